@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.21)
+project(gcn-opt VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(GCNOPT_TESTS "Build the tests, which need cmocka, lit and FileCheck" OFF)
+option(GCNOPT_SANITIZE "Build with ASan and UBSan" OFF)
+
+add_compile_options(-Wall -Wextra -Wconversion)
+add_compile_definitions(_GNU_SOURCE)
+if(GCNOPT_SANITIZE)
+  add_compile_definitions(GCNOPT_ASAN)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+add_library(gcnopt ${library_sources})
+target_include_directories(gcnopt PUBLIC include PRIVATE src)
+
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
+if(program_sources)
+  add_executable(gcn-opt ${program_sources})
+  target_link_libraries(gcn-opt PRIVATE gcnopt)
+endif()
+
+if(GCNOPT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

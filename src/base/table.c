@@ -1,0 +1,54 @@
+#include "base/table.h"
+
+#include "base/bits.h"
+
+static uint32_t hash_text(Text text)
+{
+    uint64_t hash = text.length, word = 0;
+    size_t done = 0;
+    for (; done + sizeof word <= text.length; done += sizeof word) {
+        memcpy(&word, text.start + done, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    for (; done < text.length; done++)
+        word = word << 8 | (unsigned char)text.start[done];
+    return (uint32_t)hash_mix(hash, word);
+}
+
+/* The key's entry, or the free one where it would go. */
+static TableEntry *find(const Table *table, Text key, uint32_t hash)
+{
+    for (uint32_t slot = hash;; slot++) {
+        TableEntry *entry = &table->entries[slot & (table->capacity - 1)];
+        if (!entry->key ||
+            (entry->hash == hash && text_equal((Text){entry->key, entry->length}, key)))
+            return entry;
+    }
+}
+
+static void grow(Arena *arena, Table *table)
+{
+    Table old = *table;
+    table->capacity = old.capacity ? 2 * old.capacity : 16;
+    table->entries = ARENA_ARRAY(arena, TableEntry, table->capacity);
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        TableEntry entry = old.entries[i];
+        if (entry.key)
+            *find(table, (Text){entry.key, entry.length}, entry.hash) = entry;
+    }
+}
+
+void *table_get(const Table *table, Text key)
+{
+    return table->count ? find(table, key, hash_text(key))->value : NULL;
+}
+
+void table_put(Arena *arena, Table *table, Text key, void *value)
+{
+    if (2 * table->count >= table->capacity)
+        grow(arena, table);
+    uint32_t hash = hash_text(key);
+    TableEntry *entry = find(table, key, hash);
+    table->count += !entry->key;
+    *entry = (TableEntry){key.start ? key.start : "", (uint32_t)key.length, hash, value};
+}

@@ -1,0 +1,80 @@
+#include "base/text.h"
+
+#include <ctype.h>
+
+bool text_contains(Text text, Text part)
+{
+    return text.length && memmem(text.start, text.length, part.start, part.length);
+}
+
+bool text_strip_suffix(Text *text, Text suffix)
+{
+    if (text->length < suffix.length ||
+        memcmp(text_end(*text) - suffix.length, suffix.start, suffix.length) != 0)
+        return false;
+    text->length -= suffix.length;
+    return true;
+}
+
+Text text_split(Text *rest, char separator)
+{
+    const char *end = text_end(*rest);
+    const char *found = memchr(rest->start, separator, rest->length);
+    Text head = text_between(rest->start, found ? found : end);
+    *rest = text_between(found ? found + 1 : end, end);
+    return head;
+}
+
+Text text_copy(Arena *arena, Text text)
+{
+    char *copy = arena_take(arena, text.length + 1);
+    if (text.length)
+        memcpy(copy, text.start, text.length);
+    copy[text.length] = '\0';
+    return (Text){copy, text.length};
+}
+
+enum { LONGEST_SUGGESTION = 64 };
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
+static size_t edit_distance(Text a, Text b)
+{
+    size_t rows[3][LONGEST_SUGGESTION + 1] = {{0}};
+    for (size_t i = 0; i <= a.length; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= b.length; j++) {
+            if (!i || !j) {
+                row[j] = i + j;
+                continue;
+            }
+            row[j] = least(least(above[j], row[j - 1]) + 1,
+                           above[j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]));
+            if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
+                same_letter(a.start[i - 2], b.start[j - 1]))
+                row[j] = least(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a.length % 3][b.length];
+}
+
+void suggestion_offer(Suggestion *suggestion, Text candidate)
+{
+    if (suggestion->typed.length > LONGEST_SUGGESTION || candidate.length > LONGEST_SUGGESTION)
+        return;
+    size_t distance = edit_distance(suggestion->typed, candidate);
+    bool close = distance <= 1 + suggestion->typed.length / 4;
+    if (close && (!suggestion->best.length || distance < suggestion->distance)) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}

@@ -1,0 +1,71 @@
+/* A run of bytes that someone else owns. It need not end in NUL. */
+#ifndef GCNOPT_BASE_TEXT_H
+#define GCNOPT_BASE_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct Text {
+    const char *start;
+    size_t length;
+} Text;
+
+#define TEXT(literal) ((Text){"" literal, sizeof(literal) - 1})
+
+/* The arguments of a "%.*s". */
+#define TEXT_ARGS(text) (int)(text).length, (text).start
+
+static inline Text text_of(const char *string)
+{
+    return (Text){string, strlen(string)};
+}
+
+static inline Text text_between(const char *start, const char *end)
+{
+    return (Text){start, (size_t)(end - start)};
+}
+
+static inline const char *text_end(Text text)
+{
+    return text.start + text.length;
+}
+
+static inline bool text_starts_with(Text text, Text prefix)
+{
+    return text.length >= prefix.length &&
+           (!prefix.length || memcmp(text.start, prefix.start, prefix.length) == 0);
+}
+
+static inline bool text_equal(Text a, Text b)
+{
+    return a.length == b.length && text_starts_with(a, b);
+}
+
+static inline bool text_is(Text text, const char *string)
+{
+    return text_equal(text, text_of(string));
+}
+
+bool text_contains(Text text, Text part);
+
+/* Removes `suffix` from the end of `text`, if it is there. */
+bool text_strip_suffix(Text *text, Text suffix);
+
+/* Takes what comes before the first `separator` (or all) out of `rest`, with the separator. */
+Text text_split(Text *rest, char separator);
+
+/* The copy ends in NUL. */
+Text text_copy(Arena *arena, Text text);
+
+/* Finds the likeliest intended spelling of `typed`: offer every candidate, then read `best`, which
+ * stays empty if none is close. */
+typedef struct Suggestion {
+    Text typed, best;
+    size_t distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, Text candidate);
+
+#endif

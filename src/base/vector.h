@@ -1,0 +1,31 @@
+/* Arrays that grow inside an arena. A zeroed vector is empty. */
+#ifndef GCNOPT_BASE_VECTOR_H
+#define GCNOPT_BASE_VECTOR_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
+
+#define VECTOR(Type)              \
+    struct {                      \
+        Type *items;              \
+        uint32_t count, capacity; \
+    }
+
+void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size);
+
+#define VECTOR_PUSH(arena, vector, item)                                                        \
+    do {                                                                                        \
+        if ((vector).count == (vector).capacity)                                                \
+            (vector).items =                                                                    \
+                vector_grow(arena, (vector).items, &(vector).capacity, sizeof *(vector).items); \
+        (vector).items[(vector).count] = (item);                                                \
+        (vector).count++;                                                                       \
+    } while (0)
+
+#define VECTOR_LAST(vector) ((vector).items[(vector).count - 1])
+#define VECTOR_POP(vector) ((vector).items[--(vector).count])
+
+#endif

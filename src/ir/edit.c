@@ -1,0 +1,269 @@
+#include "ir/edit.h"
+
+#include <assert.h>
+
+/* ---- Use lists ---- */
+
+static Use **list_of(const Use *use)
+{
+    Reg *reg = use->operand->reg;
+    return has_trait(use->user, TRAIT_DEBUG) ? &reg->debug_uses : &reg->uses;
+}
+
+static void link_use(Use *use)
+{
+    Use **list = list_of(use);
+    use->next = NULL;
+    if (*list) {
+        use->prev = (*list)->prev;
+        use->prev->next = use;
+    } else {
+        *list = use;
+    }
+    (*list)->prev = use;
+
+    Reg *reg = use->operand->reg;
+    reg->use_count += !has_trait(use->user, TRAIT_DEBUG);
+    reg->has_kills |= (use->operand->flags & OPERAND_KILLED) != 0;
+}
+
+static void unlink_use(const Use *use)
+{
+    Use **list = list_of(use);
+    (use->next ? use->next : *list)->prev = use->prev;
+    if (use == *list)
+        *list = use->next;
+    else
+        use->prev->next = use->next;
+    use->operand->reg->use_count -= !has_trait(use->user, TRAIT_DEBUG);
+}
+
+static bool is_virtual_use(Operand operand)
+{
+    return is_virtual(operand) && !is_def(operand);
+}
+
+static void link_def(Inst *inst, Operand def)
+{
+    Reg *reg = def.reg;
+    reg->def_count++;
+    reg->has_partial_def |= def.sub.halves != 0;
+    reg->def = reg->def_count == 1 && !reg->has_partial_def ? inst : NULL;
+}
+
+static void link_operands(Function *function, Inst *inst)
+{
+    uint16_t needed = 0;
+    FOR_EACH_OPERAND (operand, inst)
+        needed = (uint16_t)(needed + is_virtual_use(*operand));
+    if (needed > inst->use_capacity) {
+        inst->uses = arena_take(function->arena, needed * sizeof(Use));
+        inst->use_capacity = needed;
+    }
+    FOR_EACH_OPERAND (operand, inst) {
+        if (is_virtual_use(*operand)) {
+            Use *use = &inst->uses[inst->use_count++];
+            *use = (Use){.user = inst, .operand = operand};
+            link_use(use);
+        } else if (is_virtual(*operand)) {
+            link_def(inst, *operand);
+        }
+    }
+    inst_find_states(inst, &inst->reads, &inst->writes);
+}
+
+static void unlink_operands(Inst *inst)
+{
+    for (; inst->use_count; inst->use_count--) {
+        const Use *use = &inst->uses[inst->use_count - 1];
+        if (is_virtual(*use->operand)) /* a dropped debug use is not */
+            unlink_use(use);
+    }
+    FOR_EACH_OPERAND (operand, inst) {
+        if (is_virtual(*operand) && is_def(*operand)) {
+            operand->reg->def_count--;
+            operand->reg->def = NULL;
+        }
+    }
+}
+
+/* ---- Kill and dead flags ---- */
+
+void ir_clear_kills(Reg *reg)
+{
+    for (const Use *use = reg->has_kills ? reg->uses : NULL; use; use = use->next)
+        use->operand->flags &= (uint8_t)~OPERAND_KILLED;
+    reg->has_kills = false;
+}
+
+static void lengthen_life(Reg *reg)
+{
+    ir_clear_kills(reg);
+    if (!reg->def)
+        return;
+    FOR_EACH_OPERAND (operand, reg->def)
+        if (is_virtual(*operand) && operand->reg == reg)
+            operand->flags &= (uint8_t)~OPERAND_DEAD;
+}
+
+static bool reads_register(const Inst *inst, const Reg *reg)
+{
+    for (unsigned i = 0; i < inst->use_count; i++)
+        if (is_virtual(*inst->uses[i].operand) && inst->uses[i].operand->reg == reg)
+            return true;
+    return false;
+}
+
+/* Settles the flags of each register that `draft` reads and `old`, if any, did not. */
+static void lengthen_new_lives(const Inst *draft, const Inst *old)
+{
+    FOR_EACH_OPERAND (operand, draft) {
+        if (!is_virtual_use(*operand) || has_trait(draft, TRAIT_DEBUG))
+            continue;
+        if (old && reads_register(old, operand->reg))
+            continue;
+        lengthen_life(operand->reg);
+        /* A register that had no use before dies here, if its rule says so. */
+        if (operand->reg->use_count)
+            operand->flags &= (uint8_t)~OPERAND_KILLED;
+    }
+}
+
+/* ---- Blocks and registers ---- */
+
+void ir_append_block(Function *function, Block *block)
+{
+    block->index = function->blocks.count;
+    VECTOR_PUSH(function->arena, function->blocks, block);
+}
+
+void ir_add_edge(Function *function, Block *from, Block *to, uint32_t weight)
+{
+    VECTOR_PUSH(function->arena, from->successors, ((Successor){to, weight}));
+    VECTOR_PUSH(function->arena, to->predecessors, from);
+}
+
+void ir_add_register(Function *function, Reg *reg)
+{
+    reg->index = function->regs.count;
+    VECTOR_PUSH(function->arena, function->regs, reg);
+    if (!reg->name && reg->number >= function->next_number)
+        function->next_number = reg->number + 1;
+}
+
+void ir_add_new_register(Function *function, Reg *reg)
+{
+    reg->number = function->next_number;
+    ir_add_register(function, reg);
+}
+
+void ir_set_class(Reg *reg, const RegClass *class)
+{
+    reg->class = class;
+}
+
+void ir_set_hint(Reg *reg, Operand preferred)
+{
+    reg->hint = is_virtual(preferred) ? preferred.reg : NULL;
+    reg->physical_hint = is_physical(preferred) ? preferred.phys : PHYS_NONE;
+}
+
+/* ---- Instructions ---- */
+
+static void divide_operands(Inst *inst, Operand *operands)
+{
+    inst->dst = operands;
+    inst->src = inst->dst + inst->dst_count;
+    inst->extra = inst->src + inst->src_count;
+}
+
+void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigned src_count,
+                          unsigned extra_count)
+{
+    draft->dst_count = (uint16_t)dst_count;
+    draft->src_count = (uint16_t)src_count;
+    draft->extra_count = (uint16_t)extra_count;
+    divide_operands(draft, ARENA_ARRAY(arena, Operand, operand_count(draft)));
+}
+
+/* Copies all that a draft says, into `operands` and the fields above the links. */
+static void copy_draft(Inst *inst, const Inst *draft, Operand *operands)
+{
+    memcpy(inst, draft, offsetof(Inst, block));
+    for (unsigned i = 0; i < operand_count(draft); i++)
+        operands[i] = draft->dst[i];
+    divide_operands(inst, operands);
+}
+
+static Inst *insert(Function *function, Block *block, Inst *place, const Inst *draft)
+{
+    Inst *inst = arena_take(function->arena, sizeof(Inst) + operand_count(draft) * sizeof(Operand));
+    *inst = (Inst){.block = block,
+                   .prev = place ? place->prev : block->last,
+                   .next = place,
+                   .id = function->inst_ids++};
+    *(inst->prev ? &inst->prev->next : &block->first) = inst;
+    *(inst->next ? &inst->next->prev : &block->last) = inst;
+    copy_draft(inst, draft, (Operand *)(inst + 1));
+    link_operands(function, inst);
+    return inst;
+}
+
+Inst *ir_append(Function *function, Block *block, const Inst *draft)
+{
+    return insert(function, block, NULL, draft);
+}
+
+Inst *ir_insert_before(Function *function, Block *block, Inst *place, const Inst *draft)
+{
+    assert(!place || place->block == block);
+    lengthen_new_lives(draft, NULL);
+    return insert(function, block, place, draft);
+}
+
+void ir_replace(Function *function, Inst *inst, const Inst *draft)
+{
+    assert(inst->block && draft->dst != inst->dst);
+    lengthen_new_lives(draft, inst);
+    unlink_operands(inst);
+    Operand *operands = inst->dst;
+    if (operand_count(draft) > operand_count(inst))
+        operands = ARENA_ARRAY(function->arena, Operand, operand_count(draft));
+    copy_draft(inst, draft, operands);
+    link_operands(function, inst);
+}
+
+static void move_uses(Use *const *list, Operand value)
+{
+    while (*list) {
+        Use *use = *list;
+        unlink_use(use);
+        use->operand->reg = value.reg;
+        use->operand->sub = subreg_compose(value.sub, use->operand->sub);
+        use->operand->flags |= value.flags & OPERAND_UNDEF;
+        link_use(use);
+    }
+}
+
+void ir_replace_uses(Reg *reg, Operand value)
+{
+    assert(is_virtual(value) && value.reg != reg);
+    move_uses(&reg->uses, value);
+    move_uses(&reg->debug_uses, value);
+    lengthen_life(value.reg);
+}
+
+void ir_drop_debug_uses(Reg *reg)
+{
+    for (const Use *use = reg->debug_uses; use; use = use->next)
+        *use->operand = physical_register(PHYS_NONE);
+    reg->debug_uses = NULL;
+}
+
+void ir_erase(Inst *inst)
+{
+    unlink_operands(inst);
+    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
+    *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+    inst->block = NULL;
+}

@@ -1,0 +1,49 @@
+/* The one place that changes a function. Each edit leaves the def-use lists right. The parser and
+ * the rewriter's commit step call these; rules do not. */
+#ifndef GCNOPT_IR_EDIT_H
+#define GCNOPT_IR_EDIT_H
+
+#include "ir/ir.h"
+
+/* Makes `draft` own a zeroed operand array of this shape. */
+void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigned src_count,
+                          unsigned extra_count);
+
+/* Adds a block after the last. The caller has filled in all but its index and instructions. */
+void ir_append_block(Function *function, Block *block);
+void ir_add_edge(Function *function, Block *from, Block *to, uint32_t weight);
+
+/* Adds a register from the function's arena, under the number or name that it has. */
+void ir_add_register(Function *function, Reg *reg);
+
+/* The same, under the next free number. */
+void ir_add_new_register(Function *function, Reg *reg);
+
+void ir_set_class(Reg *reg, const RegClass *class);
+
+/* Asks the allocator to prefer the register that `preferred` names. */
+void ir_set_hint(Reg *reg, Operand preferred);
+
+/* Adds a copy of `draft` at the end of `block`, with its flags exactly as they are. */
+Inst *ir_append(Function *function, Block *block, const Inst *draft);
+
+/* The edits below may lengthen a register's life, so they clear its kill and dead flags. */
+
+/* Adds a copy of `draft` before `place`, or at the end of `block` if `place` is NULL. */
+Inst *ir_insert_before(Function *function, Block *block, Inst *place, const Inst *draft);
+
+/* Makes `inst` a copy of `draft`. It keeps its place and its id. */
+void ir_replace(Function *function, Inst *inst, const Inst *draft);
+
+/* Makes every use of `reg`, debug uses too, read the virtual operand `value`. */
+void ir_replace_uses(Reg *reg, Operand value);
+
+/* Makes debug uses of `reg` undefined. */
+void ir_drop_debug_uses(Reg *reg);
+
+void ir_clear_kills(Reg *reg);
+
+/* Unlinks `inst`. It stays readable, with no block. */
+void ir_erase(Inst *inst);
+
+#endif

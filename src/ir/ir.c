@@ -1,0 +1,60 @@
+#include "ir/ir.h"
+
+Operand *inst_preserved(const Inst *inst)
+{
+    for (unsigned i = 0; inst->unused == UNUSED_PRESERVE && i < inst->extra_count; i++)
+        if (inst->extra[i].tied_def)
+            return &inst->extra[i];
+    return NULL;
+}
+
+static bool is_read(Operand operand)
+{
+    return !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF));
+}
+
+bool inst_reads_physical(const Inst *inst, PhysReg reg)
+{
+    if (operations[op_of(inst)].reads & phys_state(reg))
+        return true;
+    FOR_EACH_OPERAND (operand, inst)
+        if (is_physical(*operand) && is_read(*operand) && phys_overlap(operand->phys, reg))
+            return true;
+    return false;
+}
+
+bool inst_writes_physical(const Inst *inst, PhysReg reg)
+{
+    if (operations[op_of(inst)].writes & phys_state(reg))
+        return true;
+    FOR_EACH_OPERAND (operand, inst)
+        if (operand->kind == OPERAND_REGISTER_MASK ||
+            (is_physical(*operand) && is_def(*operand) && phys_overlap(operand->phys, reg)))
+            return true;
+    return false;
+}
+
+void inst_find_states(const Inst *inst, States *reads, States *writes)
+{
+    /* A callee gives EXEC and MODE back as it found them. */
+    const States clobbered_by_call = STATE_VCC | STATE_SCC | STATE_M0 | STATE_OTHER_REGISTERS;
+    States read = operations[op_of(inst)].reads, written = operations[op_of(inst)].writes;
+    FOR_EACH_OPERAND (operand, inst) {
+        if (operand->kind == OPERAND_REGISTER_MASK)
+            written |= clobbered_by_call;
+        else if (is_physical(*operand) && is_def(*operand))
+            written |= phys_state(operand->phys);
+        else if (is_physical(*operand) && is_read(*operand))
+            read |= phys_state(operand->phys);
+    }
+    *reads = has_trait(inst, TRAIT_DEBUG) ? 0 : read;
+    *writes = written;
+}
+
+const Inst *reg_sole_user(const Reg *reg)
+{
+    FOR_EACH_USE (use, reg)
+        if (use->user != reg->uses->user)
+            return NULL;
+    return reg->uses ? reg->uses->user : NULL;
+}

@@ -1,0 +1,208 @@
+/* Functions, blocks, instructions and def-use lists. Anyone may read them; ir/edit.h changes them.
+ */
+#ifndef GCNOPT_IR_IR_H
+#define GCNOPT_IR_IR_H
+
+#include "base/diagnostics.h"
+#include "base/vector.h"
+#include "ir/operand.h"
+
+/* In the order that llc prints them. */
+typedef enum InstFlag {
+    INST_FRAME_SETUP = 1 << 0,
+    INST_FRAME_DESTROY = 1 << 1,
+    INST_NNAN = 1 << 2,
+    INST_NINF = 1 << 3,
+    INST_NSZ = 1 << 4,
+    INST_ARCP = 1 << 5,
+    INST_CONTRACT = 1 << 6,
+    INST_AFN = 1 << 7,
+    INST_REASSOC = 1 << 8,
+    INST_NUW = 1 << 9,
+    INST_NSW = 1 << 10,
+    INST_EXACT = 1 << 11,
+    INST_NOFPEXCEPT = 1 << 12,
+    INST_NOMERGE = 1 << 13,
+    INST_UNPREDICTABLE = 1 << 14,
+    INST_NOCONVERGENT = 1 << 15,
+    INST_NNEG = 1 << 16,
+    INST_DISJOINT = 1 << 17,
+    INST_NUSW = 1 << 18,
+    INST_SAMESIGN = 1 << 19,
+    INST_INBOUNDS = 1 << 20,
+} InstFlag;
+
+typedef enum Omod { OMOD_NONE, OMOD_MUL_2, OMOD_MUL_4, OMOD_DIV_2 } Omod;
+
+/* A bundle runs as one unit, so rewrites leave its members alone. */
+typedef enum Bundling { BUNDLE_NONE, BUNDLE_HEAD, BUNDLE_MEMBER } Bundling;
+
+/* What follows an instruction's operands, as written. */
+typedef struct Annotations {
+    Text attachments; /* "debug-location !5" and the like */
+    Text memory;      /* what follows "::" */
+} Annotations;
+
+/* An instruction in a block, or a draft of one in none.
+ *
+ * Operands lie in one array: dst, then src, then extra. An operation with a signature has exactly
+ * its named operands in dst and src, and the implicit operands that its opcode lists ($exec, $mode)
+ * are not stored. A generic or unmodelled one has in dst what is left of "=", and in src the
+ * explicit operands as written. Every other implicit operand is an extra. The value that
+ * UNUSED_PRESERVE keeps is the extra that is tied. */
+struct Inst {
+    Form form;
+    uint32_t flags; /* InstFlag bits */
+    Operand *dst, *src, *extra;
+    uint16_t dst_count, src_count, extra_count;
+    Traits traits; /* the operation's, or an unmodelled opcode's */
+    bool clamp;
+    uint8_t omod;      /* Omod */
+    uint8_t unused;    /* Unused */
+    uint8_t bundling;  /* Bundling */
+    uint32_t spelling; /* the parser's note of an unusual order of implicit operands; 0 is usual */
+    const Text *name;  /* of an unmodelled opcode */
+    const Annotations *annotations; /* or NULL */
+    Location location; /* of the opcode; a new instruction has that of the one it came from */
+
+    /* Kept by ir/edit.c. */
+    Block *block; /* NULL in a draft, and once erased */
+    Inst *prev, *next;
+    Use *uses; /* its links in the use lists of the registers that it reads */
+    uint16_t use_count, use_capacity;
+    uint32_t id; /* below Function.inst_ids, and never reused: a key for side tables */
+    States reads, writes;
+};
+
+struct Use {
+    Use *next, *prev; /* next ends in NULL; the first's prev is the last */
+    Inst *user;
+    Operand *operand;
+};
+
+typedef struct Successor {
+    Block *block;
+    uint32_t weight; /* out of 2^31 */
+} Successor;
+
+typedef struct LiveIn {
+    PhysReg reg;
+    uint64_t lanes; /* all ones if no mask is given */
+} LiveIn;
+
+struct Block {
+    Inst *first, *last;
+    uint32_t index;  /* in Function.blocks, which is in layout order */
+    uint32_t number; /* as the user wrote it */
+    VECTOR(Successor) successors;
+    VECTOR(Block *) predecessors;
+    VECTOR(LiveIn) live_ins;
+    Location location;
+    struct BlockSyntax *syntax; /* the parser's notes for the printer */
+};
+
+typedef struct Function {
+    Arena *arena;
+    Text name;
+    Location location;
+    Target target;
+    FpMode mode;
+    bool tracks_liveness;
+    bool is_ssa;
+    bool is_allocated; /* noVRegs */
+    bool no_signed_zeros;
+    bool optnone;
+    PhysReg scratch_descriptor; /* scratchRSrcReg */
+    VECTOR(Block *) blocks;
+    VECTOR(Reg *) regs;
+    uint32_t inst_ids;
+    uint32_t next_number;          /* above every register number in use */
+    struct FunctionSyntax *syntax; /* the parser's notes for the printer */
+} Function;
+
+/* Each of these declares its variable. None survives the erasing of the current element. */
+#define FOR_EACH_BLOCK(block, function)                                                       \
+    for (Block *block = (function)->blocks.count ? (function)->blocks.items[0] : NULL; block; \
+         block = block_after(function, block))
+#define FOR_EACH_INST(inst, block) for (Inst *inst = (block)->first; inst; inst = inst->next)
+#define FOR_EACH_USE(use, reg) for (const Use *use = (reg)->uses; use; use = use->next)
+#define FOR_EACH_OPERAND(operand, inst) \
+    for (Operand *operand = (inst)->dst; operand != (inst)->extra + (inst)->extra_count; operand++)
+#define FOR_EACH_SOURCE(source, inst) \
+    for (Operand *source = (inst)->src; source != (inst)->extra; source++)
+
+/* The next block in layout order, or NULL. */
+static inline Block *block_after(const Function *function, const Block *block)
+{
+    return block->index + 1 < function->blocks.count ? function->blocks.items[block->index + 1]
+                                                     : NULL;
+}
+
+static inline Op op_of(const Inst *inst)
+{
+    return (Op)inst->form.op;
+}
+
+static inline const Signature *signature_of(const Inst *inst)
+{
+    return &operations[inst->form.op].signature;
+}
+
+/* Whether it has any of these traits. */
+static inline bool has_trait(const Inst *inst, Traits traits)
+{
+    return inst->traits & traits;
+}
+
+static inline unsigned operand_count(const Inst *inst)
+{
+    return (unsigned)inst->dst_count + inst->src_count + inst->extra_count;
+}
+
+/* The one instruction that defines a virtual operand's register, or NULL. */
+static inline const Inst *def_of(Operand operand)
+{
+    return is_virtual(operand) ? operand.reg->def : NULL;
+}
+
+/* Which source of its user a use is; src_count or more if it is an extra. */
+static inline unsigned source_index(const Use *use)
+{
+    return (unsigned)(use->operand - use->user->src);
+}
+
+/* The sources of a PHI and of a REG_SEQUENCE come in pairs: a value, and its block or place. */
+static inline unsigned pair_count(const Inst *inst)
+{
+    return inst->src_count / 2U;
+}
+
+static inline Operand pair_value(const Inst *inst, size_t index)
+{
+    return inst->src[2 * index];
+}
+
+static inline Block *phi_block(const Inst *phi, size_t index)
+{
+    return phi->src[2 * index + 1].block;
+}
+
+static inline Subreg sequence_place(const Inst *sequence, size_t index)
+{
+    return sequence->src[2 * index + 1].sub;
+}
+
+/* The operand whose other bits UNUSED_PRESERVE keeps, or NULL. */
+Operand *inst_preserved(const Inst *inst);
+
+/* Whether an operand of it reads, or writes, any part of the register. A call writes them all. */
+bool inst_reads_physical(const Inst *inst, PhysReg reg);
+bool inst_writes_physical(const Inst *inst, PhysReg reg);
+
+/* The hidden state that an instruction or a draft reads and writes, worked out afresh. */
+void inst_find_states(const Inst *inst, States *reads, States *writes);
+
+/* The instruction that makes every use of the register, or NULL. */
+const Inst *reg_sole_user(const Reg *reg);
+
+#endif

@@ -1,0 +1,198 @@
+/* Operands: plain values, which carry their own modifiers and selection. */
+#ifndef GCNOPT_IR_OPERAND_H
+#define GCNOPT_IR_OPERAND_H
+
+#include "isa/op.h"
+#include "isa/selection.h"
+
+typedef struct Block Block;
+typedef struct Inst Inst;
+typedef struct Use Use;
+
+/* A virtual register. Only ir/edit.c changes one that is in a function. */
+typedef struct Reg {
+    const RegClass *class;
+    Inst *def;              /* NULL unless it has exactly one def, of the whole register */
+    Use *uses, *debug_uses; /* oldest first */
+    uint32_t def_count, use_count;
+    uint32_t index;        /* in Function.regs, which is in order of first mention */
+    uint32_t number;       /* as the user wrote it */
+    const Text *name;      /* of %sum; else NULL */
+    const Text *type;      /* "(s32)", left by GlobalISel or argument lowering; else NULL */
+    struct Reg *hint;      /* preferred-register, if virtual */
+    PhysReg physical_hint; /* preferred-register, if physical */
+    bool has_kills;        /* some use may be flagged killed */
+    bool has_partial_def;
+} Reg;
+
+typedef enum OperandKind {
+    OPERAND_NONE,
+    OPERAND_VIRTUAL,
+    OPERAND_PHYSICAL,
+    OPERAND_IMMEDIATE,
+    OPERAND_FRAME_INDEX, /* text: %stack.0 */
+    OPERAND_GLOBAL,      /* text: target-flags(amdgpu-abs32-lo) @g + 4 */
+    OPERAND_BLOCK,
+    OPERAND_SUBREG_INDEX,  /* sub */
+    OPERAND_REGISTER_MASK, /* text: the registers that a call preserves */
+    OPERAND_OTHER,         /* text: anything else, as written */
+} OperandKind;
+
+typedef enum OperandFlag {
+    OPERAND_DEF = 1 << 0,
+    OPERAND_DEAD = 1 << 1,
+    OPERAND_KILLED = 1 << 2,
+    OPERAND_UNDEF = 1 << 3,
+    OPERAND_RENAMABLE = 1 << 4,
+    OPERAND_EARLY_CLOBBER = 1 << 5,
+    OPERAND_INTERNAL = 1 << 6,
+} OperandFlag;
+
+typedef enum Modifier {
+    MODIFIER_NEG = 1 << 0, /* of the low half, if packed */
+    MODIFIER_ABS = 1 << 1,
+    MODIFIER_SEXT = 1 << 2,
+    MODIFIER_NEG_HI = 1 << 3,
+    MODIFIER_OP_SEL = 1 << 4, /* the low half is read from the high one; on dst[0], written to it */
+    MODIFIER_OP_SEL_HI = 1 << 5, /* the high half is read from the high one: usual when packed */
+} Modifier;
+
+typedef struct Operand {
+    uint8_t kind;      /* OperandKind */
+    uint8_t flags;     /* OperandFlag bits */
+    uint8_t modifiers; /* Modifier bits */
+    uint8_t sel;       /* Selection: src_sel of a source, dst_sel of a result */
+    Subreg sub;
+    uint8_t tied_def; /* n + 1 for "(tied-def n)", where the opcode does not imply the tie */
+    union {
+        Reg *reg;
+        PhysReg phys;
+        int64_t value;
+        Block *block;
+        const Text *text;
+    };
+} Operand;
+
+static inline Operand immediate(int64_t value)
+{
+    return (Operand){.kind = OPERAND_IMMEDIATE, .value = value};
+}
+
+/* A 32-bit constant as llc writes it, sign-extended. */
+static inline Operand immediate32(uint32_t value)
+{
+    return immediate((int32_t)value);
+}
+
+static inline Operand virtual_register(Reg *reg)
+{
+    return (Operand){.kind = OPERAND_VIRTUAL, .reg = reg};
+}
+
+static inline Operand physical_register(PhysReg phys)
+{
+    return (Operand){.kind = OPERAND_PHYSICAL, .phys = phys};
+}
+
+static inline Operand subreg_index(Subreg sub)
+{
+    return (Operand){.kind = OPERAND_SUBREG_INDEX, .sub = sub};
+}
+
+static inline bool is_virtual(Operand operand)
+{
+    return operand.kind == OPERAND_VIRTUAL;
+}
+
+static inline bool is_physical(Operand operand)
+{
+    return operand.kind == OPERAND_PHYSICAL;
+}
+
+static inline bool is_register(Operand operand)
+{
+    return is_virtual(operand) || is_physical(operand);
+}
+
+static inline bool is_immediate(Operand operand)
+{
+    return operand.kind == OPERAND_IMMEDIATE;
+}
+
+/* An address that becomes a number only later, and so may need a literal. */
+static inline bool is_symbolic(Operand operand)
+{
+    return operand.kind == OPERAND_FRAME_INDEX || operand.kind == OPERAND_GLOBAL;
+}
+
+static inline bool is_def(Operand operand)
+{
+    return operand.flags & OPERAND_DEF;
+}
+
+/* Whether the value is read as it is, with no modifier or selection. */
+static inline bool is_plain(Operand operand)
+{
+    return !operand.modifiers && operand.sel == SEL_DWORD;
+}
+
+/* The Bank bits of a register operand; none for any other. */
+static inline unsigned operand_banks(Operand operand)
+{
+    if (is_virtual(operand))
+        return operand.reg->class->banks;
+    return is_physical(operand) ? phys_bank(operand.phys) : BANK_NONE;
+}
+
+static inline bool is_vgpr(Operand operand)
+{
+    return operand_banks(operand) == BANK_VGPR;
+}
+
+static inline bool is_sgpr(Operand operand)
+{
+    return operand_banks(operand) == BANK_SGPR;
+}
+
+/* The size of a register operand, or of the part that it names. */
+static inline unsigned operand_halves(Operand operand)
+{
+    if (is_virtual(operand))
+        return operand.sub.halves ? operand.sub.halves : operand.reg->class->halves;
+    return is_physical(operand) ? operand.phys.halves : 0;
+}
+
+/* The bare value: what a source reads or a result defines, ready to be read somewhere else. */
+static inline Operand value_of(Operand operand)
+{
+    operand.flags &= is_def(operand) ? OPERAND_RENAMABLE : OPERAND_RENAMABLE | OPERAND_UNDEF;
+    operand.modifiers = operand.sel = operand.tied_def = 0;
+    return operand;
+}
+
+/* `source` reading `value` instead, under the same modifiers, selection and tie. */
+static inline Operand with_value(Operand source, Operand value)
+{
+    value = value_of(value);
+    value.modifiers = source.modifiers;
+    value.sel = source.sel;
+    value.tied_def = source.tied_def;
+    return value;
+}
+
+/* The same register part, constant or symbol, whatever the flags and modifiers. */
+bool same_value(Operand a, Operand b);
+
+/* The same value, read in the same way. */
+static inline bool same_source(Operand a, Operand b)
+{
+    return a.modifiers == b.modifiers && a.sel == b.sel && same_value(a, b);
+}
+
+/* One part of a register or a constant. OPERAND_NONE if it cannot be named, as for a symbol. */
+Operand operand_part(Operand whole, Subreg sub);
+
+/* The class of a virtual operand, or of the part that it names. NULL if there is none. */
+const RegClass *operand_class(Operand operand);
+
+#endif

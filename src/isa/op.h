@@ -1,0 +1,135 @@
+/* The operation table: what each operation takes, how it can be encoded, and which GPUs have it. */
+#ifndef GCNOPT_ISA_OP_H
+#define GCNOPT_ISA_OP_H
+
+#include "isa/registers.h"
+
+typedef enum Op {
+    UNMODELLED,
+#define OP(name, ...) name,
+#include "isa/ops.def"
+#undef OP
+    OP_COUNT
+} Op;
+
+typedef enum Encoding {
+    ENCODING_FIXED, /* an operation's only form, with no suffix: SALU, packed, MADAK, pseudo */
+    ENCODING_E32,
+    ENCODING_E64,
+    ENCODING_SDWA,
+    ENCODING_COUNT
+} Encoding;
+
+/* Spellings of one operation that differ between GPUs, as in V_ADD_F16_t16_e64. */
+typedef enum Variant {
+    VARIANT_PLAIN,
+    VARIANT_TRUE16,
+    VARIANT_FAKE16,
+    VARIANT_OPSEL,
+    VARIANT_NOSDST,
+    VARIANT_COUNT
+} Variant;
+
+/* What MIR calls an opcode. */
+typedef struct Form {
+    uint16_t op;      /* Op */
+    uint8_t encoding; /* Encoding */
+    uint8_t variant;  /* Variant */
+} Form;
+
+/* How an operand's bits are read, which decides its inline constants and modifiers. */
+typedef enum Type {
+    TYPE_NONE,
+    TYPE_B16,
+    TYPE_B32,
+    TYPE_B64,
+    TYPE_B128,
+    TYPE_F16,
+    TYPE_BF16,
+    TYPE_F32,
+    TYPE_F64,
+    TYPE_PK_B16,
+    TYPE_PK_F16,
+    TYPE_PK_BF16,
+    TYPE_PK_B32,
+    TYPE_PK_F32,
+    TYPE_MASK, /* one bit for each lane; VCC in the e32 and SDWA encodings */
+    TYPE_SCC,
+    TYPE_COUNT
+} Type;
+
+enum { MAX_RESULTS = 2, MAX_SOURCES = 3 };
+
+/* Operands are the same in every encoding, whether MIR writes them out or as implicit operands.
+ * A carry-out or SCC is dst[1], or dst[0] of a compare. A carry-in, a select's condition, a MAC's
+ * accumulator and MADAK's constant are src[2]; MADMK's constant is src[1]. */
+typedef struct Signature {
+    uint8_t dst_count, src_count;
+    uint8_t dst[MAX_RESULTS], src[MAX_SOURCES]; /* Type */
+} Signature;
+
+typedef enum Trait {
+    TRAIT_VALU = 1 << 0,
+    TRAIT_SALU = 1 << 1,
+    TRAIT_GENERIC = 1 << 2, /* no signature: its operands are as written, as in PHI and COPY */
+    TRAIT_EFFECTS = 1 << 3, /* must stay, in place, even if its results are unused */
+    TRAIT_TERMINATOR = 1 << 4,
+    TRAIT_BARRIER = 1 << 5, /* control never goes on to the next instruction */
+    TRAIT_CALL = 1 << 6,
+    TRAIT_LOAD = 1 << 7, /* reads memory; removable unless volatile or atomic */
+    TRAIT_DEBUG = 1 << 8,
+    TRAIT_CROSS_LANE = 1 << 9, /* a lane's result depends on other lanes */
+    TRAIT_TIED = 1 << 10,      /* a source shares the result's register, as in MAC */
+} Trait;
+
+/* A set of Trait bits. */
+typedef uint16_t Traits;
+
+typedef struct Operation {
+    Text name;
+    Signature signature;
+    Traits traits;
+    States reads, writes; /* beyond its named operands */
+    uint16_t swapped;     /* the Op that gives the same with src[0] and src[1] exchanged, or 0 */
+    uint8_t cycles;       /* issue cost, where a full-rate instruction is 1 */
+} Operation;
+
+extern const Operation operations[OP_COUNT];
+
+static inline bool form_equal(Form a, Form b)
+{
+    return a.op == b.op && a.encoding == b.encoding && a.variant == b.variant;
+}
+
+/* Whether this GPU can encode it. */
+bool form_exists(const Target *target, Form form);
+
+/* The operation in this encoding, in the variant that this GPU uses. It may not exist. */
+Form form_for(const Target *target, Op op, Encoding encoding);
+
+/* Reads an opcode's name. False if it is not in the table. */
+bool form_parse(Text name, Form *form);
+void form_print(Buffer *out, Form form);
+
+/* What is known of an opcode that is not in the table, from the family its name puts it in. False
+ * if it is in no family, and so probably mistyped. */
+bool family_traits(Text name, Traits *traits);
+
+static inline bool type_is_float(Type type)
+{
+    return (type >= TYPE_F16 && type <= TYPE_F64) || type == TYPE_PK_F16 || type == TYPE_PK_BF16 ||
+           type == TYPE_PK_F32;
+}
+
+/* The bits that an operand of this type supplies. */
+unsigned type_bits(const Target *target, Type type);
+
+/* Whether the hardware can give this value to an operand of this type without a literal. */
+bool is_inline_constant(const Target *target, Type type, int64_t value);
+
+/* What a 16-bit result does to the other half of its 32-bit register. */
+typedef enum HighHalf { HIGH_HALF_ZEROED, HIGH_HALF_UNDEFINED } HighHalf;
+
+HighHalf op_high_half(const Target *target, Op op);
+
+#endif

@@ -1,0 +1,166 @@
+/* Physical registers, register classes and subregisters. Sizes are in halves of 16 bits. */
+#ifndef GCNOPT_ISA_REGISTERS_H
+#define GCNOPT_ISA_REGISTERS_H
+
+#include "base/buffer.h"
+#include "isa/target.h"
+
+/* Banks are bits, since an "av" class may be in either of two. */
+typedef enum Bank { BANK_NONE = 0, BANK_SGPR = 1, BANK_VGPR = 2, BANK_AGPR = 4 } Bank;
+
+/* Part of a register: sub1 is {2, 2}, hi16 is {1, 1}. No halves means the whole register. */
+typedef struct Subreg {
+    uint8_t offset, halves;
+} Subreg;
+
+#define WHOLE_REGISTER ((Subreg){0, 0})
+#define SUB0 ((Subreg){0, 2})
+#define SUB1 ((Subreg){2, 2})
+#define LO16 ((Subreg){0, 1})
+#define HI16 ((Subreg){1, 1})
+
+static inline bool subreg_equal(Subreg a, Subreg b)
+{
+    return a.offset == b.offset && a.halves == b.halves;
+}
+
+/* Part `inner` of part `outer`. */
+static inline Subreg subreg_compose(Subreg outer, Subreg inner)
+{
+    return inner.halves ? (Subreg){(uint8_t)(outer.offset + inner.offset), inner.halves} : outer;
+}
+
+bool subreg_parse(Text name, Subreg *sub);
+void subreg_print(Buffer *out, Subreg sub);
+
+/* llc 22's number for a subregister index, which MIR may give in place of the name. */
+bool subreg_from_number(int64_t number, Subreg *sub);
+unsigned subreg_number(Subreg sub);
+
+/* A run of halves in one space that holds every register, numbered as the hardware numbers
+ * operands, so that overlap is a comparison. No halves means $noreg. */
+typedef struct PhysReg {
+    uint16_t first, halves;
+} PhysReg;
+
+/* Register numbers, in words of two halves. */
+enum {
+    WORD_SGPR0 = 0,
+    WORD_VCC = 106,
+    WORD_TTMP0 = 108,
+    WORD_M0 = 124,
+    WORD_EXEC = 126,
+    WORD_NULL = 128,
+    WORD_MODE = 252,
+    WORD_SCC = 253,
+    WORD_VGPR0 = 256,
+    WORD_AGPR0 = WORD_VGPR0 + 1024,
+    WORD_END = WORD_AGPR0 + 256
+};
+
+#define PHYS_WORDS(first, count) ((PhysReg){(uint16_t)(2 * (first)), (uint16_t)(2 * (count))})
+#define PHYS_NONE PHYS_WORDS(0, 0)
+#define PHYS_SCC PHYS_WORDS(WORD_SCC, 1)
+#define PHYS_M0 PHYS_WORDS(WORD_M0, 1)
+
+/* VCC, EXEC or the null register, as wide as the wave: $vcc_lo in wave32. */
+static inline PhysReg phys_mask(const Target *target, unsigned word)
+{
+    return PHYS_WORDS(word, target_wave_size(target) / 32);
+}
+
+static inline bool phys_equal(PhysReg a, PhysReg b)
+{
+    return a.first == b.first && a.halves == b.halves;
+}
+
+static inline bool phys_overlap(PhysReg a, PhysReg b)
+{
+    return a.first < b.first + b.halves && b.first < a.first + a.halves;
+}
+
+static inline bool phys_covers(PhysReg whole, PhysReg part)
+{
+    return whole.first <= part.first && part.first + part.halves <= whole.first + whole.halves;
+}
+
+static inline Bank phys_bank(PhysReg reg)
+{
+    if (reg.first >= 2 * WORD_VGPR0)
+        return reg.first >= 2 * WORD_AGPR0 ? BANK_AGPR : BANK_VGPR;
+    return reg.halves ? BANK_SGPR : BANK_NONE;
+}
+
+/* Names are without the dollar sign. */
+bool phys_parse(Text name, PhysReg *reg);
+void phys_print(Buffer *out, PhysReg reg);
+
+/* Whether no program can change it, as with null and the aperture registers. */
+bool phys_is_constant(PhysReg reg);
+
+/* What instructions depend on or change without a virtual register to show it. */
+typedef enum State {
+    STATE_EXEC = 1,
+    STATE_VCC = 2,
+    STATE_SCC = 4,
+    STATE_MODE = 8,
+    STATE_M0 = 16,
+    STATE_OTHER_REGISTERS = 32, /* any other physical register */
+} State;
+
+/* A set of State bits. */
+typedef uint8_t States;
+
+static inline States phys_state(PhysReg reg)
+{
+    switch (reg.first / 2) {
+    case WORD_EXEC:
+    case WORD_EXEC + 1:
+        return STATE_EXEC;
+    case WORD_VCC:
+    case WORD_VCC + 1:
+        return STATE_VCC;
+    case WORD_SCC:
+        return STATE_SCC;
+    case WORD_MODE:
+        return STATE_MODE;
+    case WORD_M0:
+        return STATE_M0;
+    case WORD_NULL:
+        return 0;
+    default:
+        return reg.halves ? STATE_OTHER_REGISTERS : 0;
+    }
+}
+
+/* A class that we do not model (a generic register's bank, say) has a name and nothing else. */
+typedef struct RegClass {
+    Text name;
+    uint8_t banks;
+    uint8_t halves;
+    /* The kinds of register that it may be given, one bit each: M0, EXEC, odd tuples and so on. */
+    uint16_t members;
+} RegClass;
+
+/* NULL if there is none of that name. */
+const RegClass *class_find(Text name);
+
+/* Each class in turn, then NULL. */
+const RegClass *class_at(unsigned index);
+
+/* The usual class for a new register: vgpr_32, sreg_64, vreg_64_align2. NULL if there is none. */
+const RegClass *class_for(const Target *target, Bank bank, unsigned halves);
+
+/* The class for a new lane mask that any instruction may read or write. */
+const RegClass *class_for_mask(const Target *target);
+
+/* The class of one part of a register. NULL if the class has no such part. */
+const RegClass *class_of_part(const RegClass *whole, Subreg sub);
+
+/* Whether every register of `inner` is also one of `outer`. */
+bool class_contains(const RegClass *outer, const RegClass *inner);
+
+/* The largest class within both. NULL if there is none. */
+const RegClass *class_common(const RegClass *a, const RegClass *b);
+
+#endif

@@ -1,0 +1,63 @@
+/* A GPU, as a generation and a set of features. */
+#ifndef GCNOPT_ISA_TARGET_H
+#define GCNOPT_ISA_TARGET_H
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+typedef enum Generation { GFX6 = 6, GFX7, GFX8, GFX9, GFX10, GFX11, GFX12 } Generation;
+
+typedef enum Feature {
+    FEATURE_WAVE32,
+    FEATURE_SDWA,
+    FEATURE_VOP3_LITERAL,
+    FEATURE_INV_2PI, /* 1/(2 pi) is an inline constant */
+    FEATURE_TRUE16,  /* 16-bit values live in 16-bit registers */
+    FEATURE_AGPRS,
+    FEATURE_ALIGNED_TUPLES,
+    FEATURE_NULL_REGISTER,
+    FEATURE_FLAT_SCRATCH, /* the stack is reached with SCRATCH_ instructions */
+    FEATURE_UNSUPPORTED,  /* its MIR is read and printed, but no pass may run on it */
+    FEATURE_COUNT
+} Feature;
+
+/* One bit for each Feature. */
+typedef uint64_t Features;
+
+typedef struct Target {
+    const char *name; /* NULL for llc's generic GPU, which stands in when none is named */
+    Generation generation;
+    Features features;
+} Target;
+
+/* The function's floating-point mode, as machineFunctionInfo gives it. */
+typedef struct FpMode {
+    bool ieee, dx10_clamp;
+    bool f32_input_denormals, f32_output_denormals;
+    bool f64_f16_input_denormals, f64_f16_output_denormals;
+} FpMode;
+
+Target target_generic(void);
+
+/* False if no GPU has this name. */
+bool target_find(Text name, Target *target);
+
+/* The name of each GPU in turn, then NULL. */
+const char *target_name_at(unsigned index);
+
+/* Applies a list such as "+wavefrontsize64,-real-true16". Features that change nothing here are
+ * ignored. */
+void target_apply_features(Target *target, Text list);
+
+static inline bool target_has(const Target *target, Feature feature)
+{
+    return target->features >> feature & 1;
+}
+
+static inline unsigned target_wave_size(const Target *target)
+{
+    return target_has(target, FEATURE_WAVE32) ? 32 : 64;
+}
+
+#endif

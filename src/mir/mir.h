@@ -1,0 +1,55 @@
+/* MIR text to IR and back, one document at a time. */
+#ifndef GCNOPT_MIR_MIR_H
+#define GCNOPT_MIR_MIR_H
+
+#include "ir/ir.h"
+
+typedef struct MirOptions {
+    const char *cpu;      /* -mcpu, or NULL; a function's "target-cpu" beats it */
+    const char *features; /* -mattr, or NULL */
+    bool as_llc;          /* renumber and spell as llc 22 does */
+    bool simplify;        /* -simplify-mir */
+} MirOptions;
+
+/* Where the text comes from. `read` fills up to `size` bytes and returns how many: 0 at the end,
+ * less than 0 on an error. */
+typedef struct MirSource {
+    ptrdiff_t (*read)(void *context, char *bytes, size_t size);
+    void *context;
+} MirSource;
+
+/* Where the text goes. `write` returns false on an error. */
+typedef struct MirSink {
+    bool (*write)(void *context, const char *bytes, size_t size);
+    void *context;
+} MirSink;
+
+typedef struct MirReader MirReader;
+
+typedef enum DocumentKind { DOCUMENT_END, DOCUMENT_MODULE, DOCUMENT_FUNCTION } DocumentKind;
+
+/* Its text, and any function parsed from it, last until the next document is read. */
+typedef struct Document {
+    DocumentKind kind;
+    Text text;
+    uint32_t first_line;
+} Document;
+
+MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
+                    Diagnostics *diagnostics);
+
+/* DOCUMENT_END also follows an error that ends the reading, which has been diagnosed. */
+Document mir_next_document(MirReader *reader);
+
+/* NULL after diagnosing errors. Parsing a document again gives a second, equal function. */
+Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena);
+
+/* These print whole documents, a bufferful at a time. False if the sink failed. */
+bool mir_print_module(MirReader *reader, const Document *document, MirSink sink);
+bool mir_print_function(MirReader *reader, const Function *function, MirSink sink);
+
+/* One instruction or draft, or one operand, with the user's numbers and no newline. */
+void mir_print_inst(Buffer *out, const Function *function, const Inst *inst);
+void mir_print_operand(Buffer *out, Operand operand);
+
+#endif

@@ -1,0 +1,25 @@
+/* The conditions that many rules share. Each one that fails has recorded its refusal, so the rule
+ * just returns false. */
+#ifndef GCNOPT_REWRITE_CONDITIONS_H
+#define GCNOPT_REWRITE_CONDITIONS_H
+
+#include "rewrite/rewrite.h"
+
+/* That `source`, which `reader` reads, has the same value for each lane at `place`, which `reader`
+ * dominates. That rules out physical and redefined registers, and leaving a divergent loop. */
+bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const Inst *place);
+
+/* That `user` is the only user of the register. */
+bool require_sole_user(Rewrite *rw, const Reg *reg, const Inst *user);
+
+/* That `last` follows `first` in one block, under the same EXEC. */
+bool require_same_exec(Rewrite *rw, const Inst *first, const Inst *last);
+
+/* That Function.mode is the mode in force throughout. */
+bool require_fixed_mode(Rewrite *rw);
+
+/* That VCC or SCC is free to carry a value from `first` to `last`, which may be one instruction.
+ * The rule then has the state to itself, and commit takes its word. */
+bool require_free(Rewrite *rw, State state, const Inst *first, const Inst *last);
+
+#endif

@@ -1,0 +1,37 @@
+/* Matchers. They refuse modifiers, selections and values that cannot be read at the anchor, so that
+ * a rule cannot forget to. */
+#ifndef GCNOPT_REWRITE_MATCH_H
+#define GCNOPT_REWRITE_MATCH_H
+
+#include "rewrite/rewrite.h"
+
+/* No clamp, omod, modifier, selection or extra operand: the operation alone says what it does. */
+bool inst_is_plain(const Inst *inst);
+
+/* Whether it only passes src[0] on: a COPY, or a move with nothing else to it. */
+bool inst_is_move(const Inst *inst);
+
+/* Whether erasing it would lose nothing but its results. */
+bool inst_is_pure(const Inst *inst);
+
+/* The value that an operand is a copy of, through a few moves and REG_SEQUENCEs: an immediate, a
+ * symbol, or a virtual register, perhaps of another bank. Modifiers are dropped. It says what the
+ * bits are, not that the result can be read in the operand's place. */
+Operand origin_of(Operand operand);
+
+/* The constant that a plain source holds, in place or from a move, cut to the source's size. */
+bool match_constant(Operand source, uint32_t *value);
+bool match_constant64(Operand source, uint64_t *value);
+
+/* A plain `op` with a constant for one of its first two sources; `other` is the other one. The
+ * operation should be commutative. */
+bool match_with_constant(const Inst *inst, Op op, Operand *other, uint32_t *value);
+
+/* The plain `op` whose first result a plain source reads whole, if its sources can all be read at
+ * the anchor. */
+const Inst *match_def(Rewrite *rw, Operand source, Op op);
+
+/* The same, if nothing else uses that result. */
+const Inst *match_sole_def(Rewrite *rw, Operand source, Op op);
+
+#endif

@@ -1,0 +1,43 @@
+/* The record of each rewrite and each refusal. -explain, -stats, -diff and -rewrite-limit hang
+ * here. */
+#ifndef GCNOPT_REWRITE_RECORD_H
+#define GCNOPT_REWRITE_RECORD_H
+
+#include "rewrite/rule.h"
+
+typedef enum ChangeKind {
+    CHANGE_REPLACE, /* inst becomes draft */
+    CHANGE_INSERT,  /* draft goes before inst, or at the end of block if inst is NULL */
+    CHANGE_ERASE,   /* inst */
+    CHANGE_FORWARD, /* every use of reg reads value */
+    CHANGE_CLASS,   /* reg moves to class */
+    CHANGE_HINT,    /* reg prefers value */
+} ChangeKind;
+
+typedef struct Change {
+    ChangeKind kind;
+    Inst *inst, *draft;
+    Block *block;
+    Reg *reg;
+    Operand value;
+    const RegClass *class;
+} Change;
+
+/* One rule's attempt at one instruction. Valid only during the callback. */
+typedef struct Attempt {
+    const Function *function;
+    const Pass *pass;
+    const Rule *rule;
+    const Inst *anchor; /* the instruction that the rule was tried on; for at_use, the user */
+} Attempt;
+
+typedef struct Observer {
+    /* Called once the changes are certain and new registers have their numbers, but before the
+     * function changes. What the rewrite leaves dead is among them, if the pass erases that. */
+    void (*rewrite)(void *context, const Attempt *attempt, const Change *changes, size_t count);
+    /* `culprit` is the instruction responsible, or NULL. Reasons are only worded if this is set. */
+    void (*refusal)(void *context, const Attempt *attempt, const Inst *culprit, const char *reason);
+    void *context;
+} Observer;
+
+#endif

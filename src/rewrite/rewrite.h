@@ -1,0 +1,115 @@
+/* Try, then commit. A rule stages changes here, and nothing in the function changes until all of
+ * them have passed the checks in commit.c. A refused attempt leaves no trace. */
+#ifndef GCNOPT_REWRITE_REWRITE_H
+#define GCNOPT_REWRITE_REWRITE_H
+
+#include "analysis/flow.h"
+#include "analysis/timeline.h"
+#include "rewrite/driver.h"
+
+typedef VECTOR(Inst *) InstList;
+
+struct Rewrite {
+    const Function *function;
+    const Target *target;
+    const Inst *anchor; /* see Attempt */
+    Arena *arena;       /* lasts for this pass over this function */
+    Arena *drafts;      /* lasts for this attempt */
+
+    /* The rest is for src/rewrite alone. */
+    Driver *driver;
+    const Pass *pass;
+    const Rule *rule;
+    VECTOR(Change) changes;
+    VECTOR(Reg *) new_registers;
+    States vouched;
+    InstList touched; /* by commits, since the driver last looked */
+    Timeline *timeline;
+};
+
+/* Analyses, made when first asked for. */
+const Flow *rewrite_flow(Rewrite *rw);
+const Timeline *rewrite_timeline(Rewrite *rw);
+
+/* ---- Refusing ---- */
+
+/* Records the one condition that blocks a near miss, and the instruction responsible, if any.
+ * Always false, so that a rule can return it. */
+bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Words for a reason: "%5.sub0", and "the V_ADD_U32 on line 14". Free when nobody is listening. */
+const char *name_of(Rewrite *rw, Operand operand);
+const char *mention(Rewrite *rw, const Inst *inst);
+
+/* ---- Drafts ---- */
+
+/* A draft of `inst`, to alter. */
+Inst *draft_copy(Rewrite *rw, const Inst *inst);
+
+/* A draft of an operation with a signature: VALU in its e64 encoding where it has one. Its results
+ * are left empty for staging to fill in. */
+Inst *draft_op(Rewrite *rw, Op op, const Operand *sources, unsigned count);
+#define DRAFT(rw, op, ...) \
+    draft_op(rw, op, (Operand[]){__VA_ARGS__}, sizeof((Operand[]){__VA_ARGS__}) / sizeof(Operand))
+
+/* `dst = value`, as a COPY of a register or the right move of anything else. NULL if there is no
+ * such move. */
+Inst *draft_move(Rewrite *rw, Operand dst, Operand value);
+
+/* Changes the operation or the encoding and keeps the operands; the signatures must be alike. */
+void draft_set_form(Rewrite *rw, Inst *draft, Op op, Encoding encoding);
+
+/* Exchanges src[0] and src[1], reversing the operation if need be. False, and no change, if this
+ * GPU has no operation for that. */
+bool draft_commute(Rewrite *rw, Inst *draft);
+
+void draft_add_extra(Rewrite *rw, Inst *draft, Operand extra);
+
+/* Whether commit would accept it, for choosing between drafts. It records no refusal. */
+bool draft_is_legal(Rewrite *rw, const Inst *draft);
+
+/* ---- Staging ---- */
+
+/* A def of a register that gets its number at commit. Read it through value_of. */
+Operand rewrite_new_register(Rewrite *rw, const RegClass *class);
+
+/* A draft of `inst` that will replace it. Asking again gives the same draft. */
+Inst *rewrite_edit(Rewrite *rw, const Inst *inst);
+
+/* Replaces `inst`. An empty result of the draft takes over the same result of `inst`, or else
+ * becomes a dead one. The debug location carries over; flags such as nsw do not. Always true. */
+bool rewrite_replace(Rewrite *rw, const Inst *inst, Inst *draft);
+
+/* Inserts a draft, whose empty results become new registers, and returns the value of the first.
+ * Drafts for one place go in the order in which they were staged. */
+Operand rewrite_insert_before(Rewrite *rw, const Inst *place, Inst *draft);
+Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft);
+Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft);
+
+/* Always true. Debug uses of a register that is left with no def become undefined. */
+bool rewrite_erase(Rewrite *rw, const Inst *inst);
+
+/* Makes every use of `reg` read the virtual register `value`, whose class commit narrows to suit.
+ */
+void rewrite_forward(Rewrite *rw, const Reg *reg, Operand value);
+
+/* Makes `value`, a register or a constant, the first result of `inst`, which goes or becomes a
+ * move. False if there is no such move. */
+bool rewrite_to_value(Rewrite *rw, const Inst *inst, Operand value);
+
+void rewrite_set_class(Rewrite *rw, const Reg *reg, const RegClass *class);
+void rewrite_hint(Rewrite *rw, const Reg *reg, Operand preferred);
+
+/* Commit refuses to overwrite a live VCC or SCC, and to drop or alter a write of one that is read.
+ * A rule that does so on purpose, and has seen to the readers, says so here. */
+void rewrite_vouch_for(Rewrite *rw, States states);
+
+/* ---- For at_function rules; the driver does this for the others ---- */
+
+/* Drops whatever is staged, and starts an attempt at `anchor`. */
+void rewrite_begin(Rewrite *rw, const Inst *anchor);
+
+/* Applies all that is staged, or records why not. */
+bool rewrite_commit(Rewrite *rw);
+
+#endif

@@ -1,0 +1,69 @@
+/* Rules, and the passes that are lists of them.
+ *
+ * A rule sees the function as const. It matches, tests its conditions and stages its changes (see
+ * rewrite.h), then returns true; the driver commits all of them or none. A rule that does not match
+ * returns false. One that matches but may not fire returns refuse(...), with the reason. */
+#ifndef GCNOPT_REWRITE_RULE_H
+#define GCNOPT_REWRITE_RULE_H
+
+#include "ir/ir.h"
+
+typedef struct Rewrite Rewrite;
+
+typedef enum RuleScope {
+    RULE_ALWAYS,
+    RULE_NOT_IN_LLC, /* llc 22 lacks it, so -as-llc switches it off */
+    RULE_LLC_HABIT,  /* harmless, but of no use except to match llc 22: only -as-llc runs it */
+} RuleScope;
+
+typedef struct Rule {
+    const char *name;
+    const char *summary; /* one line, for -list-rules and the rule reference */
+
+    /* Exactly one of these. at_use is tried on each use of the instruction's first result.
+     * at_function runs before the pass's walk, and calls rewrite_begin and rewrite_commit itself.
+     */
+    bool (*at_inst)(Rewrite *rw, const Inst *inst);
+    bool (*at_use)(Rewrite *rw, const Inst *def, const Use *use);
+    void (*at_function)(Rewrite *rw, const Function *function);
+
+    /* It is tried on instructions with one of these operations or one of these traits. With
+     * neither given, it is tried on all. */
+    const Op *ops;
+    Traits traits;
+
+    RuleScope scope;
+    /* How many instructions llc 22 looks through for this rule before it gives up; 0 if all.
+     * Under -as-llc the questions in rewrite/conditions.h give up there too. */
+    uint8_t llc_horizon;
+} Rule;
+
+#define OPS(...) ((const Op[]){__VA_ARGS__, UNMODELLED})
+
+/* The rules of one file, in the order in which they are tried. */
+typedef struct RuleSet {
+    const Rule *rules;
+    size_t count;
+} RuleSet;
+
+#define RULE_SET(array) {array, COUNT_OF(array)}
+
+typedef enum Walk {
+    WALK_LAYOUT,
+    WALK_DEPTH_FIRST, /* reachable blocks only */
+    WALK_DOMINATORS,  /* reachable blocks only, in preorder of the dominator tree */
+    WALK_BACKWARD,    /* users before what they use */
+} Walk;
+
+typedef struct Pass {
+    const char *name;
+    const char *summary;
+    const RuleSet *const *sets; /* ends in NULL */
+    Walk walk;
+    bool settles;     /* revisits whatever a rewrite touches, until no rule fires */
+    bool erases_dead; /* erases what each rewrite leaves unused; llc's passes leave it */
+} Pass;
+
+#define SETS(...) ((const RuleSet *const[]){__VA_ARGS__, NULL})
+
+#endif
