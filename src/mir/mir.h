@@ -5,6 +5,7 @@
 #include "ir/ir.h"
 
 typedef struct MirOptions {
+    const char *triple;   /* -mtriple, or NULL; it beats the module's */
     const char *cpu;      /* -mcpu, or NULL; a function's "target-cpu" beats it */
     const char *features; /* -mattr, or NULL */
     bool as_llc;          /* renumber and spell as llc 22 does */
@@ -28,11 +29,13 @@ typedef struct MirReader MirReader;
 
 typedef enum DocumentKind { DOCUMENT_END, DOCUMENT_MODULE, DOCUMENT_FUNCTION } DocumentKind;
 
-/* Its text, and any function parsed from it, last until the next document is read. */
+/* Its text, and any function parsed from it, last until the next document is read. The IR module
+ * may be larger than any function, so it comes in pieces, each a DOCUMENT_MODULE. */
 typedef struct Document {
     DocumentKind kind;
     Text text;
     uint32_t first_line;
+    bool continues; /* another piece of the module follows */
 } Document;
 
 MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
@@ -40,6 +43,9 @@ MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
 
 /* DOCUMENT_END also follows an error that ends the reading, which has been diagnosed. */
 Document mir_next_document(MirReader *reader);
+
+/* A copy that lasts as long as the arena. */
+Document mir_keep_document(Arena *arena, const Document *document);
 
 /* NULL after diagnosing errors. Parsing a document again gives a second, equal function. */
 Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena);
