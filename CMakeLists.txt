@@ -23,6 +23,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
 add_library(gcnopt ${library_sources})
 target_include_directories(gcnopt PUBLIC include PRIVATE src)
+set_property(SOURCE src/api/catalogue.c PROPERTY COMPILE_DEFINITIONS GCNOPT_VERSION="${PROJECT_VERSION}")
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(program_sources)

@@ -1,0 +1,191 @@
+/* gcn-opt as a library: read AMD GPU Machine IR, optimise it, look at it and print it.
+ *
+ *     GcnOpt *opt = gcnopt_open(&options, input, output);
+ *     while (gcnopt_next_function(opt)) {
+ *         gcnopt_run_passes(opt);
+ *         gcnopt_print(opt);
+ *     }
+ *     GcnOptStatus status = gcnopt_close(opt);
+ *
+ * The library has no global state, and never exits or prints. Each GcnOpt is independent of every
+ * other, so threads may use one each. */
+#ifndef GCNOPT_GCNOPT_H
+#define GCNOPT_GCNOPT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* ---- Text in and out ---- */
+
+/* Either `text` and `length`, or `read`, which fills up to `size` bytes and returns how many: 0 at
+ * the end, less than 0 on an error. */
+typedef struct GcnOptInput {
+    const char *name; /* for messages */
+    const char *text;
+    size_t length;
+    ptrdiff_t (*read)(void *context, char *bytes, size_t size);
+    void *context;
+} GcnOptInput;
+
+/* `write` returns false on an error. Without it, the text is dropped. */
+typedef struct GcnOptOutput {
+    bool (*write)(void *context, const char *bytes, size_t size);
+    void *context;
+    bool colour; /* whether diffs and messages may use a terminal's colours */
+} GcnOptOutput;
+
+typedef enum GcnOptSeverity { GCNOPT_ERROR, GCNOPT_WARNING, GCNOPT_NOTE } GcnOptSeverity;
+
+/* Valid only during the callback. */
+typedef struct GcnOptDiagnostic {
+    GcnOptSeverity severity;
+    const char *message;
+    const char *file;      /* NULL if the fault is not in an input */
+    unsigned line, column; /* from 1; 0 if the message has no place */
+    const char *source_line;
+    size_t source_line_length;
+} GcnOptDiagnostic;
+
+/* ---- Options ---- */
+
+typedef enum GcnOptFormat { GCNOPT_MIR, GCNOPT_DIFF, GCNOPT_DOT } GcnOptFormat;
+
+typedef enum GcnOptExplain {
+    GCNOPT_EXPLAIN_NOTHING,
+    GCNOPT_EXPLAIN_AS_TEXT,
+    GCNOPT_EXPLAIN_AS_JSON
+} GcnOptExplain;
+
+/* Zero is the default of every field. Each is named after its flag, and lists are separated by
+ * commas. The strings must last until gcnopt_close. */
+typedef struct GcnOptOptions {
+    const char *mcpu, *mattr, *mtriple;
+    const char *passes; /* NULL for the default pipeline */
+    bool as_llc;
+
+    GcnOptFormat format;
+    bool simplify_mir;
+
+    bool verify_machineinstrs;
+    bool check;
+    uint64_t check_seed; /* these two serve gcnopt_equiv too */
+    unsigned check_runs;
+
+    const char *only_function;
+    const char *disable_rules;
+    bool limit_rewrites;
+    uint64_t rewrite_limit;
+
+    /* These write to `log`, as does the summary of a check. */
+    GcnOptExplain explain;
+    const char *explain_rules; /* NULL for all */
+    bool stats;
+    bool print_after_all;
+    GcnOptOutput log;
+
+    /* Without this, diagnostics are written to `log` as a compiler would write them. */
+    void (*diagnose)(void *context, const GcnOptDiagnostic *diagnostic);
+    void *diagnose_context;
+} GcnOptOptions;
+
+/* ---- Optimising ---- */
+
+typedef enum GcnOptStatus {
+    GCNOPT_OK,
+    GCNOPT_FAILED,    /* bad options or input, a failed read or write, or no memory */
+    GCNOPT_DIFFERENT, /* a check found a difference */
+} GcnOptStatus;
+
+/* One input on its way to one output. It holds one function at a time: the current one. */
+typedef struct GcnOpt GcnOpt;
+
+/* NULL, after a diagnostic, if the options are bad or memory is short. The next four functions
+ * accept NULL and fail, so one test of gcnopt_close's result is enough. */
+GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutput output);
+
+/* Parses the next function and makes it current; false at the end. An IR module on the way goes
+ * to the output, and a function with errors is diagnosed and passed over. */
+bool gcnopt_next_function(GcnOpt *opt);
+
+/* Runs the options' passes, and their checks, on the current function. False on a failure or a
+ * difference. */
+bool gcnopt_run_passes(GcnOpt *opt);
+
+/* Writes the current function in the options' format. Once anything has failed it writes nothing,
+ * and returns false. */
+bool gcnopt_print(GcnOpt *opt);
+
+/* Writes any summaries to the log and frees everything. The status is that of the whole run. */
+GcnOptStatus gcnopt_close(GcnOpt *opt);
+
+/* Executes each function of `first` beside its namesake in `second`, and runs no pass. */
+GcnOptStatus gcnopt_equiv(const GcnOptOptions *options, GcnOptInput first, GcnOptInput second);
+
+/* ---- Walking the current function ----
+ *
+ * What these return lasts until the next gcnopt_run_passes or gcnopt_next_function. Each sequence
+ * ends in NULL. */
+
+typedef struct GcnOptInst GcnOptInst;
+typedef struct GcnOptReg GcnOptReg; /* a virtual register */
+typedef struct GcnOptUse GcnOptUse; /* one operand that reads a register */
+
+const char *gcnopt_function_name(GcnOpt *opt);
+
+/* In layout order, through every block. */
+const GcnOptInst *gcnopt_first_inst(const GcnOpt *opt);
+const GcnOptInst *gcnopt_next_inst(const GcnOpt *opt, const GcnOptInst *inst);
+
+const char *gcnopt_inst_opcode(GcnOpt *opt, const GcnOptInst *inst); /* "V_ADD_U32_e32" */
+const char *gcnopt_inst_text(GcnOpt *opt, const GcnOptInst *inst);   /* its line of MIR */
+unsigned gcnopt_inst_block(const GcnOptInst *inst);                  /* 3 in bb.3 */
+unsigned gcnopt_inst_line(const GcnOptInst *inst); /* in the input: its own, or its origin's */
+
+/* The registers that it writes, and those that it reads, counting from 0. */
+const GcnOptReg *gcnopt_inst_def(const GcnOptInst *inst, unsigned index);
+const GcnOptReg *gcnopt_inst_use(const GcnOptInst *inst, unsigned index);
+
+const char *gcnopt_reg_name(GcnOpt *opt, const GcnOptReg *reg); /* "%5" */
+
+/* NULL unless exactly one instruction defines it, whole. */
+const GcnOptInst *gcnopt_reg_def(const GcnOptReg *reg);
+
+/* Debug instructions do not count as uses. */
+const GcnOptUse *gcnopt_first_use(const GcnOptReg *reg);
+const GcnOptUse *gcnopt_next_use(const GcnOptUse *use);
+const GcnOptInst *gcnopt_use_inst(const GcnOptUse *use);
+
+/* ---- What this build knows ---- */
+
+typedef struct GcnOptEntry {
+    const char *name; /* NULL past the end of the list */
+    const char *summary;
+    const char *restriction; /* of a rule that -as-llc switches on or off; else NULL */
+} GcnOptEntry;
+
+GcnOptEntry gcnopt_pass_at(unsigned index);
+GcnOptEntry gcnopt_rule_at(unsigned pass_index, unsigned index);
+
+/* Each name in turn, then NULL. */
+const char *gcnopt_default_pass_at(unsigned index);
+const char *gcnopt_gpu_at(unsigned index);
+
+/* Which of the names that `name_at` gives was probably meant by `typed`. NULL if none is close. */
+const char *gcnopt_suggest(const char *typed, const char *(*name_at)(unsigned index));
+
+const char *gcnopt_version(void);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

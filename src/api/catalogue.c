@@ -1,0 +1,64 @@
+/* What this build knows: its passes, rules, GPUs and version. */
+#include "api/session.h"
+
+#include "passes/passes.h"
+
+/* NULL from the end of the list on. */
+static const Pass *pass_at(const Pass *const *list, unsigned index)
+{
+    for (; *list && index; index--)
+        list++;
+    return *list;
+}
+
+const Rule *pass_rule_at(const Pass *pass, size_t index)
+{
+    for (const RuleSet *const *set = pass->sets; *set; set++) {
+        if (index < (*set)->count)
+            return &(*set)->rules[index];
+        index -= (*set)->count;
+    }
+    return NULL;
+}
+
+GcnOptEntry gcnopt_pass_at(unsigned index)
+{
+    const Pass *pass = pass_at(all_passes, index);
+    return pass ? (GcnOptEntry){pass->name, pass->summary, NULL} : (GcnOptEntry){0};
+}
+
+GcnOptEntry gcnopt_rule_at(unsigned pass_index, unsigned index)
+{
+    static const char *const restrictions[] = {
+        [RULE_NOT_IN_LLC] = "not under -as-llc",
+        [RULE_LLC_HABIT] = "only under -as-llc",
+    };
+    const Pass *pass = pass_at(all_passes, pass_index);
+    const Rule *rule = pass ? pass_rule_at(pass, index) : NULL;
+    return rule ? (GcnOptEntry){rule->name, rule->summary, restrictions[rule->scope]}
+                : (GcnOptEntry){0};
+}
+
+const char *gcnopt_default_pass_at(unsigned index)
+{
+    const Pass *pass = pass_at(default_pipeline, index);
+    return pass ? pass->name : NULL;
+}
+
+const char *gcnopt_gpu_at(unsigned index)
+{
+    return target_name_at(index);
+}
+
+const char *gcnopt_suggest(const char *typed, const char *(*name_at)(unsigned index))
+{
+    Suggestion meant = {.typed = text_of(typed)};
+    for (unsigned i = 0; name_at(i); i++)
+        suggestion_offer(&meant, text_of(name_at(i)));
+    return meant.best.start;
+}
+
+const char *gcnopt_version(void)
+{
+    return GCNOPT_VERSION;
+}

@@ -1,0 +1,128 @@
+/* Running the passes on the current function, with whichever reports and checks are asked for. */
+#include "api/session.h"
+
+#include "check/verify.h"
+
+/* ---- Observing ---- */
+
+static bool is_explained(const GcnOpt *opt, const Rule *rule)
+{
+    for (const Rule *const *each = opt->explained; each && *each; each++)
+        if (*each == rule)
+            return true;
+    return !opt->explained;
+}
+
+static bool needs_history(const GcnOptOptions *options)
+{
+    return options->check || options->format != GCNOPT_MIR;
+}
+
+static void on_rewrite(void *context, const Attempt *attempt, const Change *changes, size_t count)
+{
+    GcnOpt *opt = context;
+    opt->rewrites_seen++;
+    if (opt->options.explain && is_explained(opt, attempt->rule))
+        explain_rewrite(&opt->current.explainer, opt->rewrites_seen, attempt, changes, count);
+    if (opt->options.stats)
+        stats_note(&opt->stats, attempt, changes, count);
+    if (needs_history(&opt->options))
+        history_note(&opt->current.history, attempt, changes, count);
+}
+
+static void on_refusal(void *context, const Attempt *attempt, const Inst *culprit,
+                       const char *reason)
+{
+    GcnOpt *opt = context;
+    if (is_explained(opt, attempt->rule))
+        explain_refusal(&opt->current.explainer, attempt, culprit, reason);
+}
+
+Observer observer_for(GcnOpt *opt)
+{
+    const GcnOptOptions *options = &opt->options;
+    bool wants_rewrites = options->explain || options->stats || needs_history(options);
+    return (Observer){.rewrite = wants_rewrites ? on_rewrite : NULL,
+                      .refusal = options->explain ? on_refusal : NULL,
+                      .context = opt};
+}
+
+/* ---- Running ---- */
+
+/* These stop the run, since every other function would only give the same error. */
+static bool require_usable_gpu(GcnOpt *opt, const Function *function)
+{
+    Diagnostics *diagnostics = &opt->source.diagnostics;
+    if (!function->target.name && !opt->options.as_llc)
+        diagnose(diagnostics, SEVERITY_ERROR, function->location,
+                 "passes need a GPU, and '%.*s' names none; give -mcpu, such as -mcpu=gfx900",
+                 TEXT_ARGS(function->name));
+    else if (target_has(&function->target, FEATURE_UNSUPPORTED))
+        diagnose(diagnostics, SEVERITY_ERROR, function->location,
+                 "no pass supports %s; -run-pass=none reads and prints its MIR",
+                 function->target.name);
+    else
+        return true;
+    return session_stop(opt);
+}
+
+static void print_after(GcnOpt *opt, const Pass *pass, const Function *function)
+{
+    writer_format(&opt->log, STYLE_BOLD, "# *** IR Dump After %s on %.*s ***\n", pass->name,
+                  TEXT_ARGS(function->name));
+    writer_flush(&opt->log);
+    mir_print_function(opt->source.reader, function, opt->log.sink);
+}
+
+static bool run_pass(GcnOpt *opt, const Pass *pass, Function *function)
+{
+    if (!driver_run(&opt->driver, pass, function))
+        return false;
+    if (opt->options.print_after_all)
+        print_after(opt, pass, function);
+    if (!opt->options.verify_machineinstrs)
+        return true;
+    arena_reset(&opt->scratch);
+    return verify_function(function, pass->name, &opt->scratch, &opt->source.diagnostics);
+}
+
+static bool run_pipeline(GcnOpt *opt, Function *function)
+{
+    if (opt->pipeline.count && !require_usable_gpu(opt, function))
+        return false;
+    if (function->optnone) {
+        if (opt->options.explain == GCNOPT_EXPLAIN_AS_TEXT)
+            diagnose(&opt->source.diagnostics, SEVERITY_REMARK, function->location,
+                     "no pass runs on '%.*s', which is optnone", TEXT_ARGS(function->name));
+        return true;
+    }
+    for (uint32_t i = 0; i < opt->pipeline.count; i++)
+        if (!run_pass(opt, opt->pipeline.items[i], function))
+            return false;
+    return true;
+}
+
+static bool optimise(GcnOpt *opt, void *unused)
+{
+    (void)unused;
+    Current *current = &opt->current;
+    Function *function = current->function;
+    if (!function || !current->selected || current->optimised)
+        return function;
+    current->optimised = true;
+
+    if (opt->options.format == GCNOPT_DIFF)
+        current->snapshot = diff_snapshot(&opt->function_arena, function);
+    if (opt->options.stats)
+        size_add_function(&opt->stats.before, function);
+    if (!run_pipeline(opt, function))
+        return false;
+    if (opt->options.stats)
+        size_add_function(&opt->stats.after, function);
+    return !opt->options.check || check_current(opt);
+}
+
+bool gcnopt_run_passes(GcnOpt *opt)
+{
+    return session_try(opt, optimise, NULL);
+}

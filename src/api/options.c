@@ -1,0 +1,108 @@
+/* From the names in the options to the GPU, passes and rules that they name. */
+#include "api/session.h"
+
+#include "passes/passes.h"
+
+bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const char *advice)
+{
+    if (meant.best.length)
+        diagnose(&opt->complaints, SEVERITY_ERROR, (Location){0},
+                 "unknown %s '%.*s'; did you mean '%.*s'?", what, TEXT_ARGS(meant.typed),
+                 TEXT_ARGS(meant.best));
+    else
+        diagnose(&opt->complaints, SEVERITY_ERROR, (Location){0}, "unknown %s '%.*s'; %s", what,
+                 TEXT_ARGS(meant.typed), advice);
+    return false;
+}
+
+static void check_gpu(GcnOpt *opt, Text name)
+{
+    Target target;
+    if (target_find(name, &target))
+        return;
+    Suggestion meant = {.typed = name};
+    for (unsigned i = 0; target_name_at(i); i++)
+        suggestion_offer(&meant, text_of(target_name_at(i)));
+    complain_unknown(opt, "GPU", meant, "see -list-gpus");
+}
+
+static void check_triple(GcnOpt *opt, const char *triple)
+{
+    Text rest = text_of(triple);
+    if (!text_is(text_split(&rest, '-'), "amdgcn"))
+        diagnose(&opt->complaints, SEVERITY_ERROR, (Location){0},
+                 "'%s' is not an amdgcn triple, such as amdgcn-amd-amdhsa", triple);
+}
+
+static void add_pass(GcnOpt *opt, Text name)
+{
+    const Pass *pass = pass_find(name);
+    if (pass) {
+        VECTOR_PUSH(&opt->arena, opt->pipeline, pass);
+        return;
+    }
+    Suggestion meant = {.typed = name};
+    suggestion_offer(&meant, TEXT("none"));
+    for (const Pass *const *each = all_passes; *each; each++)
+        suggestion_offer(&meant, text_of((*each)->name));
+    complain_unknown(opt, "pass", meant, "see -list-passes");
+}
+
+static void find_pipeline(GcnOpt *opt, const char *list)
+{
+    if (!list) {
+        for (const Pass *const *pass = default_pipeline; *pass; pass++)
+            VECTOR_PUSH(&opt->arena, opt->pipeline, *pass);
+        return;
+    }
+    Text rest = text_of(list);
+    do {
+        Text name = text_split(&rest, ',');
+        if (!text_is(name, "none"))
+            add_pass(opt, name);
+    } while (rest.length);
+}
+
+typedef VECTOR(const Rule *) Rules;
+
+/* Several passes may each have a rule of this name. */
+static void add_rules(GcnOpt *opt, Rules *rules, Text name)
+{
+    Suggestion meant = {.typed = name};
+    uint32_t before = rules->count;
+    for (const Pass *const *pass = all_passes; *pass; pass++) {
+        const Rule *rule;
+        for (size_t i = 0; (rule = pass_rule_at(*pass, i)); i++) {
+            if (text_is(name, rule->name))
+                VECTOR_PUSH(&opt->arena, *rules, rule);
+            suggestion_offer(&meant, text_of(rule->name));
+        }
+    }
+    if (rules->count == before)
+        complain_unknown(opt, "rule", meant, "see -list-rules");
+}
+
+/* The result ends in NULL, or is NULL if the list is. */
+static const Rule *const *find_rules(GcnOpt *opt, const char *list)
+{
+    if (!list)
+        return NULL;
+    Rules rules = {0};
+    for (Text rest = text_of(list); rest.length;)
+        add_rules(opt, &rules, text_split(&rest, ','));
+    VECTOR_PUSH(&opt->arena, rules, NULL);
+    return rules.items;
+}
+
+bool options_resolve(GcnOpt *opt)
+{
+    const GcnOptOptions *options = &opt->options;
+    if (options->mcpu)
+        check_gpu(opt, text_of(options->mcpu));
+    if (options->mtriple)
+        check_triple(opt, options->mtriple);
+    find_pipeline(opt, options->passes);
+    opt->driver.options.disabled = find_rules(opt, options->disable_rules);
+    opt->explained = find_rules(opt, options->explain_rules);
+    return !opt->complaints.errors;
+}

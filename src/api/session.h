@@ -1,0 +1,96 @@
+/* What a GcnOpt holds, and what the files of src/api share. */
+#ifndef GCNOPT_API_SESSION_H
+#define GCNOPT_API_SESSION_H
+
+#include "report/diff.h"
+#include "report/explain.h"
+#include "report/stats.h"
+#include "report/verdicts.h"
+#include "rewrite/driver.h"
+
+#include <gcnopt/gcnopt.h>
+
+/* An input that is being read. */
+typedef struct Source {
+    GcnOptInput input;
+    Diagnostics diagnostics;
+    MirReader *reader;
+} Source;
+
+/* The current function, and all that lasts just as long. */
+typedef struct Current {
+    Document document;
+    Function *function; /* NULL if there is none */
+    bool selected;      /* by -only-function, or by its absence */
+    bool optimised;
+    uint64_t earlier_rewrites; /* in the functions before it */
+    History history;
+    Snapshot *snapshot;
+    Explainer explainer;
+} Current;
+
+struct GcnOpt {
+    GcnOptOptions options;
+    MirOptions mir_options;
+    VECTOR(const Pass *) pipeline;
+    const Rule *const *explained; /* ends in NULL; NULL for all */
+
+    jmp_buf exhausted;
+    Arena arena, function_arena, scratch;
+    Diagnostics complaints; /* those that are about no input */
+    Writer log, output;
+    Source source;
+    Driver driver;
+    Current current;
+
+    bool stopped; /* by a failure that no later function could escape */
+    bool ended;
+    unsigned selected_count;
+    Suggestion only_function; /* in case no function has that name */
+    uint64_t rewrites_seen;
+    Stats stats;
+    Verdicts verdicts;
+};
+
+/* ---- session.c ---- */
+
+typedef bool Step(GcnOpt *opt, void *argument);
+
+/* Every public function that may allocate does so through this. False if the step is, if the
+ * session is NULL or has stopped, or if memory runs out. */
+bool session_try(GcnOpt *opt, Step *step, void *argument);
+
+/* Ends the run. Always false. */
+bool session_stop(GcnOpt *opt);
+
+void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input);
+
+/* Parses and verifies a document into the function arena. NULL after diagnosing errors. */
+Function *session_parse(GcnOpt *opt, Source *source, const Document *document);
+
+/* ---- options.c ---- */
+
+/* Looks up each name in the options. False after diagnosing any that is unknown. */
+bool options_resolve(GcnOpt *opt);
+
+/* `meant` may be empty, and then `advice` is given. Always false. */
+bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const char *advice);
+
+/* ---- catalogue.c ---- */
+
+/* Each rule of a pass in turn, then NULL. */
+const Rule *pass_rule_at(const Pass *pass, size_t index);
+
+/* ---- optimise.c ---- */
+
+/* Hangs the reports that the options ask for on the driver. */
+Observer observer_for(GcnOpt *opt);
+
+/* ---- check.c ---- */
+
+Comparison session_compare(GcnOpt *opt, const Function *before, const Function *after);
+
+/* Compares the current function with what it was. False if they differ. */
+bool check_current(GcnOpt *opt);
+
+#endif

@@ -1,0 +1,171 @@
+#include "files.h"
+
+#include "complain.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* ---- Input ---- */
+
+static bool cannot_read(const InputFile *input)
+{
+    return complain("cannot read %s: %s", input->name, strerror(errno));
+}
+
+bool input_open(InputFile *input, const char *path)
+{
+    *input = strcmp(path, "-") == 0 ? (InputFile){"<stdin>", STDIN_FILENO}
+                                    : (InputFile){path, open(path, O_RDONLY)};
+    return input->descriptor >= 0 || cannot_read(input);
+}
+
+ptrdiff_t input_read(void *input, char *bytes, size_t size)
+{
+    const InputFile *file = input;
+    ptrdiff_t count = read(file->descriptor, bytes, size);
+    if (count < 0)
+        cannot_read(file);
+    return count;
+}
+
+/* ---- The temporary file ---- */
+
+/* The program's one global, because a signal handler can be given nothing else. */
+static char temporary[PATH_MAX + sizeof "/.gcn-opt-XXXXXX"];
+
+static void remove_temporary_and_die(int number)
+{
+    unlink(temporary);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* Signals wait until both the file and the handlers that remove it are in place. */
+static int create_temporary(void)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    int descriptor = mkstemp(temporary);
+    for (size_t i = 0; descriptor >= 0 && i < sizeof fatal / sizeof *fatal; i++)
+        if (signal(fatal[i], remove_temporary_and_die) == SIG_IGN)
+            signal(fatal[i], SIG_IGN);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return descriptor;
+}
+
+/* The length of "a/b/" in "a/b/c". */
+static int directory_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+static FILE *open_temporary(const char *destination, mode_t mode)
+{
+    snprintf(temporary, sizeof temporary, "%.*s.gcn-opt-XXXXXX", directory_length(destination),
+             destination);
+    int descriptor = create_temporary();
+    if (descriptor < 0)
+        return NULL;
+    fchmod(descriptor, mode);
+    FILE *stream = fdopen(descriptor, "w");
+    if (!stream)
+        unlink(temporary);
+    return stream;
+}
+
+/* ---- Output ---- */
+
+static bool cannot_write(const OutputFile *output)
+{
+    return complain("cannot write %s: %s", output->name, strerror(errno));
+}
+
+/* Finds the file that a chain of symbolic links ends at. Unlike with realpath, it need not exist.
+ * The caller's stat has ruled out a loop. */
+static bool follow_links(char destination[PATH_MAX], const char *path)
+{
+    char link[PATH_MAX];
+    snprintf(destination, PATH_MAX, "%s", path);
+    for (ssize_t length; (length = readlink(destination, link, sizeof link)) > 0;) {
+        int kept = link[0] == '/' ? 0 : directory_length(destination);
+        if (kept + length >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return false;
+        }
+        memcpy(destination + kept, link, (size_t)length);
+        destination[kept + length] = '\0';
+    }
+    return true;
+}
+
+static mode_t mode_of_new_file(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return DEFFILEMODE & ~mask;
+}
+
+/* As /dev/stdout is, which may be a file that the shell is appending to. */
+static bool is_standard_output(const struct stat *file)
+{
+    struct stat standard;
+    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == file->st_dev &&
+           standard.st_ino == file->st_ino;
+}
+
+static FILE *open_stream(OutputFile *output, const char *path)
+{
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && is_standard_output(&old))
+        return stdout;
+    if (exists && !S_ISREG(old.st_mode))
+        return fopen(path, "w");
+    bool writable = exists ? access(path, W_OK) == 0 : errno == ENOENT;
+    if (!writable || !follow_links(output->destination, path))
+        return NULL;
+    return open_temporary(output->destination,
+                          exists ? old.st_mode & ACCESSPERMS : mode_of_new_file());
+}
+
+bool output_open(OutputFile *output, const char *path)
+{
+    signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an error, like a full disk */
+    bool standard = strcmp(path, "-") == 0;
+    output->name = standard ? "standard output" : path;
+    output->destination[0] = '\0';
+    output->stream = standard ? stdout : open_stream(output, path);
+    return output->stream || cannot_write(output);
+}
+
+bool output_write(void *output, const char *bytes, size_t size)
+{
+    const OutputFile *file = output;
+    return fwrite(bytes, 1, size, file->stream) == size || cannot_write(file);
+}
+
+bool output_commit(OutputFile *output)
+{
+    bool replaces = output->destination[0];
+    if (fclose(output->stream) == 0 && (!replaces || rename(temporary, output->destination) == 0))
+        return true;
+    cannot_write(output);
+    if (replaces)
+        unlink(temporary);
+    return false;
+}
+
+void output_abandon(OutputFile *output)
+{
+    fclose(output->stream);
+    if (output->destination[0])
+        unlink(temporary);
+}

@@ -1,0 +1,33 @@
+/* Input and output files. "-" names the standard one. Each function that fails has complained. */
+#ifndef GCNOPT_CLI_FILES_H
+#define GCNOPT_CLI_FILES_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+typedef struct InputFile {
+    const char *name;
+    int descriptor;
+} InputFile;
+
+bool input_open(InputFile *input, const char *path);
+ptrdiff_t input_read(void *input, char *bytes, size_t size);
+
+/* A regular file is written under a temporary name beside it, and renamed once all is well. So a
+ * failure leaves the old file as it was, and the output may be the input. */
+typedef struct OutputFile {
+    const char *name;
+    FILE *stream;
+    char destination[PATH_MAX]; /* empty if the stream is the output itself */
+} OutputFile;
+
+bool output_open(OutputFile *output, const char *path);
+bool output_write(void *output, const char *bytes, size_t size);
+
+/* One of these ends every output that was opened. */
+bool output_commit(OutputFile *output);
+void output_abandon(OutputFile *output);
+
+#endif

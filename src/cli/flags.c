@@ -1,0 +1,286 @@
+/* The table of flags, and what each does to the command. As in LLVM, a flag takes one dash or two,
+ * and its value follows "=" or a space. */
+#include "flags.h"
+
+#include "complain.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum FlagId {
+#define FLAG(id, ...) FLAG_##id,
+#include "flags.def"
+#undef FLAG
+    FLAG_COUNT
+} FlagId;
+
+typedef struct Flag {
+    const char *name;
+    const char *value; /* as -help shows it: "=N" if it is needed, "[=json]" if optional */
+    const char *help;  /* NULL leaves the flag out of -help */
+    const char *heading;
+} Flag;
+
+static const Flag flags[FLAG_COUNT + 1] = {
+#define FLAG(id, ...) {__VA_ARGS__},
+#include "flags.def"
+#undef FLAG
+};
+
+void print_help(FILE *out)
+{
+    enum { HELP_COLUMN = 26 };
+    fputs("usage: gcn-opt [flags] [FILE]\n\n"
+          "Optimises the AMD GPU Machine IR in FILE, or on standard input.\n",
+          out);
+    for (const Flag *flag = flags; flag->name; flag++) {
+        if (flag->heading)
+            fprintf(out, "\n%s:\n", flag->heading);
+        if (!flag->help)
+            continue;
+        int width = fprintf(out, "  -%s%s", flag->name, flag->value);
+        fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", flag->help);
+    }
+    fputs("\nExit status: 0 done, 1 bad input or usage, 2 a check found a difference.\n", out);
+}
+
+/* ---- Values ---- */
+
+static bool is(const char *value, const char *word)
+{
+    return strcmp(value, word) == 0;
+}
+
+static bool bad_value(FlagId id, const char *value, const char *wanted)
+{
+    return complain("-%s takes %s, not '%s'", flags[id].name, wanted, value);
+}
+
+static bool set_switch(bool *on, FlagId id, const char *value)
+{
+    *on = !value || is(value, "1") || is(value, "true");
+    return *on || is(value, "0") || is(value, "false") || bad_value(id, value, "0 or 1");
+}
+
+static bool set_number(uint64_t *number, FlagId id, const char *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(value, &end, 10);
+    return (isdigit((unsigned char)*value) && !*end && !errno) || bad_value(id, value, "a number");
+}
+
+static bool set_count(unsigned *count, FlagId id, const char *value)
+{
+    uint64_t number;
+    if (!set_number(&number, id, value))
+        return false;
+    *count = (unsigned)number;
+    return *count == number || bad_value(id, value, "a smaller number");
+}
+
+static bool add_to_list(Command *command, List list, const char *value)
+{
+    char *old = command->lists[list], *joined = NULL;
+    if (asprintf(&joined, "%s%s%s", old ? old : "", old ? "," : "", value) < 0)
+        return complain("out of memory");
+    free(old);
+    command->lists[list] = joined;
+    return true;
+}
+
+static bool set_format(GcnOptOptions *options, GcnOptFormat format)
+{
+    if (options->format != GCNOPT_MIR && options->format != format)
+        return complain("-diff and -dot both replace the output; choose one");
+    options->format = format;
+    return true;
+}
+
+static bool set_explain(GcnOptOptions *options, const char *value)
+{
+    bool as_text = !value || is(value, "text");
+    options->explain = as_text ? GCNOPT_EXPLAIN_AS_TEXT : GCNOPT_EXPLAIN_AS_JSON;
+    return as_text || is(value, "json") || bad_value(FLAG_EXPLAIN, value, "text or json");
+}
+
+static bool set_colour(Command *command, const char *value)
+{
+    if (!value || is(value, "always"))
+        command->colour = COLOUR_ALWAYS;
+    else if (is(value, "never"))
+        command->colour = COLOUR_NEVER;
+    else if (is(value, "auto"))
+        command->colour = COLOUR_AUTO;
+    else
+        return bad_value(FLAG_COLOR, value, "always, never or auto");
+    return true;
+}
+
+static bool set_string(const char **string, const char *value)
+{
+    *string = value;
+    return true;
+}
+
+static bool set_action(Command *command, Action action)
+{
+    command->action = action;
+    return true;
+}
+
+/* ---- Flags ---- */
+
+static bool apply_flag(Command *command, FlagId id, const char *value)
+{
+    GcnOptOptions *options = &command->options;
+    switch (id) {
+    case FLAG_MCPU:
+        return is(value, "help") ? set_action(command, ACTION_LIST_GPUS)
+                                 : set_string(&options->mcpu, value);
+    case FLAG_MATTR:
+        return add_to_list(command, LIST_MATTR, value);
+    case FLAG_MTRIPLE:
+        return set_string(&options->mtriple, value);
+    case FLAG_MARCH:
+        return is(value, "amdgcn") || bad_value(id, value, "amdgcn");
+    case FLAG_RUN_PASS:
+    case FLAG_PASSES:
+        return add_to_list(command, LIST_PASSES, value);
+    case FLAG_AS_LLC:
+        return set_switch(&options->as_llc, id, value);
+    case FLAG_OUTPUT:
+        return *value ? set_string(&command->output, value) : bad_value(id, value, "a file's name");
+    case FLAG_LANGUAGE:
+        return is(value, "mir") || bad_value(id, value, "mir");
+    case FLAG_SIMPLIFY_MIR:
+        return set_switch(&options->simplify_mir, id, value);
+    case FLAG_DIFF:
+        return set_format(options, GCNOPT_DIFF);
+    case FLAG_DOT:
+        return set_format(options, GCNOPT_DOT);
+    case FLAG_COLOR:
+        return set_colour(command, value);
+    case FLAG_VERIFY:
+        return set_switch(&options->verify_machineinstrs, id, value);
+    case FLAG_CHECK:
+        return set_switch(&options->check, id, value);
+    case FLAG_EQUIV:
+        command->other = value;
+        return set_action(command, ACTION_EQUIV);
+    case FLAG_CHECK_SEED:
+        return set_number(&options->check_seed, id, value);
+    case FLAG_CHECK_RUNS:
+        return set_count(&options->check_runs, id, value);
+    case FLAG_EXPLAIN:
+        return set_explain(options, value);
+    case FLAG_EXPLAIN_RULE:
+        return add_to_list(command, LIST_EXPLAINED, value);
+    case FLAG_STATS:
+        return set_switch(&options->stats, id, value);
+    case FLAG_PRINT_AFTER_ALL:
+        return set_switch(&options->print_after_all, id, value);
+    case FLAG_REWRITE_LIMIT:
+        options->limit_rewrites = true;
+        return set_number(&options->rewrite_limit, id, value);
+    case FLAG_ONLY_FUNCTION:
+        return set_string(&options->only_function, value);
+    case FLAG_DISABLE_RULE:
+        return add_to_list(command, LIST_DISABLED, value);
+    case FLAG_LIST_PASSES:
+        return set_action(command, ACTION_LIST_PASSES);
+    case FLAG_LIST_RULES:
+        return set_action(command, ACTION_LIST_RULES);
+    case FLAG_LIST_GPUS:
+        return set_action(command, ACTION_LIST_GPUS);
+    case FLAG_HELP:
+    case FLAG_H:
+        return set_action(command, ACTION_HELP);
+    case FLAG_VERSION:
+        return set_action(command, ACTION_VERSION);
+    default: /* llc's -O levels, which change nothing under -run-pass */
+        return true;
+    }
+}
+
+static const char *flag_name_at(unsigned index)
+{
+    return flags[index].name;
+}
+
+static bool unknown_flag(const char *argument)
+{
+    const char *start = argument + strspn(argument, "-");
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+    if (strncmp(name, "start-", strlen("start-")) == 0 ||
+        strncmp(name, "stop-", strlen("stop-")) == 0)
+        return complain("-%s needs the rest of llc's pipeline; name passes with -run-pass", name);
+    const char *meant = gcnopt_suggest(name, flag_name_at);
+    return meant ? complain("unknown flag '%s'; did you mean -%s?", argument, meant)
+                 : complain("unknown flag '%s'; see -help", argument);
+}
+
+static bool parse_flags(Command *command, int argc, char **argv)
+{
+    /* Any value may be attached to a switch, as in -verify-machineinstrs=0. A distinct `val` makes
+     * getopt refuse an abbreviation that fits two flags. */
+    enum { FIRST_VAL = 256 };
+    struct option table[FLAG_COUNT + 1] = {{0}};
+    for (int id = 0; id < FLAG_COUNT; id++) {
+        bool needs_value = flags[id].value[0] && flags[id].value[0] != '[';
+        table[id] = (struct option){.name = flags[id].name,
+                                    .has_arg = needs_value ? required_argument : optional_argument,
+                                    .val = FIRST_VAL + id};
+    }
+    for (int found; (found = getopt_long_only(argc, argv, ":", table, NULL)) != -1;) {
+        if (found == ':')
+            return complain("%s needs a value", argv[optind - 1]);
+        if (found == '?')
+            return unknown_flag(argv[optind - 1]);
+        if (!apply_flag(command, (FlagId)(found - FIRST_VAL), optarg))
+            return false;
+    }
+    return true;
+}
+
+static bool check_equiv_flags(const Command *command)
+{
+    const GcnOptOptions *options = &command->options;
+    if (options->passes || options->format != GCNOPT_MIR || !is(command->output, "-"))
+        return complain("-equiv runs no pass and writes no output, so it takes no -run-pass, "
+                        "-diff, -dot or -o");
+    if (is(command->input, "-") && is(command->other, "-"))
+        return complain("-equiv needs two inputs, and only one can be standard input");
+    return true;
+}
+
+bool command_parse(Command *command, int argc, char **argv)
+{
+    *command = (Command){.input = "-", .output = "-"};
+    GcnOptOptions *options = &command->options;
+    options->as_llc = argc > 0 && is(basename(argv[0]), "llc");
+    if (!parse_flags(command, argc, argv))
+        return false;
+    if (argc - optind > 1)
+        return complain("two input files, '%s' and '%s'", argv[optind], argv[optind + 1]);
+    if (optind < argc)
+        command->input = argv[optind];
+
+    options->passes = command->lists[LIST_PASSES];
+    options->mattr = command->lists[LIST_MATTR];
+    options->disable_rules = command->lists[LIST_DISABLED];
+    options->explain_rules = command->lists[LIST_EXPLAINED];
+    if (options->explain_rules && !options->explain)
+        options->explain = GCNOPT_EXPLAIN_AS_TEXT;
+    return command->action != ACTION_EQUIV || check_equiv_flags(command);
+}
+
+void command_free(Command *command)
+{
+    for (List list = 0; list < LIST_COUNT; list++)
+        free(command->lists[list]);
+}

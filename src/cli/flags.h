@@ -1,0 +1,39 @@
+/* The command line. */
+#ifndef GCNOPT_CLI_FLAGS_H
+#define GCNOPT_CLI_FLAGS_H
+
+#include <gcnopt/gcnopt.h>
+
+#include <stdio.h>
+
+typedef enum Action {
+    ACTION_OPTIMISE,
+    ACTION_EQUIV,
+    ACTION_LIST_PASSES,
+    ACTION_LIST_RULES,
+    ACTION_LIST_GPUS,
+    ACTION_HELP,
+    ACTION_VERSION,
+} Action;
+
+typedef enum Colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } Colour;
+
+/* The flags that may be given more than once, and add up. */
+typedef enum List { LIST_PASSES, LIST_MATTR, LIST_DISABLED, LIST_EXPLAINED, LIST_COUNT } List;
+
+typedef struct Command {
+    Action action;
+    const char *input, *output; /* "-" for the standard ones */
+    const char *other;          /* of -equiv */
+    Colour colour;
+    GcnOptOptions options;
+    char *lists[LIST_COUNT]; /* what `options` points to */
+} Command;
+
+/* False after a complaint. Either way, the command is then to be freed. */
+bool command_parse(Command *command, int argc, char **argv);
+void command_free(Command *command);
+
+void print_help(FILE *out);
+
+#endif

@@ -1,0 +1,136 @@
+/* The gcn-opt program: a client of the public API, and the only code that prints or exits. */
+#include "complain.h"
+#include "files.h"
+#include "flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool wants_colour(const Command *command, FILE *stream)
+{
+    if (command->colour != COLOUR_AUTO)
+        return command->colour == COLOUR_ALWAYS;
+    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0) &&
+           isatty(fileno(stream));
+}
+
+static bool write_log(void *stream, const char *bytes, size_t size)
+{
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
+static GcnOptInput input_from(InputFile *file)
+{
+    return (GcnOptInput){.name = file->name, .read = input_read, .context = file};
+}
+
+static GcnOptStatus optimise(const Command *command, OutputFile *output)
+{
+    InputFile input;
+    if (!input_open(&input, command->input))
+        return GCNOPT_FAILED;
+    GcnOptOutput sink = {output_write, output, wants_colour(command, output->stream)};
+    GcnOpt *opt = gcnopt_open(&command->options, input_from(&input), sink);
+    while (gcnopt_next_function(opt)) {
+        gcnopt_run_passes(opt);
+        gcnopt_print(opt);
+    }
+    return gcnopt_close(opt);
+}
+
+static GcnOptStatus compare(const Command *command)
+{
+    InputFile first, second;
+    if (!input_open(&first, command->input) || !input_open(&second, command->other))
+        return GCNOPT_FAILED;
+    return gcnopt_equiv(&command->options, input_from(&first), input_from(&second));
+}
+
+static void print_entry(FILE *out, int indent, GcnOptEntry entry)
+{
+    enum { SUMMARY_COLUMN = 32 };
+    fprintf(out, "%*s%-*s  %s", indent, "", SUMMARY_COLUMN - indent, entry.name, entry.summary);
+    if (entry.restriction)
+        fprintf(out, " [%s]", entry.restriction);
+    fputc('\n', out);
+}
+
+static void list_passes(FILE *out)
+{
+    for (unsigned pass = 0; gcnopt_pass_at(pass).name; pass++)
+        print_entry(out, 0, gcnopt_pass_at(pass));
+    fputs("\nThe default pipeline:", out);
+    for (unsigned i = 0; gcnopt_default_pass_at(i); i++)
+        fprintf(out, "%c%s", i ? ',' : ' ', gcnopt_default_pass_at(i));
+    fputc('\n', out);
+}
+
+static void list_rules(FILE *out)
+{
+    for (unsigned pass = 0; gcnopt_pass_at(pass).name; pass++) {
+        fputs(pass ? "\n" : "", out);
+        print_entry(out, 0, gcnopt_pass_at(pass));
+        for (unsigned rule = 0; gcnopt_rule_at(pass, rule).name; rule++)
+            print_entry(out, 2, gcnopt_rule_at(pass, rule));
+    }
+}
+
+static void list_gpus(FILE *out)
+{
+    for (unsigned i = 0; gcnopt_gpu_at(i); i++)
+        fprintf(out, "%s\n", gcnopt_gpu_at(i));
+}
+
+static GcnOptStatus perform(const Command *command, OutputFile *output)
+{
+    switch (command->action) {
+    case ACTION_OPTIMISE:
+        return optimise(command, output);
+    case ACTION_EQUIV:
+        return compare(command);
+    case ACTION_LIST_PASSES:
+        list_passes(output->stream);
+        break;
+    case ACTION_LIST_RULES:
+        list_rules(output->stream);
+        break;
+    case ACTION_LIST_GPUS:
+        list_gpus(output->stream);
+        break;
+    case ACTION_HELP:
+        print_help(output->stream);
+        break;
+    case ACTION_VERSION:
+        fprintf(output->stream, "gcn-opt %s\n", gcnopt_version());
+        break;
+    }
+    return GCNOPT_OK;
+}
+
+static GcnOptStatus run(Command *command)
+{
+    command->options.log = (GcnOptOutput){write_log, stderr, wants_colour(command, stderr)};
+    OutputFile output;
+    if (!output_open(&output, command->output))
+        return GCNOPT_FAILED;
+    GcnOptStatus status = perform(command, &output);
+    if (status == GCNOPT_OK)
+        return output_commit(&output) ? GCNOPT_OK : GCNOPT_FAILED;
+    output_abandon(&output);
+    return status;
+}
+
+/* The library's statuses are the exit statuses. */
+int main(int argc, char **argv)
+{
+    if (argc == 1 && isatty(STDIN_FILENO)) {
+        complain("no input; name a file of MIR, or see -help");
+        return GCNOPT_FAILED;
+    }
+    Command command;
+    GcnOptStatus status = command_parse(&command, argc, argv) ? run(&command) : GCNOPT_FAILED;
+    command_free(&command);
+    return (int)status;
+}

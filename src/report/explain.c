@@ -1,0 +1,208 @@
+#include "report/explain.h"
+
+#include "report/describe.h"
+#include "report/quote.h"
+
+#include <inttypes.h>
+
+/* ---- Phrases. Each lasts until the next. ---- */
+
+static Buffer *new_phrase(Explainer *explainer)
+{
+    explainer->phrase.length = 0;
+    return &explainer->phrase;
+}
+
+static Text inst_phrase(Explainer *explainer, const Inst *inst)
+{
+    describe_inst(new_phrase(explainer), inst);
+    return buffer_text(&explainer->phrase);
+}
+
+static Text register_phrase(Explainer *explainer, const Change *change)
+{
+    Buffer *phrase = new_phrase(explainer);
+    describe_value(phrase, virtual_register(change->reg));
+    if (change->kind == CHANGE_CLASS) {
+        buffer_format(phrase, " moves to class %.*s", TEXT_ARGS(change->class->name));
+    } else {
+        buffer_add_string(phrase, change->kind == CHANGE_HINT ? " prefers " : " gives way to ");
+        describe_value(phrase, change->value);
+    }
+    return buffer_text(phrase);
+}
+
+/* A rewrite is shown as what goes, then what comes, then what happens to registers. */
+typedef enum Part { PART_REMOVED, PART_ADDED, PART_REGISTERS, PART_COUNT } Part;
+
+static const struct {
+    const char *key;
+    char sign;
+    Style style;
+} parts[PART_COUNT] = {
+    {"removed", '-', STYLE_REMOVED}, {"added", '+', STYLE_ADDED}, {"registers", '~', STYLE_PLAIN}};
+
+/* Empty if the change has no such part. */
+static Text change_phrase(Explainer *explainer, const Change *change, Part part)
+{
+    bool removes = change->kind == CHANGE_REPLACE || change->kind == CHANGE_ERASE;
+    bool adds = change->kind == CHANGE_REPLACE || change->kind == CHANGE_INSERT;
+    if (part == PART_REMOVED && removes)
+        return inst_phrase(explainer, change->inst);
+    if (part == PART_ADDED && adds)
+        return inst_phrase(explainer, change->draft);
+    if (part == PART_REGISTERS && !removes && !adds)
+        return register_phrase(explainer, change);
+    return TEXT("");
+}
+
+static uint32_t column_of(Location location)
+{
+    return location.at ? location_column(location) : 0;
+}
+
+static Location place_of(const Attempt *attempt)
+{
+    return attempt->anchor ? attempt->anchor->location : attempt->function->location;
+}
+
+/* ---- As text ---- */
+
+static void begin_remark(Explainer *explainer, Severity severity, Location place)
+{
+    writer_begin_message(explainer->log, severity, explainer->file, place.line, column_of(place));
+}
+
+static void show_phrase(Explainer *explainer, Style style, char sign, Text phrase)
+{
+    writer_format(explainer->log, style, "  %c %.*s", sign, TEXT_ARGS(phrase));
+    buffer_add_char(&explainer->log->text, '\n');
+}
+
+static void rewrite_as_text(Explainer *explainer, uint64_t number, const Attempt *attempt,
+                            const Change *changes, size_t count)
+{
+    begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
+    writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
+    writer_format(explainer->log, STYLE_PLAIN, " applied (rewrite %" PRIu64 ", %s)\n", number,
+                  attempt->pass->name);
+    for (Part part = 0; part < PART_COUNT; part++) {
+        for (size_t i = 0; i < count; i++) {
+            Text phrase = change_phrase(explainer, &changes[i], part);
+            if (phrase.length)
+                show_phrase(explainer, parts[part].style, parts[part].sign, phrase);
+        }
+    }
+}
+
+static void refusal_as_text(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
+                            const char *reason)
+{
+    begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
+    writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
+    writer_format(explainer->log, STYLE_PLAIN, " not applied: %s\n", reason);
+    if (attempt->anchor)
+        show_phrase(explainer, STYLE_PLAIN, ' ', inst_phrase(explainer, attempt->anchor));
+    if (!culprit || culprit == attempt->anchor)
+        return;
+    begin_remark(explainer, SEVERITY_NOTE, culprit->location);
+    writer_format(explainer->log, STYLE_PLAIN, "because of this\n");
+    show_phrase(explainer, STYLE_PLAIN, ' ', inst_phrase(explainer, culprit));
+}
+
+/* ---- As JSON ---- */
+
+static void add_field(Buffer *out, const char *key, Text value)
+{
+    buffer_format(out, ",\"%s\":", key);
+    quote_json(out, value);
+}
+
+static void add_place(Buffer *out, Location place)
+{
+    buffer_format(out, "\"line\":%u,\"column\":%u", place.line, column_of(place));
+}
+
+static Buffer *begin_object(Explainer *explainer, const char *kind, const Attempt *attempt)
+{
+    Buffer *out = &explainer->log->text;
+    buffer_format(out, "{\"kind\":\"%s\"", kind);
+    add_field(out, "file", text_of(explainer->file));
+    buffer_add_char(out, ',');
+    add_place(out, place_of(attempt));
+    add_field(out, "function", attempt->function->name);
+    add_field(out, "pass", text_of(attempt->pass->name));
+    add_field(out, "rule", text_of(attempt->rule->name));
+    return out;
+}
+
+static void rewrite_as_json(Explainer *explainer, uint64_t number, const Attempt *attempt,
+                            const Change *changes, size_t count)
+{
+    Buffer *out = begin_object(explainer, "applied", attempt);
+    buffer_format(out, ",\"rewrite\":%" PRIu64, number);
+    for (Part part = 0; part < PART_COUNT; part++) {
+        buffer_format(out, ",\"%s\":[", parts[part].key);
+        const char *separator = "";
+        for (size_t i = 0; i < count; i++) {
+            Text phrase = change_phrase(explainer, &changes[i], part);
+            if (!phrase.length)
+                continue;
+            buffer_add_string(out, separator);
+            quote_json(out, phrase);
+            separator = ",";
+        }
+        buffer_add_char(out, ']');
+    }
+    buffer_add_string(out, "}\n");
+}
+
+static void refusal_as_json(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
+                            const char *reason)
+{
+    Buffer *out = begin_object(explainer, "refused", attempt);
+    add_field(out, "reason", text_of(reason));
+    if (attempt->anchor)
+        add_field(out, "instruction", inst_phrase(explainer, attempt->anchor));
+    if (culprit) {
+        buffer_add_string(out, ",\"culprit\":{");
+        add_place(out, culprit->location);
+        add_field(out, "instruction", inst_phrase(explainer, culprit));
+        buffer_add_char(out, '}');
+    }
+    buffer_add_string(out, "}\n");
+}
+
+/* ---- Either ---- */
+
+void explain_rewrite(Explainer *explainer, uint64_t number, const Attempt *attempt,
+                     const Change *changes, size_t count)
+{
+    if (explainer->as_json)
+        rewrite_as_json(explainer, number, attempt, changes, count);
+    else
+        rewrite_as_text(explainer, number, attempt, changes, count);
+    writer_flush(explainer->log);
+}
+
+static bool is_new_refusal(Explainer *explainer, const Attempt *attempt, const char *reason)
+{
+    Buffer *key = new_phrase(explainer);
+    buffer_format(key, "%u %s %s", place_of(attempt).line, attempt->rule->name, reason);
+    if (table_get(&explainer->refusals, buffer_text(key)))
+        return false;
+    table_put(key->arena, &explainer->refusals, text_copy(key->arena, buffer_text(key)), explainer);
+    return true;
+}
+
+void explain_refusal(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
+                     const char *reason)
+{
+    if (!is_new_refusal(explainer, attempt, reason))
+        return;
+    if (explainer->as_json)
+        refusal_as_json(explainer, attempt, culprit, reason);
+    else
+        refusal_as_text(explainer, attempt, culprit, reason);
+    writer_flush(explainer->log);
+}

@@ -1,0 +1,26 @@
+/* -explain: a remark for each rewrite and each near miss, as text or as lines of JSON. */
+#ifndef GCNOPT_REPORT_EXPLAIN_H
+#define GCNOPT_REPORT_EXPLAIN_H
+
+#include "base/table.h"
+#include "report/writer.h"
+#include "rewrite/record.h"
+
+/* One for each function. Set the first four fields and zero the rest. */
+typedef struct Explainer {
+    Writer *log;
+    const char *file;
+    bool as_json;
+    Buffer phrase; /* empty, in an arena that lasts as long as the function */
+
+    Table refusals; /* those already given: a rule is often tried again */
+} Explainer;
+
+/* `number` counts from 1, as -rewrite-limit does. */
+void explain_rewrite(Explainer *explainer, uint64_t number, const Attempt *attempt,
+                     const Change *changes, size_t count);
+
+void explain_refusal(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
+                     const char *reason);
+
+#endif

@@ -1,0 +1,77 @@
+#include "report/stats.h"
+
+#include "check/legal.h"
+
+#include <inttypes.h>
+
+/* `sign` is 1 for an instruction that comes, and -1 for one that goes. */
+static void size_add(Size *size, int64_t sign, const Function *function, const Inst *inst)
+{
+    if (has_trait(inst, TRAIT_DEBUG))
+        return;
+    size->instructions += sign;
+    size->bytes += sign * encoded_bytes(function, inst);
+}
+
+void size_add_function(Size *size, const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            size_add(size, 1, function, inst);
+}
+
+/* A new row goes after the last of its pass, which keeps each pass's rows together. */
+static RuleStats *row_for(Stats *stats, const Attempt *attempt)
+{
+    uint32_t count = stats->rules.count, place = count;
+    for (uint32_t i = 0; i < count; i++) {
+        RuleStats *row = &stats->rules.items[i];
+        if (row->pass == attempt->pass && row->rule == attempt->rule)
+            return row;
+        if (row->pass == attempt->pass)
+            place = i + 1;
+    }
+    VECTOR_PUSH(stats->arena, stats->rules, (RuleStats){0});
+    RuleStats *row = &stats->rules.items[place];
+    memmove(row + 1, row, (count - place) * sizeof *row);
+    *row = (RuleStats){.pass = attempt->pass, .rule = attempt->rule};
+    return row;
+}
+
+void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count)
+{
+    RuleStats *row = row_for(stats, attempt);
+    row->rewrites++;
+    for (const Change *change = changes; change < changes + count; change++) {
+        if (change->kind == CHANGE_REPLACE || change->kind == CHANGE_ERASE)
+            size_add(&row->growth, -1, attempt->function, change->inst);
+        if (change->kind == CHANGE_REPLACE || change->kind == CHANGE_INSERT)
+            size_add(&row->growth, 1, attempt->function, change->draft);
+    }
+}
+
+static void print_total(Writer *log, const char *what, int64_t before, int64_t after)
+{
+    double percent = before ? 100.0 * (double)(after - before) / (double)before : 0;
+    writer_format(log, STYLE_PLAIN, "%s: %" PRId64 " before, %" PRId64 " after (%+.1f%%)\n", what,
+                  before, after, percent);
+}
+
+void stats_print(const Stats *stats, Writer *log)
+{
+    writer_format(log, STYLE_BOLD, "%-36s%9s%14s%9s\n", "pass and rule", "rewrites", "instructions",
+                  "bytes");
+    int64_t rewrites = 0;
+    for (uint32_t i = 0; i < stats->rules.count; i++) {
+        const RuleStats *row = &stats->rules.items[i];
+        if (!i || row->pass != row[-1].pass)
+            writer_format(log, STYLE_PLAIN, "%s\n", row->pass->name);
+        writer_format(log, STYLE_PLAIN, "  %-34s%9" PRId64 "%+14" PRId64 "%+9" PRId64 "\n",
+                      row->rule->name, row->rewrites, row->growth.instructions, row->growth.bytes);
+        rewrites += row->rewrites;
+    }
+    writer_format(log, STYLE_PLAIN, "rewrites: %" PRId64 "\n", rewrites);
+    print_total(log, "instructions", stats->before.instructions, stats->after.instructions);
+    print_total(log, "estimated bytes", stats->before.bytes, stats->after.bytes);
+    writer_flush(log);
+}

@@ -1,0 +1,30 @@
+/* -stats: how often each rule fired and what it saved, over a whole run. */
+#ifndef GCNOPT_REPORT_STATS_H
+#define GCNOPT_REPORT_STATS_H
+
+#include "report/writer.h"
+#include "rewrite/record.h"
+
+typedef struct Size {
+    int64_t instructions, bytes;
+} Size;
+
+typedef struct RuleStats {
+    const Pass *pass;
+    const Rule *rule;
+    int64_t rewrites;
+    Size growth;
+} RuleStats;
+
+/* Start one as (Stats){.arena = arena}. */
+typedef struct Stats {
+    Arena *arena;
+    VECTOR(RuleStats) rules; /* by pass, in the order in which they first fired */
+    Size before, after;
+} Stats;
+
+void size_add_function(Size *size, const Function *function);
+void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count);
+void stats_print(const Stats *stats, Writer *log);
+
+#endif

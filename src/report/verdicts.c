@@ -1,0 +1,106 @@
+#include "report/verdicts.h"
+
+#include "report/describe.h"
+
+static void show_witness(Side side, Witness witness)
+{
+    if (!witness.inst) {
+        diagnose(side.diagnostics, SEVERITY_NOTE, (Location){0}, "%s: the function has ended",
+                 side.title);
+        return;
+    }
+    Buffer inst = {.arena = side.function->arena};
+    describe_inst(&inst, witness.inst);
+    diagnose(side.diagnostics, SEVERITY_NOTE, witness.inst->location, "%s: %.*s%s%s", side.title,
+             TEXT_ARGS(witness.value), witness.value.length ? " in " : "",
+             buffer_text(&inst).start);
+}
+
+/* A difference is worded as an error, but a copy of the diagnostics counts it: it is no fault of
+ * the input, and has a status of its own. */
+static void announce_difference(Diagnostics copy, Location location, Text name, Text reason)
+{
+    diagnose(&copy, SEVERITY_ERROR, location, "'%.*s' is different: %.*s", TEXT_ARGS(name),
+             TEXT_ARGS(reason));
+}
+
+static void show_difference(const Comparison *comparison, Side before, Side after)
+{
+    announce_difference(*before.diagnostics, before.function->location, before.function->name,
+                        comparison->reason);
+    if (comparison->inputs.length)
+        diagnose(before.diagnostics, SEVERITY_NOTE, (Location){0}, "inputs: %.*s",
+                 TEXT_ARGS(comparison->inputs));
+    if (comparison->before.inst || comparison->after.inst) {
+        show_witness(before, comparison->before);
+        show_witness(after, comparison->after);
+    }
+}
+
+static void show_obstacle(const Comparison *comparison, Side before, Side after)
+{
+    bool in_after = !comparison->before.inst && comparison->after.inst;
+    const Inst *obstacle = in_after ? comparison->after.inst : comparison->before.inst;
+    diagnose(in_after ? after.diagnostics : before.diagnostics, SEVERITY_WARNING,
+             obstacle ? obstacle->location : before.function->location,
+             "'%.*s' is not judged: %.*s", TEXT_ARGS(before.function->name),
+             TEXT_ARGS(comparison->reason));
+}
+
+void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before, Side after)
+{
+    switch (comparison->verdict) {
+    case VERDICT_SAME:
+        verdicts->same++;
+        break;
+    case VERDICT_DIFFERENT:
+        verdicts->different++;
+        show_difference(comparison, before, after);
+        break;
+    case VERDICT_NOT_JUDGED:
+        verdicts->not_judged++;
+        show_obstacle(comparison, before, after);
+        break;
+    }
+}
+
+void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name)
+{
+    verdicts->different++;
+    announce_difference(*diagnostics, (Location){0}, name, TEXT("the other file lacks it"));
+}
+
+void verdicts_add_coverage(Verdicts *verdicts, const Comparison *comparison, const Function *after,
+                           const History *history)
+{
+    bool judged = comparison->verdict != VERDICT_NOT_JUDGED && comparison->executed;
+    FOR_EACH_BLOCK (block, after) {
+        FOR_EACH_INST (inst, block) {
+            if (!history_rule(history, inst) || has_trait(inst, TRAIT_DEBUG))
+                continue;
+            verdicts->rewritten++;
+            verdicts->executed += judged && comparison->executed[inst->id];
+        }
+    }
+}
+
+static void print_functions(const Verdicts *verdicts, Writer *log, const char *flag)
+{
+    writer_format(log, STYLE_PLAIN, "%s: %zu same, %zu different, %zu not judged", flag,
+                  verdicts->same, verdicts->different, verdicts->not_judged);
+}
+
+void verdicts_print_check(const Verdicts *verdicts, Writer *log)
+{
+    print_functions(verdicts, log, "check");
+    writer_format(log, STYLE_PLAIN, "; %zu of %zu rewritten instructions executed\n",
+                  verdicts->executed, verdicts->rewritten);
+    writer_flush(log);
+}
+
+void verdicts_print_equiv(const Verdicts *verdicts, Writer *log)
+{
+    print_functions(verdicts, log, "equiv");
+    writer_format(log, STYLE_PLAIN, "\n");
+    writer_flush(log);
+}

@@ -1,0 +1,35 @@
+/* What -check and -equiv tell the user: each difference, each function that was not judged, and a
+ * summary. */
+#ifndef GCNOPT_REPORT_VERDICTS_H
+#define GCNOPT_REPORT_VERDICTS_H
+
+#include "interp/equiv.h"
+#include "report/history.h"
+#include "report/writer.h"
+
+/* A zeroed one is empty. */
+typedef struct Verdicts {
+    size_t same, different, not_judged; /* functions */
+    size_t rewritten, executed;         /* instructions; the second are among the first */
+} Verdicts;
+
+/* One of the two functions that were compared. */
+typedef struct Side {
+    const Function *function;
+    const char *title; /* "before", "first" */
+    Diagnostics *diagnostics;
+} Side;
+
+/* Counts the verdict, and diagnoses any but "same". */
+void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before, Side after);
+
+/* A function that only one side has is a difference. */
+void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name);
+
+void verdicts_add_coverage(Verdicts *verdicts, const Comparison *comparison, const Function *after,
+                           const History *history);
+
+void verdicts_print_check(const Verdicts *verdicts, Writer *log);
+void verdicts_print_equiv(const Verdicts *verdicts, Writer *log);
+
+#endif

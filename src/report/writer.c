@@ -1,0 +1,89 @@
+#include "report/writer.h"
+
+#include <ctype.h>
+
+void writer_format(Writer *writer, Style style, const char *format, ...)
+{
+    static const char *const codes[] = {
+        [STYLE_BOLD] = "1",       [STYLE_FAINT] = "2",   [STYLE_ERROR] = "1;31",
+        [STYLE_WARNING] = "1;35", [STYLE_NOTE] = "1;36", [STYLE_REMARK] = "1;34",
+        [STYLE_REMOVED] = "31",   [STYLE_ADDED] = "32",
+    };
+    bool painted = writer->colour && style != STYLE_PLAIN;
+    if (painted)
+        buffer_format(&writer->text, "\033[%sm", codes[style]);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&writer->text, format, arguments);
+    va_end(arguments);
+    if (painted)
+        buffer_add_string(&writer->text, "\033[0m");
+}
+
+bool writer_flush(Writer *writer)
+{
+    size_t length = writer->text.length;
+    writer->text.length = 0;
+    return !length || writer->sink.write(writer->sink.context, writer->text.bytes, length);
+}
+
+void writer_begin_message(Writer *writer, Severity severity, const char *file, uint32_t line,
+                          uint32_t column)
+{
+    static const struct {
+        const char *word;
+        Style style;
+    } labels[] = {
+        [SEVERITY_ERROR] = {"error", STYLE_ERROR},
+        [SEVERITY_WARNING] = {"warning", STYLE_WARNING},
+        [SEVERITY_NOTE] = {"note", STYLE_NOTE},
+        [SEVERITY_REMARK] = {"remark", STYLE_REMARK},
+    };
+    if (line)
+        writer_format(writer, STYLE_BOLD, "%s:%u:%u: ", file, line, column);
+    else
+        writer_format(writer, STYLE_BOLD, "%s: ", file ? file : "gcn-opt");
+    writer_format(writer, labels[severity].style, "%s: ", labels[severity].word);
+}
+
+/* The input may hold anything, and a terminal would obey its control characters. */
+static void add_printable(Buffer *out, Text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.start[i];
+        buffer_add_char(out, iscntrl((unsigned char)c) && c != '\t' ? '?' : c);
+    }
+}
+
+static bool continues_character(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+/* Of a very long line, only the part round the column is shown. */
+static void show_line(Writer *writer, Text line, size_t column)
+{
+    enum { REACH = 200 };
+    size_t at = column - 1 < line.length ? column - 1 : line.length;
+    const char *caret = line.start + at;
+    const char *start = at > REACH ? caret - REACH : line.start;
+    const char *end = line.length - at > REACH ? caret + REACH : text_end(line);
+    add_printable(&writer->text, text_between(start, end));
+    buffer_add_char(&writer->text, '\n');
+    for (const char *c = start; c < caret; c++)
+        if (!continues_character(*c))
+            buffer_add_char(&writer->text, *c == '\t' ? '\t' : ' ');
+    writer_format(writer, STYLE_ADDED, "^");
+    buffer_add_char(&writer->text, '\n');
+}
+
+void writer_diagnostic(Writer *writer, const Diagnostic *diagnostic)
+{
+    writer_begin_message(writer, diagnostic->severity, diagnostic->file, diagnostic->line,
+                         diagnostic->column);
+    add_printable(&writer->text, text_of(diagnostic->message));
+    buffer_add_char(&writer->text, '\n');
+    if (diagnostic->line)
+        show_line(writer, diagnostic->source_line, diagnostic->column);
+    writer_flush(writer);
+}

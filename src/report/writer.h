@@ -1,0 +1,37 @@
+/* Text for people, on its way to a sink: colour, and messages in a compiler's style. */
+#ifndef GCNOPT_REPORT_WRITER_H
+#define GCNOPT_REPORT_WRITER_H
+
+#include "mir/mir.h"
+
+typedef struct Writer {
+    Buffer text; /* what has not been flushed */
+    MirSink sink;
+    bool colour;
+} Writer;
+
+typedef enum Style {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_FAINT,
+    STYLE_ERROR,
+    STYLE_WARNING,
+    STYLE_NOTE,
+    STYLE_REMARK,
+    STYLE_REMOVED,
+    STYLE_ADDED,
+} Style;
+
+void writer_format(Writer *writer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* False if the sink failed. */
+bool writer_flush(Writer *writer);
+
+/* Starts a message: "k.mir:12:5: error: ". A line of 0 is left out, and so is a NULL file. */
+void writer_begin_message(Writer *writer, Severity severity, const char *file, uint32_t line,
+                          uint32_t column);
+
+/* The message, then its line with a caret under the column. */
+void writer_diagnostic(Writer *writer, const Diagnostic *diagnostic);
+
+#endif
