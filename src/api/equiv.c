@@ -19,17 +19,9 @@ typedef struct Pairing {
 
 static void keep_waiting(GcnOpt *opt, Pairing *pairing, Document document, const Function *function)
 {
-    /* Lines are found by the newlines round them. */
-    Buffer copy = {.arena = &opt->arena};
-    buffer_room(&copy, document.text.length + 2);
-    buffer_add_char(&copy, '\n');
-    buffer_add(&copy, document.text);
-    buffer_add_char(&copy, '\n');
-    document.text.start = copy.bytes + 1;
-
     Waiting *waiting = ARENA_NEW(&opt->arena, Waiting);
     *waiting = (Waiting){.name = text_copy(&opt->arena, function->name),
-                         .document = document,
+                         .document = mir_keep_document(&opt->arena, &document),
                          .has_body = function->blocks.count};
     table_put(&opt->arena, &pairing->by_name, waiting->name, waiting);
     VECTOR_PUSH(&opt->arena, pairing->waiting, waiting);

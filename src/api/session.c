@@ -218,6 +218,7 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
         .options = *options,
         .mir_options = {.cpu = options->mcpu,
                         .features = options->mattr,
+                        .triple = options->mtriple,
                         .as_llc = options->as_llc,
                         .simplify = options->simplify_mir},
         .arena = empty,

@@ -146,6 +146,8 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_MTRIPLE:
         return set_string(&options->mtriple, value);
     case FLAG_MARCH:
+        if (!options->mtriple)
+            options->mtriple = value;
         return is(value, "amdgcn") || bad_value(id, value, "amdgcn");
     case FLAG_RUN_PASS:
     case FLAG_PASSES:
