@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.21)
-project(gcn-opt VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.25)
+project(gcn-opt VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Peephole optimiser for AMD GPU Machine IR")
+
+option(GCNOPT_TESTS "Build the tests, which need cmocka, lit and FileCheck" OFF)
+option(GCNOPT_SANITIZE "Build with ASan and UBSan" OFF)
+option(GCNOPT_STATIC "Link a release of the program statically, so that it starts sooner" ON)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -7,9 +12,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-
-option(GCNOPT_TESTS "Build the tests, which need cmocka, lit and FileCheck" OFF)
-option(GCNOPT_SANITIZE "Build with ASan and UBSan" OFF)
 
 add_compile_options(-Wall -Wextra -Wconversion)
 add_compile_definitions(_GNU_SOURCE)
@@ -19,17 +21,38 @@ if(GCNOPT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Link-time optimisation would be done again for every test program, so a build with tests has none.
+if(NOT GCNOPT_TESTS)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+endif()
+
+# The whole library, inner names and all, for the program and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
-add_library(gcnopt ${library_sources})
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(gcnopt STATIC ${library_sources})
 target_include_directories(gcnopt PUBLIC include PRIVATE src)
-set_property(SOURCE src/api/catalogue.c PROPERTY COMPILE_DEFINITIONS GCNOPT_VERSION="${PROJECT_VERSION}")
+set_target_properties(gcnopt PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+set_property(SOURCE src/api/catalogue.c
+             PROPERTY COMPILE_DEFINITIONS GCNOPT_VERSION="${PROJECT_VERSION}")
+
+# The library that is installed. It shows only the names of include/gcnopt.
+add_library(gcnopt_shared SHARED $<TARGET_OBJECTS:gcnopt>)
+add_library(gcnopt::gcnopt ALIAS gcnopt_shared)
+target_include_directories(gcnopt_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(gcnopt_shared PROPERTIES
+                      OUTPUT_NAME gcnopt EXPORT_NAME gcnopt LINKER_LANGUAGE C
+                      VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(program_sources)
-  add_executable(gcn-opt ${program_sources})
-  target_link_libraries(gcn-opt PRIVATE gcnopt)
+add_executable(gcn-opt ${program_sources})
+target_link_libraries(gcn-opt PRIVATE gcnopt)
+if(GCNOPT_STATIC AND NOT GCNOPT_SANITIZE)
+  target_link_options(gcn-opt PRIVATE $<$<CONFIG:Release>:-static>)
 endif()
+
+include(src/api/install.cmake)
 
 if(GCNOPT_TESTS)
   enable_testing()
