@@ -15,8 +15,7 @@ static void note_change(const Rule **rules, const Rule *rule, const Change *chan
         if (change->reg->def)
             rules[change->reg->def->id] = rule;
         break;
-    case CHANGE_INSERT: /* it has no id yet */
-    case CHANGE_HINT:
+    default: /* what is inserted has no id yet */
         break;
     }
 }
