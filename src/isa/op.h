@@ -26,7 +26,10 @@ typedef enum Variant {
     VARIANT_TRUE16,
     VARIANT_FAKE16,
     VARIANT_OPSEL,
-    VARIANT_NOSDST,
+    VARIANT_GFX9,   /* the successor of a gfx8 operation, with op_sel */
+    VARIANT_GFX11,  /* the result may not overlap a source */
+    VARIANT_GFX12,  /* spelled _pseudo: an e64-only operation that gained an e32 encoding */
+    VARIANT_NOSDST, /* a V_CMPX whose only result, dst[0], is EXEC */
     VARIANT_COUNT
 } Variant;
 
@@ -58,6 +61,26 @@ typedef enum Type {
     TYPE_COUNT
 } Type;
 
+/* What may stand in an operand's place. */
+typedef enum Slot {
+    SLOT_USUAL, /* a result in the unit's own registers; a source of any kind that the unit reads */
+    SLOT_VGPR,
+    SLOT_AGPR,
+    SLOT_VGPR_OR_AGPR,
+    SLOT_SGPR_NOT_M0,
+    SLOT_SGPR_NOT_EXEC,
+    SLOT_SGPR,
+    SLOT_SCALAR,         /* an SGPR or a constant */
+    SLOT_SGPR_OR_INLINE, /* never a literal */
+    SLOT_NO_LITERAL,     /* a register or an inline constant */
+    SLOT_WIDE,           /* of a pseudo that splits in two: a register or any 64-bit constant */
+    SLOT_TIED,           /* the register of dst[0] */
+    SLOT_TIED_SECOND,    /* the register of dst[1] */
+    SLOT_LITERAL,        /* a constant that always takes a literal, as in MADAK */
+    SLOT_SIMM16,         /* a constant in the instruction's own 16-bit field */
+    SLOT_CONSTANT,       /* of a pseudo: any constant */
+} Slot;
+
 enum { MAX_RESULTS = 2, MAX_SOURCES = 3 };
 
 /* Operands are the same in every encoding, whether MIR writes them out or as implicit operands.
@@ -66,6 +89,7 @@ enum { MAX_RESULTS = 2, MAX_SOURCES = 3 };
 typedef struct Signature {
     uint8_t dst_count, src_count;
     uint8_t dst[MAX_RESULTS], src[MAX_SOURCES]; /* Type */
+    uint8_t dst_slot, src_slot[MAX_SOURCES];    /* Slot, of dst[0] and of each source */
 } Signature;
 
 typedef enum Trait {
@@ -80,6 +104,7 @@ typedef enum Trait {
     TRAIT_DEBUG = 1 << 8,
     TRAIT_CROSS_LANE = 1 << 9, /* a lane's result depends on other lanes */
     TRAIT_TIED = 1 << 10,      /* a source shares the result's register, as in MAC */
+    TRAIT_COMPARE = 1 << 11,   /* it has a Comparison */
 } Trait;
 
 /* A set of Trait bits. */
@@ -89,9 +114,12 @@ typedef struct Operation {
     Text name;
     Signature signature;
     Traits traits;
-    States reads, writes; /* beyond its named operands */
-    uint16_t swapped;     /* the Op that gives the same with src[0] and src[1] exchanged, or 0 */
-    uint8_t cycles;       /* issue cost, where a full-rate instruction is 1 */
+    uint16_t encodings, needs; /* see isa/formats.h */
+    States reads, writes;      /* beyond its named operands */
+    uint16_t swapped;  /* the Op that gives the same with src[0] and src[1] exchanged, or 0 */
+    uint8_t cycles;    /* issue cost, where a full-rate instruction is 1 */
+    uint8_t relations; /* Relation bits, of a compare */
+    bool is_signed;    /* of a compare */
 } Operation;
 
 extern const Operation operations[OP_COUNT];
@@ -110,6 +138,56 @@ Form form_for(const Target *target, Op op, Encoding encoding);
 /* Reads an opcode's name. False if it is not in the table. */
 bool form_parse(Text name, Form *form);
 void form_print(Buffer *out, Form form);
+
+/* The settings that an encoding may have beside its operands. */
+typedef enum Field {
+    FIELD_CLAMP = 1 << 0,
+    FIELD_OMOD = 1 << 1,
+    FIELD_OP_SEL = 1 << 2,
+    FIELD_OP_SEL_HI = 1 << 3,
+    FIELD_NEG = 1 << 4,     /* neg_lo and neg_hi */
+    FIELD_DST_SEL = 1 << 5, /* dst_sel and dst_unused */
+    FIELD_SRC_SEL = 1 << 6, /* one for src[0], and one for src[1] if there is such a source */
+} Field;
+
+/* How a form holds the operands of its signature. Bit n of a set stands for dst[n] or src[n]. */
+typedef struct Layout {
+    uint8_t fields;                             /* Field bits */
+    uint8_t modified_sources;                   /* those that have modifiers */
+    uint8_t implicit_results, implicit_sources; /* those whose register the encoding fixes */
+    States reads, writes;                       /* the opcode's other implicit operands */
+    bool early_clobber;                         /* of dst[0] */
+} Layout;
+
+Layout form_layout(Form form);
+
+/* The register of an implicit result or source of this type: SCC, or the wave's VCC or EXEC. */
+PhysReg form_implicit_register(const Target *target, Form form, Type type);
+
+/* The state that it writes beyond its named operands. That is the operation's, but for one quirk:
+ * to llc the SDWA form of a class test clobbers VCC, wherever its result goes. */
+States form_writes(Form form);
+
+/* The outcomes for which a compare is true. */
+typedef enum Relation {
+    RELATION_LESS = 1,
+    RELATION_EQUAL = 2,
+    RELATION_GREATER = 4,
+    RELATION_UNORDERED = 8,
+} Relation;
+
+typedef struct Comparison {
+    uint8_t relations; /* Relation bits */
+    uint8_t type;      /* Type */
+    bool is_signed;    /* of integers */
+} Comparison;
+
+/* False unless it is a V_CMP, S_CMP or S_CMPK that orders its two sources. */
+bool op_comparison(Op op, Comparison *comparison);
+
+/* The V_CMP or the S_CMP that makes this comparison. UNMODELLED if there is none. */
+Op vector_compare_for(Comparison comparison);
+Op scalar_compare_for(Comparison comparison);
 
 /* What is known of an opcode that is not in the table, from the family its name puts it in. False
  * if it is in no family, and so probably mistyped. */

@@ -17,8 +17,34 @@ typedef enum Feature {
     FEATURE_AGPRS,
     FEATURE_ALIGNED_TUPLES,
     FEATURE_NULL_REGISTER,
-    FEATURE_FLAT_SCRATCH, /* the stack is reached with SCRATCH_ instructions */
-    FEATURE_UNSUPPORTED,  /* its MIR is read and printed, but no pass may run on it */
+    FEATURE_FLAT_SCRATCH,    /* the stack is reached with SCRATCH_ instructions */
+    FEATURE_UNSUPPORTED,     /* its MIR is read and printed, but no pass may run on it */
+    FEATURE_FAST_F64,        /* doubles issue at half rate or better */
+    FEATURE_MFMA_INLINE_BUG, /* an MFMA's accumulator cannot be an inline constant */
+
+    /* Groups of instructions. The dot products are numbered as in -mattr. */
+    FEATURE_MAD_F32,  /* with V_MAC_F32, V_MADAK_F32 and V_MADMK_F32 */
+    FEATURE_FMAC_F32, /* with V_XNOR_B32 */
+    FEATURE_FMAAK_F32,
+    FEATURE_MAD_MIX,
+    FEATURE_FMA_MIX,
+    FEATURE_SCALAR_FLOAT,
+    FEATURE_DOT1,
+    FEATURE_DOT2,
+    FEATURE_DOT3,
+    FEATURE_DOT4,
+    FEATURE_DOT5,
+    FEATURE_DOT6,
+    FEATURE_DOT7,
+    FEATURE_DOT8,
+    FEATURE_DOT10,
+    FEATURE_DOT12,
+    FEATURE_DOT13,
+    FEATURE_MINIMUM3_F32,
+    FEATURE_GFX90A,
+    FEATURE_GFX940,
+    FEATURE_GFX950,
+    FEATURE_GFX10_3,
     FEATURE_COUNT
 } Feature;
 
