@@ -104,7 +104,7 @@ typedef enum Trait {
     TRAIT_DEBUG = 1 << 8,
     TRAIT_CROSS_LANE = 1 << 9, /* a lane's result depends on other lanes */
     TRAIT_TIED = 1 << 10,      /* a source shares the result's register, as in MAC */
-    TRAIT_COMPARE = 1 << 11,   /* it has a Comparison */
+    TRAIT_COMPARE = 1 << 11,   /* it has a Predicate */
 } Trait;
 
 /* A set of Trait bits. */
@@ -134,6 +134,9 @@ bool form_exists(const Target *target, Form form);
 
 /* The operation in this encoding, in the variant that this GPU uses. It may not exist. */
 Form form_for(const Target *target, Op op, Encoding encoding);
+
+/* The operation of this name, which has no suffix. UNMODELLED if there is none. */
+Op op_find(Text name);
 
 /* Reads an opcode's name. False if it is not in the table. */
 bool form_parse(Text name, Form *form);
@@ -176,18 +179,18 @@ typedef enum Relation {
     RELATION_UNORDERED = 8,
 } Relation;
 
-typedef struct Comparison {
+typedef struct Predicate {
     uint8_t relations; /* Relation bits */
     uint8_t type;      /* Type */
     bool is_signed;    /* of integers */
-} Comparison;
+} Predicate;
 
 /* False unless it is a V_CMP, S_CMP or S_CMPK that orders its two sources. */
-bool op_comparison(Op op, Comparison *comparison);
+bool op_predicate(Op op, Predicate *predicate);
 
-/* The V_CMP or the S_CMP that makes this comparison. UNMODELLED if there is none. */
-Op vector_compare_for(Comparison comparison);
-Op scalar_compare_for(Comparison comparison);
+/* The V_CMP or the S_CMP that tests this predicate. UNMODELLED if there is none. */
+Op vector_compare_for(Predicate predicate);
+Op scalar_compare_for(Predicate predicate);
 
 /* What is known of an opcode that is not in the table, from the family its name puts it in. False
  * if it is in no family, and so probably mistyped. */

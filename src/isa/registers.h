@@ -91,6 +91,12 @@ static inline Bank phys_bank(PhysReg reg)
     return reg.halves ? BANK_SGPR : BANK_NONE;
 }
 
+/* A run of this many SGPRs starts at a multiple of this. */
+static inline unsigned scalar_alignment(unsigned words)
+{
+    return words > 2 ? 4 : words > 1 ? 2 : 1;
+}
+
 /* Names are without the dollar sign. */
 bool phys_parse(Text name, PhysReg *reg);
 void phys_print(Buffer *out, PhysReg reg);
@@ -133,13 +139,41 @@ static inline States phys_state(PhysReg reg)
     }
 }
 
+/* The kinds of register that tell one class from another. A tuple's kind is its first word's. */
+typedef enum Member {
+    MEMBER_ARGUMENT_SGPR = 1 << 0, /* s0 to s29, which a tail call's address may be in */
+    MEMBER_GFX_SGPR = 1 << 1,      /* the same for the amdgpu_gfx convention */
+    MEMBER_OTHER_SGPR = 1 << 2,
+    MEMBER_SPECIAL = 1 << 3, /* VCC, the trap registers and the like */
+    MEMBER_NULL = 1 << 4,
+    MEMBER_EXEC_LO = 1 << 5,
+    MEMBER_EXEC_HI = 1 << 6,
+    MEMBER_M0 = 1 << 7,
+    MEMBER_VGPR_BELOW_128 = 1 << 8, /* single registers only */
+    MEMBER_VGPR_BELOW_256 = 1 << 9, /* single registers, and even tuples */
+    MEMBER_HIGH_VGPR = 1 << 10,     /* the same */
+    MEMBER_ODD_VGPR_TUPLE = 1 << 11,
+    MEMBER_AGPR = 1 << 12, /* single registers, and even tuples */
+    MEMBER_ODD_AGPR_TUPLE = 1 << 13,
+
+    MEMBERS_SGPR = MEMBER_ARGUMENT_SGPR | MEMBER_GFX_SGPR | MEMBER_OTHER_SGPR,
+    MEMBERS_EXEC = MEMBER_EXEC_LO | MEMBER_EXEC_HI,
+    MEMBERS_SCALAR = MEMBERS_SGPR | MEMBER_SPECIAL | MEMBER_NULL | MEMBERS_EXEC | MEMBER_M0,
+    MEMBERS_EVEN_VGPR = MEMBER_VGPR_BELOW_128 | MEMBER_VGPR_BELOW_256 | MEMBER_HIGH_VGPR,
+    MEMBERS_ODD = MEMBER_ODD_VGPR_TUPLE | MEMBER_ODD_AGPR_TUPLE,
+    MEMBERS_VGPR = MEMBERS_EVEN_VGPR | MEMBER_ODD_VGPR_TUPLE,
+    MEMBERS_AGPR = MEMBER_AGPR | MEMBER_ODD_AGPR_TUPLE,
+} Member;
+
+/* The one Member bit of a physical register; none for $noreg. */
+unsigned phys_member(PhysReg reg);
+
 /* A class that we do not model (a generic register's bank, say) has a name and nothing else. */
 typedef struct RegClass {
     Text name;
     uint8_t banks;
     uint8_t halves;
-    /* The kinds of register that it may be given, one bit each: M0, EXEC, odd tuples and so on. */
-    uint16_t members;
+    uint16_t members; /* Member bits */
 } RegClass;
 
 /* NULL if there is none of that name. */
@@ -150,6 +184,9 @@ const RegClass *class_at(unsigned index);
 
 /* The usual class for a new register: vgpr_32, sreg_64, vreg_64_align2. NULL if there is none. */
 const RegClass *class_for(const Target *target, Bank bank, unsigned halves);
+
+/* The largest class of this size that has no other members than these. NULL if there is none. */
+const RegClass *class_within(unsigned halves, unsigned members);
 
 /* The class for a new lane mask that any instruction may read or write. */
 const RegClass *class_for_mask(const Target *target);

@@ -1,0 +1,128 @@
+/* What is known of the opcodes that the table leaves out, from how their names begin. */
+#include "isa/op.h"
+
+#include "base/vector.h"
+
+enum {
+    LOAD = TRAIT_GENERIC | TRAIT_LOAD,
+    EFFECT = TRAIT_GENERIC | TRAIT_EFFECTS,
+    CALL = EFFECT | TRAIT_CALL,
+    BRANCH = EFFECT | TRAIT_TERMINATOR,
+    JUMP = BRANCH | TRAIT_BARRIER,
+    TAIL_CALL = JUMP | TRAIT_CALL,
+};
+
+/* Words with a space after each. One that ends in * stands for every name that begins so. */
+typedef struct Family {
+    const char *names;
+    Traits traits;
+} Family;
+
+/* The first family that has a name is its own. */
+static const Family families[] = {
+    {"BUFFER_LOAD_* GLOBAL_LOAD_* FLAT_LOAD_* SCRATCH_LOAD_* TBUFFER_LOAD_* CLUSTER_LOAD_* "
+     "S_LOAD_* S_BUFFER_LOAD_* S_SCRATCH_LOAD_* DS_READ* DS_LOAD_* "
+     "IMAGE_LOAD* IMAGE_SAMPLE* IMAGE_GATHER4* IMAGE_MSAA_LOAD* IMAGE_GET_* ",
+     LOAD},
+    {"SI_TCRETURN_* SI_CS_CHAIN_TC_* ", TAIL_CALL},
+    {"SI_CALL_ISEL S_CALL_B64 S_SWAPPC_B64 G_SI_CALL STACKMAP PATCHPOINT STATEPOINT FENTRY_CALL "
+     "PATCHABLE_EVENT_CALL PATCHABLE_TYPED_EVENT_CALL ",
+     CALL},
+    {"S_ENDPGM_* S_CODE_END S_BRANCH_pad_s_nop S_ADD_PC_I64 SI_WHOLE_WAVE_FUNC_RETURN "
+     "G_BR G_BRINDIRECT G_BRJT G_AMDGPU_WHOLE_WAVE_FUNC_RETURN ",
+     JUMP},
+    {"S_CBRANCH_G_FORK S_CBRANCH_I_FORK S_CBRANCH_JOIN ", EFFECT},
+    {"S_CBRANCH_CDBG* S_SUBVECTOR_LOOP_* SI_BR_UNDEF SI_KILL_I1_TERMINATOR "
+     "SI_KILL_F32_COND_IMM_TERMINATOR G_BRCOND G_INVOKE_REGION_START FAULTING_OP PATCHABLE_RET "
+     "S_CBRANCH_SCC0_* S_CBRANCH_SCC1_* S_CBRANCH_VCCZ_* S_CBRANCH_VCCNZ_* S_CBRANCH_EXECZ_* "
+     "S_CBRANCH_EXECNZ_* ",
+     BRANCH},
+
+    /* Memory */
+    {"BUFFER_* TBUFFER_* GLOBAL_* FLAT_* SCRATCH_* DS_* LDS_* IMAGE_* TENSOR_* EXP EXP_* "
+     "ATOMIC_FENCE "
+     "S_STORE_* S_BUFFER_* S_SCRATCH_* S_ATOMIC_* S_PREFETCH_* S_ATC_PROBE_* S_DCACHE_* "
+     "S_ICACHE_INV S_GL1_INV ",
+     EFFECT},
+
+    /* Pseudo-instructions */
+    {"G_* SI_* ADJCALLSTACKUP ADJCALLSTACKDOWN WQM SOFT_WQM STRICT_* ENTER_STRICT_* EXIT_STRICT_* "
+     "WWM_COPY WAVE_* SCHED_* IGLP_OPT GET_* FPTRUNC_* ENDPGM_TRAP SIMULATED_TRAP INLINEASM_BR "
+     "CFI_INSTRUCTION EH_LABEL GC_LABEL ANNOTATION_LABEL INIT_UNDEF COPY_TO_REGCLASS COPY_LANEMASK "
+     "LIFETIME_* PSEUDO_PROBE ARITH_FENCE LOAD_STACK_GUARD PREALLOCATED_* LOCAL_ESCAPE PATCHABLE_* "
+     "ICALL_BRANCH_FUNNEL FAKE_USE MEMBARRIER JUMP_TABLE_DEBUG_INFO RELOC_NONE CONVERGENCECTRL_* ",
+     EFFECT},
+
+    /* Scalar control, and registers chosen at run time */
+    {"S_WAIT* S_BARRIER* S_NOP S_SLEEP* S_WAKEUP* S_TRAP S_SENDMSG* S_SET_* S_SETHALT S_SETKILL "
+     "S_SETPRIO* S_SETVSKIP S_GET_* S_GETREG_* S_GETPC_* S_RFE_* S_MEMTIME S_MEMREALTIME "
+     "S_TTRACEDATA* S_INCPERFLEVEL S_DECPERFLEVEL S_CLAUSE S_VERSION S_DELAY_ALU S_INST_PREFETCH "
+     "S_DENORM_MODE S_ROUND_MODE S_ALLOC_VGPR S_MONITOR_SLEEP S_MOVREL* S_INDIRECT_* S_CMOV_B32 "
+     "S_CMOV_B64 S_CMOVK_I32 S_MOV_B32_sideeffects S_INVERSE_BALLOT_* S_ADD_CO_PSEUDO "
+     "S_SUB_CO_PSEUDO S_UADDO_PSEUDO S_USUBO_PSEUDO ",
+     EFFECT},
+
+    /* Vector operations across lanes or registers, and those with a layout of their own */
+    {"V_MFMA_* V_SMFMAC_* V_WMMA_* V_SWMMAC_* V_DUAL_* V_INTERP_* V_PERMLANE* V_SET_INACTIVE_* "
+     "V_MOVREL* V_SWAPREL_* V_INDIRECT_* V_MOV_B32_indirect_* V_MOV_B64_DPP_PSEUDO "
+     "V_CNDMASK_B64_PSEUDO V_NOP_* V_CLREXCP_* V_PIPEFLUSH_* V_ILLEGAL V_CMPS_* V_CMPSX_* "
+     "V_MAD_MIXLO_* V_MAD_MIXHI_* V_FMA_MIXLO_* V_FMA_MIXHI_* V_FMA_MIX_F16_* V_QSAD_* V_MQSAD_* "
+     "V_PK_FMAC_F16_* V_DOT2_F16_F16_* V_DOT2_BF16_BF16_* V_DOT4_F32_* V_CVT_PKACCUM_* "
+     "V_SCREEN_PARTITION_* ",
+     EFFECT},
+
+    /* Small floats, and what else is new in gfx950 and gfx1250 */
+    {"V_CVT_SCALE* V_CVT_SR_* V_CVT_F16_BF8_* V_CVT_F16_FP8_* V_CVT_F32_BF8_* V_CVT_F32_FP8_* "
+     "V_CVT_PK_BF8_* V_CVT_PK_FP8_* V_CVT_PK_F16_BF8_* V_CVT_PK_F16_FP8_* V_CVT_PK_F32_* "
+     "V_BITOP3_* V_PRNG_* V_ASHR_PK_* V_SAT_PK4_* V_PERM_PK16_* V_TANH_* V_ADD_MIN_* V_ADD_MAX_* "
+     "V_ADD_U64_* V_SUB_U64_* V_MUL_U64_* V_MIN_I64_* V_MIN_U64_* V_MAX_I64_* V_MAX_U64_* "
+     "V_MAD_NC_* V_MAD_U32_e64* V_FMAAK_F64 V_FMAMK_F64 V_PK_ADD_MIN_* V_PK_ADD_MAX_* V_PK_MIN3_* "
+     "V_PK_MAX3_* ",
+     EFFECT},
+};
+
+static bool family_has(const Family *family, Text name)
+{
+    for (Text rest = text_of(family->names); rest.length;) {
+        Text word = text_split(&rest, ' ');
+        if (text_strip_suffix(&word, TEXT("*")) ? text_starts_with(name, word)
+                                                : text_equal(name, word))
+            return true;
+    }
+    return false;
+}
+
+/* Whether it is an operation of the table under suffixes that we do not model, as with DPP. An
+ * operation's name has no small letters, and each suffix starts with one. */
+static bool is_other_spelling(Text name)
+{
+    static const char suffixes[] =
+        "dpp dpp8 e32 e64 sdwa t16 fake16 opsel nosdst pseudo gfx9 gfx11 "
+        "gfx1250 ";
+    size_t length = 0;
+    while (length < name.length && (name.start[length] < 'a' || name.start[length] > 'z'))
+        length++;
+    if (length < 2 || length == name.length || !op_find((Text){name.start, length - 1}))
+        return false;
+    Text rest = text_between(name.start + length, text_end(name));
+    bool is_real = text_contains(rest, TEXT("_")) || text_is(rest, "dpp") ||
+                   text_is(rest, "sdwa") || text_is(rest, "e32") || text_is(rest, "e64");
+    while (is_real && rest.length)
+        is_real = family_has(&(Family){suffixes, 0}, text_split(&rest, '_'));
+    return is_real;
+}
+
+bool family_traits(Text name, Traits *traits)
+{
+    for (const Family *family = families; family < families + COUNT_OF(families); family++) {
+        if (family_has(family, name)) {
+            /* A load into LDS is a store. */
+            *traits = family->traits == LOAD && text_contains(name, TEXT("_LDS")) ? EFFECT
+                                                                                  : family->traits;
+            return true;
+        }
+    }
+    *traits = EFFECT;
+    return is_other_spelling(name) ||
+           (text_starts_with(name, TEXT("V_")) && text_contains(name, TEXT("_BF16")));
+}

@@ -1,0 +1,230 @@
+/* Forms: which encodings each GPU has of an operation, their fields, and their names in MIR. */
+#include "isa/formats.h"
+
+/* One variant of a format. An encoding with no needs is not an opcode at all. */
+typedef struct Spelling {
+    Needs needs[ENCODING_COUNT];
+    uint16_t fields; /* that this variant adds */
+} Spelling;
+
+#define FIXED(gpus) .needs[ENCODING_FIXED] = (gpus)
+#define E32(gpus) .needs[ENCODING_E32] = (gpus)
+#define E64(gpus) .needs[ENCODING_E64] = (gpus)
+#define SDWA(gpus) .needs[ENCODING_SDWA] = (gpus)
+#define E32_E64(gpus) E32(gpus), E64(gpus)
+#define ALL_THREE(gpus) E32_E64(gpus), SDWA(gpus)
+#define ADDING(more) .fields = (more)
+#define PLAIN(...) [VARIANT_PLAIN] = {__VA_ARGS__}
+#define VARIANT(name, ...) [VARIANT_##name] = {__VA_ARGS__}
+
+/* From gfx11 on, a 16-bit operand is either half a register (true16) or a whole one (fake16). */
+#define HALVES(encodings, more)                                    \
+    VARIANT(TRUE16, encodings(GFX11_UP), ADDING(OP_SEL | (more))), \
+        VARIANT(FAKE16, encodings(GFX11_UP), ADDING(more))
+
+// clang-format off
+static const Spelling formats[FORMAT_COUNT][VARIANT_COUNT] = {
+    [BARE]           = {PLAIN(FIXED(ANY_GPU))},
+    [BARE_16]        = {PLAIN(FIXED(UP_TO_GFX10)), VARIANT(TRUE16, FIXED(GFX11_UP)),
+                        VARIANT(FAKE16, FIXED(GFX11_UP))},
+    [VOP]            = {PLAIN(ALL_THREE(ANY_GPU))},
+    [VOP_NO_SDWA]    = {PLAIN(E32_E64(ANY_GPU))},
+    [VOP_16]         = {PLAIN(ALL_THREE(UP_TO_GFX10)), HALVES(E32_E64, 0)},
+    [VOP3]           = {PLAIN(E64(ANY_GPU))},
+    [VOP3_16]        = {PLAIN(E64(UP_TO_GFX10), ADDING(OP_SEL)), HALVES(E64, OP_SEL)},
+    [VOP3P]          = {PLAIN(FIXED(ANY_GPU), ADDING(CLAMP | OP_SEL | OP_SEL_HI | NEG))},
+    [VOP3P_MIX]      = {PLAIN(FIXED(ANY_GPU), ADDING(CLAMP | OP_SEL | OP_SEL_HI))},
+    [VOP3P_BYTES]    = {PLAIN(FIXED(ANY_GPU), ADDING(CLAMP | MODS | NEG))},
+
+    [VOP_CARRY]      = {PLAIN(E32(UP_TO_GFX9), E64(ANY_GPU), SDWA(UP_TO_GFX9))},
+    [VOP_MAC]        = {PLAIN(E32_E64(ANY_GPU), SDWA(UP_TO_GFX8))},
+    [VOP_FMAC_16]    = {PLAIN(E32_E64(UP_TO_GFX10)), HALVES(E32_E64, 0)},
+    [VOP_INTEGER_16] = {PLAIN(ALL_THREE(UP_TO_GFX9)), HALVES(E64, 0),
+                        VARIANT(OPSEL, E64(GFX10_UP | UP_TO_GFX10), ADDING(CLAMP | OP_SEL))},
+    [VOP_TRUE16]     = {VARIANT(TRUE16, E32_E64(ANY_GPU), ADDING(OP_SEL))},
+    [VOP_DOT]        = {PLAIN(E32(ANY_GPU), E64(UP_TO_GFX9))},
+    [VOP_MUL_LEGACY] = {PLAIN(E32(WITHOUT(GFX90A)), E64(ANY_GPU), SDWA(WITHOUT(GFX90A)))},
+    [VOP_PKRTZ]      = {PLAIN(E32(NOT_GFX8_GFX9), E64(ANY_GPU), SDWA(GFX10_UP))},
+    [VOP_CMPX]       = {PLAIN(ALL_THREE(UP_TO_GFX9)), VARIANT(NOSDST, ALL_THREE(GFX10_UP))},
+    [VOP_CMPX_64]    = {PLAIN(E32_E64(UP_TO_GFX9)), VARIANT(NOSDST, E32_E64(GFX10_UP))},
+    [VOP3_ONCE_E32]  = {PLAIN(E32(UP_TO_GFX7), E64(ANY_GPU))},
+    [VOP3_LATER_E32] = {PLAIN(E64(UP_TO_GFX11)), VARIANT(GFX12, E32_E64(GFX12_UP))},
+    [VOP3_HALVES]    = {HALVES(E64, 0)},
+    [VOP3_FUNNEL]    = {PLAIN(E64(UP_TO_GFX8)), HALVES(E64, CLAMP | OP_SEL),
+                        VARIANT(OPSEL, E64(GFX9_UP | UP_TO_GFX10), ADDING(CLAMP | OP_SEL))},
+    [VOP3_FMA_16]    = {PLAIN(E64(UP_TO_GFX8)), HALVES(E64, OP_SEL),
+                        VARIANT(GFX9, E64(GFX9_UP | UP_TO_GFX10), ADDING(OP_SEL))},
+    [VOP3_MAD_16]    = {PLAIN(E64(UP_TO_GFX9)), HALVES(E64, OP_SEL),
+                        VARIANT(GFX9, E64(GFX10_UP | UP_TO_GFX10), ADDING(OP_SEL))},
+    [VOP3_MAD_B64]   = {PLAIN(E64(ANY_GPU | NOT_GFX(11))),
+                        VARIANT(GFX11, E64(GFX11_UP | UP_TO_GFX11))},
+};
+// clang-format on
+
+static const Spelling *spellings_of(Op op)
+{
+    return formats[operations[op].encodings & FORMAT_MASK];
+}
+
+/* ---- Availability ---- */
+
+static bool meets(const Target *target, Needs needs)
+{
+    if (!needs || needs & NOT_GFX(target->generation))
+        return false;
+    unsigned feature = needs >> NEEDS_FEATURE_SHIFT;
+    return !feature || target_has(target, feature - 1) == !(needs & NEEDS_ABSENCE);
+}
+
+bool form_exists(const Target *target, Form form)
+{
+    return (form.encoding != ENCODING_SDWA || target_has(target, FEATURE_SDWA)) &&
+           meets(target, operations[form.op].needs) &&
+           meets(target, spellings_of(form.op)[form.variant].needs[form.encoding]);
+}
+
+Form form_for(const Target *target, Op op, Encoding encoding)
+{
+    const Spelling *spellings = spellings_of(op);
+    Variant unused = target_has(target, FEATURE_TRUE16) ? VARIANT_FAKE16 : VARIANT_TRUE16;
+    for (Variant variant = 0; variant < VARIANT_COUNT; variant++)
+        if (variant != unused && meets(target, spellings[variant].needs[encoding]))
+            return (Form){(uint16_t)op, (uint8_t)encoding, (uint8_t)variant};
+    return (Form){(uint16_t)op, (uint8_t)encoding, VARIANT_PLAIN};
+}
+
+/* ---- Layout ---- */
+
+/* The operands of this type, as a set. */
+static unsigned of_type(const uint8_t *types, unsigned count, Type type)
+{
+    unsigned set = 0;
+    for (unsigned i = 0; i < count; i++)
+        set |= (unsigned)(types[i] == type) << i;
+    return set;
+}
+
+/* What the form has, in the words of formats.h. */
+static unsigned settings_of(Form form)
+{
+    const Operation *row = &operations[form.op];
+    unsigned settings = row->encodings | spellings_of(form.op)[form.variant].fields;
+    unsigned float_result = type_is_float(row->signature.dst[0]) ? CLAMP | OMOD : 0;
+    switch (form.encoding) {
+    case ENCODING_E32:
+        return 0;
+    case ENCODING_SDWA:
+        return MODS | float_result | (form.variant == VARIANT_NOSDST ? 0 : CLAMP);
+    case ENCODING_E64:
+        settings |= float_result | (type_is_float(row->signature.src[0]) ? MODS | CLAMP : 0);
+        return settings & CLASS_TEST ? settings & ~(unsigned)CLAMP : settings;
+    default:
+        return settings;
+    }
+}
+
+Layout form_layout(Form form)
+{
+    const Operation *row = &operations[form.op];
+    const Signature *signature = &row->signature;
+    unsigned mask_results = of_type(signature->dst, MAX_RESULTS, TYPE_MASK);
+    unsigned mask_sources = of_type(signature->src, MAX_SOURCES, TYPE_MASK);
+    unsigned settings = settings_of(form);
+    unsigned fields = (settings & CLAMP ? FIELD_CLAMP : 0) | (settings & OMOD ? FIELD_OMOD : 0) |
+                      (settings & OP_SEL ? FIELD_OP_SEL : 0) |
+                      (settings & OP_SEL_HI ? FIELD_OP_SEL_HI : 0) |
+                      (settings & NEG ? FIELD_NEG : 0);
+    unsigned modified = settings & (MODS | OP_SEL) ? (1U << signature->src_count) - 1 : 0;
+    if (settings & CLASS_TEST && form.variant == VARIANT_PLAIN)
+        modified = 1;
+
+    /* Only e64 has room to name a mask, except that SDWA can name a compare's result. */
+    bool is_compare = signature->dst[0] == TYPE_MASK;
+    bool names_masks = form.encoding == ENCODING_E64;
+    if (form.encoding == ENCODING_SDWA) {
+        fields |= FIELD_SRC_SEL | (is_compare ? 0 : FIELD_DST_SEL);
+        modified &= 3;
+        names_masks = is_compare;
+    }
+    bool to_exec = form.variant == VARIANT_NOSDST;
+    return (Layout){
+        .fields = (uint8_t)fields,
+        .modified_sources = (uint8_t)(modified & ~mask_sources),
+        .implicit_results = (uint8_t)(of_type(signature->dst, MAX_RESULTS, TYPE_SCC) |
+                                      (names_masks && !to_exec ? 0 : mask_results)),
+        .implicit_sources = (uint8_t)(of_type(signature->src, MAX_SOURCES, TYPE_SCC) |
+                                      (names_masks ? 0 : mask_sources)),
+        .reads = row->reads,
+        .writes = to_exec ? 0 : form_writes(form),
+        .early_clobber = form.variant == VARIANT_GFX11,
+    };
+}
+
+PhysReg form_implicit_register(const Target *target, Form form, Type type)
+{
+    if (type == TYPE_SCC)
+        return PHYS_SCC;
+    return form.variant == VARIANT_NOSDST ? PHYS_WORDS(WORD_EXEC, 2) : phys_mask(target, WORD_VCC);
+}
+
+States form_writes(Form form)
+{
+    const Operation *row = &operations[form.op];
+    bool clobbers_vcc = form.encoding == ENCODING_SDWA && row->encodings & CLASS_TEST &&
+                        form.variant != VARIANT_NOSDST;
+    return clobbers_vcc ? row->writes | STATE_VCC : row->writes;
+}
+
+/* ---- Names ---- */
+
+static const char encoding_suffixes[ENCODING_COUNT][6] = {"", "_e32", "_e64", "_sdwa"};
+
+static const char variant_suffixes[VARIANT_COUNT][8] = {
+    [VARIANT_TRUE16] = "_t16",    [VARIANT_FAKE16] = "_fake16", [VARIANT_OPSEL] = "_opsel",
+    [VARIANT_GFX9] = "_gfx9",     [VARIANT_GFX11] = "_gfx11",   [VARIANT_GFX12] = "_pseudo",
+    [VARIANT_NOSDST] = "_nosdst",
+};
+
+/* The halves of an operation that gfx9 renamed keep that name: V_FMA_F16_gfx9_t16_e64. */
+static bool inherits_gfx9_suffix(Form form)
+{
+    return (form.variant == VARIANT_TRUE16 || form.variant == VARIANT_FAKE16) &&
+           spellings_of(form.op)[VARIANT_GFX9].needs[ENCODING_E64];
+}
+
+Op op_find(Text name)
+{
+    for (Op op = 1; op < OP_COUNT; op++)
+        if (text_equal(operations[op].name, name))
+            return op;
+    return UNMODELLED;
+}
+
+bool form_parse(Text name, Form *form)
+{
+    *form = (Form){0};
+    for (uint8_t encoding = 1; encoding < ENCODING_COUNT && !form->encoding; encoding++)
+        if (text_strip_suffix(&name, text_of(encoding_suffixes[encoding])))
+            form->encoding = encoding;
+    for (uint8_t variant = 1; variant < VARIANT_COUNT && !form->variant; variant++)
+        if (text_strip_suffix(&name, text_of(variant_suffixes[variant])))
+            form->variant = variant;
+    bool inherited = text_strip_suffix(&name, text_of(variant_suffixes[VARIANT_GFX9]));
+
+    form->op = (uint16_t)op_find(name);
+    if (form->op && spellings_of(form->op)[form->variant].needs[form->encoding] &&
+        inherited == inherits_gfx9_suffix(*form))
+        return true;
+    *form = (Form){0};
+    return false;
+}
+
+void form_print(Buffer *out, Form form)
+{
+    buffer_add(out, operations[form.op].name);
+    if (inherits_gfx9_suffix(form))
+        buffer_add_string(out, variant_suffixes[VARIANT_GFX9]);
+    if (form.variant)
+        buffer_add_string(out, variant_suffixes[form.variant]);
+    buffer_add_string(out, encoding_suffixes[form.encoding]);
+}
