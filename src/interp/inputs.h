@@ -1,0 +1,49 @@
+/* Invents whatever a function takes from outside: its registers on entry, what it loads, and what
+ * its calls return. A value depends only on the run and on a key, so both functions get the same. */
+#ifndef GCNOPT_INTERP_INPUTS_H
+#define GCNOPT_INTERP_INPUTS_H
+
+#include "base/bits.h"
+#include "ir/ir.h"
+
+/* Real code uses these differently, as sizes, lane numbers and data, so each has its own style. */
+typedef enum Origin {
+    ORIGIN_SCALAR_REGISTER,
+    ORIGIN_VECTOR_REGISTER,
+    ORIGIN_SCALAR_RESULT,
+    ORIGIN_VECTOR_RESULT,
+    ORIGIN_COUNT
+} Origin;
+
+typedef struct Style {
+    uint8_t usual_kind;
+    uint16_t exceptions; /* out of 256 values, how many are of some other kind */
+} Style;
+
+typedef struct Inputs {
+    VECTOR(uint32_t) constants; /* those that the function mentions, which its tests turn on */
+    uint64_t seed;
+    Style styles[ORIGIN_COUNT];
+    uint64_t exec; /* the lanes that start active */
+} Inputs;
+
+Inputs inputs_for(Arena *arena, const Function *function);
+
+/* Picks the inputs of the `run`th run, with this many of the wave's lanes active. */
+void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes, unsigned wave_size);
+
+uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane);
+
+/* What an undefined word holds. */
+static inline uint32_t inputs_junk(const Inputs *inputs, unsigned lane)
+{
+    return (uint32_t)hash_mix(inputs->seed, lane);
+}
+
+/* The number that an operand stands for if it is no register: an immediate's own, a made-up address
+ * for a frame index or global, and a hash of anything else. */
+uint64_t inputs_constant(const Inputs *inputs, Operand operand);
+
+uint64_t hash_text(uint64_t hash, Text text);
+
+#endif

@@ -1,0 +1,317 @@
+/* Control flow: blocks, PHIs, branches and the structured pseudo-instructions.
+ *
+ * Lanes reach a block by different edges, and at different times. So a PHI works as its copies do
+ * after register allocation: a lane leaves its value in the PHI's inbox when it leaves the
+ * predecessor, and takes it out when it is next active in the PHI's block. */
+#include "interp/run.h"
+
+#include "interp/compute.h"
+
+/* The progress of one pass through a block. */
+typedef struct Visit {
+    const Block *block;
+    uint64_t arrived; /* the lanes that have been active in it */
+    uint64_t leaving; /* those that were active before its terminators */
+    const Block *jump;
+} Visit;
+
+Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, Trace *trace)
+{
+    return (Runner){
+        .machine = machine_for(arena, function, inputs),
+        .trace = trace,
+        .opaques = ARENA_ARRAY(arena, Opaque *, function->inst_ids),
+    };
+}
+
+/* PHIs */
+
+#define FOR_EACH_PHI(phi, block) \
+    for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
+
+/* Sends these lanes along an edge. Scalars go only along the edge that the wave takes. */
+static void send_to_phis(Machine *machine, const Block *from, const Block *to, uint64_t lanes,
+                         bool is_taken)
+{
+    FOR_EACH_PHI (phi, to) {
+        Place inbox = place_inbox(machine, place_of(machine, phi->dst[0]));
+        bool is_vector = inbox.storage == STORAGE_VECTOR;
+        unsigned i = 0;
+        while (i < pair_count(phi) && phi_block(phi, i) != from)
+            i++;
+        if (i < pair_count(phi) && (is_vector || is_taken))
+            machine_move(machine, inbox, place_of(machine, pair_value(phi, i)),
+                         is_vector ? lanes : lanes_for(machine, inbox));
+    }
+}
+
+static void receive_phis(Machine *machine, const Block *block, Storage storage, uint64_t lanes)
+{
+    FOR_EACH_PHI (phi, block) {
+        Place result = place_of(machine, phi->dst[0]);
+        if (result.storage == storage)
+            machine_move(machine, result, place_inbox(machine, result), lanes);
+    }
+}
+
+static void welcome_new_lanes(Machine *machine, Visit *visit)
+{
+    uint64_t lanes = machine->exec & ~visit->arrived;
+    if (lanes)
+        receive_phis(machine, visit->block, STORAGE_VECTOR, lanes);
+    visit->arrived |= lanes;
+}
+
+/* Branches */
+
+/* Nothing that follows a decision on undefined bits can be held against the second function. */
+static void distrust(Runner *runner)
+{
+    Trace *trace = runner->trace;
+    if (runner->is_recording && trace->trusted > trace->events.count)
+        trace->trusted = trace->events.count;
+}
+
+static bool is_nonzero(Runner *runner, Operand operand)
+{
+    Bits bits = machine_get(&runner->machine, operand);
+    uint64_t within = low_mask(16 * operand_halves(operand));
+    if ((bits.undefined & within) && !(bits.value & ~bits.undefined & within))
+        distrust(runner);
+    return bits.value & within;
+}
+
+static Bits bits_or(Bits a, Bits b)
+{
+    uint64_t ones = (a.value & ~a.undefined) | (b.value & ~b.undefined);
+    return (Bits){a.value | b.value, (a.undefined | b.undefined) & ~ones};
+}
+
+/* The active lanes for which a mask has this value. */
+static Bits active_where(Machine *machine, Operand mask, bool value)
+{
+    Bits bits = machine_get(machine, mask);
+    return (Bits){(value ? bits.value : ~bits.value) & machine->exec,
+                  bits.undefined & machine->exec};
+}
+
+static void set_exec(Machine *machine, Bits lanes)
+{
+    machine_set(machine, machine_mask(machine, WORD_EXEC), lanes);
+}
+
+static void switch_on(Machine *machine, Operand mask)
+{
+    set_exec(machine, bits_or((Bits){machine->exec, 0}, machine_get(machine, mask)));
+}
+
+/* The lanes of the condition go on, and the result holds the others. */
+static void split_lanes(Machine *machine, const Inst *inst)
+{
+    Bits others = active_where(machine, inst->src[0], false);
+    set_exec(machine, active_where(machine, inst->src[0], true));
+    machine_set(machine, inst->dst[0], others);
+}
+
+/* SI_ELSE becomes two steps. The first, at the top of its block, brings the waiting lanes back. */
+static void start_else(Machine *machine, const Block *block)
+{
+    for (const Inst *inst = block->last; inst && has_trait(inst, TRAIT_TERMINATOR);
+         inst = inst->prev) {
+        if (op_of(inst) != SI_ELSE)
+            continue;
+        const Inst *def = def_of(inst->src[0]);
+        if (!def || def->block != block || op_of(def) == PHI)
+            switch_on(machine, inst->src[0]);
+    }
+}
+
+/* Runs SI_IF and its kin, and says whether it jumps. */
+static bool run_structured(Machine *machine, const Inst *inst)
+{
+    switch (op_of(inst)) {
+    case SI_ELSE:
+        switch_on(machine, inst->src[0]);
+        /* fall through */
+    case SI_IF:
+        split_lanes(machine, inst);
+        return !machine->exec;
+    case SI_IF_BREAK:
+        machine_set(
+            machine, inst->dst[0],
+            bits_or(active_where(machine, inst->src[0], true), machine_get(machine, inst->src[1])));
+        return false;
+    case SI_LOOP:
+        set_exec(machine, active_where(machine, inst->src[0], false));
+        return machine->exec;
+    default:
+        switch_on(machine, inst->src[0]);
+        return false;
+    }
+}
+
+/* Unmodelled instructions */
+
+static const Opaque *opaque_of(Runner *runner, const Inst *inst)
+{
+    Opaque **opaque = &runner->opaques[inst->id];
+    if (!*opaque) {
+        *opaque = ARENA_NEW(runner->machine.arena, Opaque);
+        **opaque = opaque_describe(inst);
+    }
+    return *opaque;
+}
+
+static void replay(Runner *runner, const Event *event)
+{
+    if (!trace_replay(runner->trace, &runner->scratch, event))
+        runner->ending = ENDING_LEFT_TRACE;
+    else if (!event || event->is_effect)
+        runner->confirmed = runner->path.count;
+}
+
+/* Says whether it jumps, should it be a branch. */
+static bool run_opaque(Runner *runner, const Inst *inst)
+{
+    Machine *machine = &runner->machine;
+    const Opaque *opaque = opaque_of(runner, inst);
+    bool is_recorded = runner->is_recording && opaque->role != ROLE_PURE;
+    Samples *samples = is_recorded ? &runner->trace->recorded : &runner->scratch;
+    runner->scratch.arguments.count = runner->scratch.bits.count = 0;
+
+    Event event = opaque_observe(machine, opaque, samples);
+    bool is_idle_load = opaque->role == ROLE_LOAD && opaque->is_vector && !machine->exec;
+    if (is_recorded) {
+        VECTOR_PUSH(machine->arena, runner->trace->events, event);
+        if (event.is_effect)
+            runner->confirmed = runner->path.count;
+    } else if (opaque->role != ROLE_PURE && !is_idle_load) {
+        replay(runner, &event);
+    }
+    opaque_finish(machine, opaque, samples, &event, runner->effects);
+    runner->effects += event.is_effect;
+    return has_trait(inst, TRAIT_TERMINATOR) &&
+           (has_trait(inst, TRAIT_BARRIER) || hash_mix(machine->inputs->seed, runner->effects) & 1);
+}
+
+/* Instructions and blocks */
+
+/* Says whether it jumps. */
+static bool run_inst(Runner *runner, const Inst *inst)
+{
+    Machine *machine = &runner->machine;
+    switch (op_of(inst)) {
+    case PHI:
+        return false;
+    case S_BRANCH:
+        return true;
+    case S_CBRANCH_SCC0:
+    case S_CBRANCH_SCC1:
+        return is_nonzero(runner, physical_register(PHYS_SCC)) == (op_of(inst) == S_CBRANCH_SCC1);
+    case S_CBRANCH_VCCZ:
+    case S_CBRANCH_VCCNZ:
+        return is_nonzero(runner, machine_mask(machine, WORD_VCC)) ==
+               (op_of(inst) == S_CBRANCH_VCCNZ);
+    case S_CBRANCH_EXECZ:
+        return !machine->exec;
+    case S_CBRANCH_EXECNZ:
+    case SI_WATERFALL_LOOP:
+        return machine->exec;
+    case SI_IF:
+    case SI_ELSE:
+    case SI_IF_BREAK:
+    case SI_LOOP:
+    case SI_END_CF:
+        machine_clobber(machine, physical_register(PHYS_SCC));
+        return run_structured(machine, inst);
+    default:
+        return !compute(machine, inst) && run_opaque(runner, inst);
+    }
+}
+
+/* Where a jump goes: NULL for a return. One that names no block goes to some successor. */
+static const Block *jump_target(const Runner *runner, const Inst *inst)
+{
+    FOR_EACH_SOURCE (source, inst)
+        if (source->kind == OPERAND_BLOCK)
+            return source->block;
+    uint32_t count = inst->block->successors.count;
+    uint64_t choice = hash_mix(runner->machine.inputs->seed, runner->effects);
+    return count ? inst->block->successors.items[choice % count].block : NULL;
+}
+
+static Visit run_block(Runner *runner, const Block *block)
+{
+    Machine *machine = &runner->machine;
+    Visit visit = {.block = block};
+    receive_phis(machine, block, STORAGE_SCALAR, 1);
+    start_else(machine, block);
+    welcome_new_lanes(machine, &visit);
+    visit.leaving = machine->exec;
+    runner->steps++;
+
+    for (const Inst *inst = block->first; inst && !runner->ending; inst = inst->next) {
+        if (has_trait(inst, TRAIT_DEBUG))
+            continue;
+        runner->steps++;
+        if (machine->exec_was_undefined)
+            distrust(runner);
+        bool jumps = run_inst(runner, inst);
+        welcome_new_lanes(machine, &visit);
+        if (!has_trait(inst, TRAIT_TERMINATOR))
+            visit.leaving = machine->exec;
+        if (jumps) {
+            visit.jump = jump_target(runner, inst);
+            return visit;
+        }
+    }
+    visit.jump = block->successors.count ? block_after(machine->function, block) : NULL;
+    return visit;
+}
+
+/* Lanes that a terminator has switched off wait for the successor that the wave does not take. */
+static void leave_block(Machine *machine, Visit visit)
+{
+    const Block *block = visit.block;
+    uint64_t waiting = visit.leaving & ~machine->exec;
+    for (uint32_t i = 0; waiting && i < block->successors.count; i++)
+        if (block->successors.items[i].block != visit.jump)
+            send_to_phis(machine, block, block->successors.items[i].block, waiting, false);
+    send_to_phis(machine, block, visit.jump, visit.leaving | machine->exec, true);
+}
+
+static void end_run(Runner *runner)
+{
+    runner->ending = ENDING_RETURNED;
+    if (runner->is_recording) {
+        runner->trace->is_complete = true;
+        runner->confirmed = runner->path.count;
+    } else {
+        replay(runner, NULL);
+    }
+}
+
+Ending runner_run(Runner *runner, uint64_t step_limit)
+{
+    Machine *machine = &runner->machine;
+    machine_reset(machine);
+    runner->ending = ENDING_NONE;
+    runner->steps = runner->effects = runner->path.count = runner->confirmed = 0;
+
+    const Block *block = machine->function->blocks.count ? machine->function->blocks.items[0] : NULL;
+    while (block && !runner->ending) {
+        Visit visit = run_block(runner, block);
+        if (visit.arrived)
+            VECTOR_PUSH(machine->arena, runner->path, block);
+        if (machine->exec_was_undefined)
+            distrust(runner);
+        block = visit.jump;
+        if (block && !runner->ending && runner->steps > step_limit)
+            runner->ending = ENDING_OUT_OF_STEPS;
+        else if (block)
+            leave_block(machine, visit);
+    }
+    if (!runner->ending)
+        end_run(runner);
+    return runner->ending;
+}

@@ -1,0 +1,33 @@
+/* Runs a function once, from its first block to its end or to a limit. */
+#ifndef GCNOPT_INTERP_RUN_H
+#define GCNOPT_INTERP_RUN_H
+
+#include "interp/opaque.h"
+
+typedef enum Ending {
+    ENDING_NONE,
+    ENDING_RETURNED,
+    ENDING_OUT_OF_STEPS,
+    ENDING_LEFT_TRACE /* it did something that the trace does not have */
+} Ending;
+
+/* What is kept of one function from run to run, and the state of the latest. */
+typedef struct Runner {
+    Machine machine;
+    Trace *trace;
+    bool is_recording; /* else it replays the trace */
+    Opaque **opaques;  /* by Inst.id, once executed */
+    Samples scratch;
+
+    Ending ending;
+    uint64_t steps;
+    uint32_t effects;
+    VECTOR(const Block *) path; /* the blocks that it has finished with some lane active */
+    uint32_t confirmed;         /* how many of them came before the last effect that matched */
+} Runner;
+
+Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, Trace *trace);
+
+Ending runner_run(Runner *runner, uint64_t step_limit);
+
+#endif
