@@ -43,12 +43,19 @@ static bool is_virtual_use(Operand operand)
     return is_virtual(operand) && !is_def(operand);
 }
 
+static void settle_def(Reg *reg)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the sum of one address is that address */
+    reg->def = reg->def_count == 1 && !reg->has_partial_def ? (Inst *)reg->def_sum : NULL;
+}
+
 static void link_def(Inst *inst, Operand def)
 {
     Reg *reg = def.reg;
     reg->def_count++;
     reg->has_partial_def |= def.sub.halves != 0;
-    reg->def = reg->def_count == 1 && !reg->has_partial_def ? inst : NULL;
+    reg->def_sum += (uintptr_t)inst;
+    settle_def(reg);
 }
 
 static void link_operands(Function *function, Inst *inst)
@@ -82,7 +89,8 @@ static void unlink_operands(Inst *inst)
     FOR_EACH_OPERAND (operand, inst) {
         if (is_virtual(*operand) && is_def(*operand)) {
             operand->reg->def_count--;
-            operand->reg->def = NULL;
+            operand->reg->def_sum -= (uintptr_t)inst;
+            settle_def(operand->reg);
         }
     }
 }
@@ -186,12 +194,11 @@ void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigne
     divide_operands(draft, ARENA_ARRAY(arena, Operand, operand_count(draft)));
 }
 
-/* Copies all that a draft says, into `operands` and the fields above the links. */
-static void copy_draft(Inst *inst, const Inst *draft, Operand *operands)
+void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands)
 {
-    memcpy(inst, draft, offsetof(Inst, block));
-    for (unsigned i = 0; i < operand_count(draft); i++)
-        operands[i] = draft->dst[i];
+    memcpy(inst, from, offsetof(Inst, block));
+    for (unsigned i = 0; i < operand_count(from); i++)
+        operands[i] = from->dst[i];
     divide_operands(inst, operands);
 }
 
@@ -204,7 +211,7 @@ static Inst *insert(Function *function, Block *block, Inst *place, const Inst *d
                    .id = function->inst_ids++};
     *(inst->prev ? &inst->prev->next : &block->first) = inst;
     *(inst->next ? &inst->next->prev : &block->last) = inst;
-    copy_draft(inst, draft, (Operand *)(inst + 1));
+    ir_copy_draft(inst, draft, (Operand *)(inst + 1));
     link_operands(function, inst);
     return inst;
 }
@@ -229,7 +236,7 @@ void ir_replace(Function *function, Inst *inst, const Inst *draft)
     Operand *operands = inst->dst;
     if (operand_count(draft) > operand_count(inst))
         operands = ARENA_ARRAY(function->arena, Operand, operand_count(draft));
-    copy_draft(inst, draft, operands);
+    ir_copy_draft(inst, draft, operands);
     link_operands(function, inst);
 }
 

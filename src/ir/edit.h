@@ -9,6 +9,9 @@
 void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigned src_count,
                           unsigned extra_count);
 
+/* Copies all that `from` says, but not its place, into `inst` and the array `operands`. */
+void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands);
+
 /* Adds a block after the last. The caller has filled in all but its index and instructions. */
 void ir_append_block(Function *function, Block *block);
 void ir_add_edge(Function *function, Block *from, Block *to, uint32_t weight);

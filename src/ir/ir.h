@@ -72,6 +72,8 @@ struct Inst {
     uint16_t use_count, use_capacity;
     uint32_t id; /* below Function.inst_ids, and never reused: a key for side tables */
     States reads, writes;
+
+    uint32_t change; /* scratch for the rewriter: where to look for a change staged for it */
 };
 
 struct Use {
@@ -117,6 +119,7 @@ typedef struct Function {
     VECTOR(Reg *) regs;
     uint32_t inst_ids;
     uint32_t next_number;          /* above every register number in use */
+    struct Flow *flow;             /* the rewriter's cache */
     struct FunctionSyntax *syntax; /* the parser's notes for the printer */
 } Function;
 

@@ -14,6 +14,7 @@ typedef struct Reg {
     const RegClass *class;
     Inst *def;              /* NULL unless it has exactly one def, of the whole register */
     Use *uses, *debug_uses; /* oldest first */
+    uintptr_t def_sum; /* of its defs' addresses, which gives `def` back when only one is left */
     uint32_t def_count, use_count;
     uint32_t index;        /* in Function.regs, which is in order of first mention */
     uint32_t number;       /* as the user wrote it */
@@ -23,6 +24,7 @@ typedef struct Reg {
     PhysReg physical_hint; /* preferred-register, if physical */
     bool has_kills;        /* some use may be flagged killed */
     bool has_partial_def;
+    int32_t staged_uses; /* scratch for the rewriter, which leaves it at 0 */
 } Reg;
 
 typedef enum OperandKind {
@@ -160,6 +162,14 @@ static inline unsigned operand_halves(Operand operand)
     if (is_virtual(operand))
         return operand.sub.halves ? operand.sub.halves : operand.reg->class->halves;
     return is_physical(operand) ? operand.phys.halves : 0;
+}
+
+/* Whether it has one value wherever it is read: a constant, or a register that is defined once. */
+static inline bool is_stable(Operand operand)
+{
+    if (is_virtual(operand))
+        return operand.reg->def || !operand.reg->def_count;
+    return is_physical(operand) ? phys_is_constant(operand.phys) : operand.kind != OPERAND_NONE;
 }
 
 /* The bare value: what a source reads or a result defines, ready to be read somewhere else. */

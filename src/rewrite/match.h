@@ -14,9 +14,13 @@ bool inst_is_move(const Inst *inst);
 /* Whether erasing it would lose nothing but its results. */
 bool inst_is_pure(const Inst *inst);
 
+/* The part of a REG_SEQUENCE's result, as one of its sources holds it. OPERAND_NONE if none holds
+ * all of it. */
+Operand sequence_part(const Inst *sequence, Subreg part);
+
 /* The value that an operand is a copy of, through a few moves and REG_SEQUENCEs: an immediate, a
- * symbol, or a virtual register, perhaps of another bank. Modifiers are dropped. It says what the
- * bits are, not that the result can be read in the operand's place. */
+ * symbol, or a register of the same bank, which has the same bits wherever the operand is read.
+ * Modifiers are dropped. */
 Operand origin_of(Operand operand);
 
 /* The constant that a plain source holds, in place or from a move, cut to the source's size. */

@@ -10,6 +10,7 @@ typedef enum ChangeKind {
     CHANGE_INSERT,  /* draft goes before inst, or at the end of block if inst is NULL */
     CHANGE_ERASE,   /* inst */
     CHANGE_FORWARD, /* every use of reg reads value */
+    CHANGE_REVALUE, /* reg will hold another value, so its debug uses become undefined */
     CHANGE_CLASS,   /* reg moves to class */
     CHANGE_HINT,    /* reg prefers value */
 } ChangeKind;

@@ -23,7 +23,10 @@ struct Rewrite {
     VECTOR(Change) changes;
     VECTOR(Reg *) new_registers;
     States vouched;
-    InstList touched; /* by commits, since the driver last looked */
+    bool changes_classes;
+    VECTOR(Reg *) released; /* named by what a commit replaces or erases */
+    InstList users;         /* of the result that an at_use rule is going through */
+    InstList touched;       /* by commits, since the driver last looked */
     Timeline *timeline;
 };
 
@@ -40,6 +43,8 @@ bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...) PRINTF_LI
 /* Words for a reason: "%5.sub0", and "the V_ADD_U32 on line 14". Free when nobody is listening. */
 const char *name_of(Rewrite *rw, Operand operand);
 const char *mention(Rewrite *rw, const Inst *inst);
+const char *opcode_of(Rewrite *rw, const Inst *inst);
+const char *state_name(States state);
 
 /* ---- Drafts ---- */
 
@@ -56,6 +61,9 @@ Inst *draft_op(Rewrite *rw, Op op, const Operand *sources, unsigned count);
  * such move. */
 Inst *draft_move(Rewrite *rw, Operand dst, Operand value);
 
+/* A draft of a generic operation, such as REG_SEQUENCE, with one result. */
+Inst *draft_generic(Rewrite *rw, Op op, Operand dst, const Operand *sources, unsigned count);
+
 /* Changes the operation or the encoding and keeps the operands; the signatures must be alike. */
 void draft_set_form(Rewrite *rw, Inst *draft, Op op, Encoding encoding);
 
@@ -65,6 +73,10 @@ bool draft_commute(Rewrite *rw, Inst *draft);
 
 void draft_add_extra(Rewrite *rw, Inst *draft, Operand extra);
 
+/* Gives each empty result the same result of `replaced`, if there is one, or else a new register.
+ * Staging does this; a rule does it sooner to read a second result. */
+void draft_fill_results(Rewrite *rw, Inst *draft, const Inst *replaced);
+
 /* Whether commit would accept it, for choosing between drafts. It records no refusal. */
 bool draft_is_legal(Rewrite *rw, const Inst *draft);
 
@@ -72,6 +84,9 @@ bool draft_is_legal(Rewrite *rw, const Inst *draft);
 
 /* A def of a register that gets its number at commit. Read it through value_of. */
 Operand rewrite_new_register(Rewrite *rw, const RegClass *class);
+
+/* The change that is staged to replace or erase `inst`, or NULL. */
+Change *rewrite_staged(const Rewrite *rw, const Inst *inst);
 
 /* A draft of `inst` that will replace it. Asking again gives the same draft. */
 Inst *rewrite_edit(Rewrite *rw, const Inst *inst);
@@ -97,6 +112,19 @@ void rewrite_forward(Rewrite *rw, const Reg *reg, Operand value);
  * move. False if there is no such move. */
 bool rewrite_to_value(Rewrite *rw, const Inst *inst, Operand value);
 
+/* Says that `reg` will hold another value than it did, so that no debug use goes on watching it. */
+void rewrite_revalue(Rewrite *rw, const Reg *reg);
+
+/* Stages the erasing of whatever the staged changes leave unused. Commit does this for a pass that
+ * erases dead code; a rule may do it sooner, to see what it saves. */
+void rewrite_erase_unused(Rewrite *rw);
+
+/* Narrows the class of a virtual operand, if need be, to lie within `class`. False if it cannot. */
+bool rewrite_narrow(Rewrite *rw, Operand operand, const RegClass *class);
+
+/* The class that the register will have after commit. */
+const RegClass *rewrite_class_of(const Rewrite *rw, const Reg *reg);
+
 void rewrite_set_class(Rewrite *rw, const Reg *reg, const RegClass *class);
 void rewrite_hint(Rewrite *rw, const Reg *reg, Operand preferred);
 
@@ -107,7 +135,15 @@ void rewrite_vouch_for(Rewrite *rw, States states);
 /* ---- For at_function rules; the driver does this for the others ---- */
 
 /* Drops whatever is staged, and starts an attempt at `anchor`. */
-void rewrite_begin(Rewrite *rw, const Inst *anchor);
+static inline void rewrite_begin(Rewrite *rw, const Inst *anchor)
+{
+    rw->anchor = anchor;
+    rw->changes.count = rw->new_registers.count = 0;
+    rw->vouched = 0;
+    rw->changes_classes = false;
+    if (rw->drafts->current)
+        arena_reset(rw->drafts);
+}
 
 /* Applies all that is staged, or records why not. */
 bool rewrite_commit(Rewrite *rw);

@@ -1,0 +1,185 @@
+#include "rewrite/match.h"
+
+#include "base/bits.h"
+#include "rewrite/conditions.h"
+
+/* How many moves a matcher looks through. Folding shortens longer chains. */
+enum { LONGEST_CHAIN = 8 };
+
+bool inst_is_plain(const Inst *inst)
+{
+    if (inst->clamp || inst->omod || inst->extra_count)
+        return false;
+    FOR_EACH_OPERAND (operand, inst)
+        if (!is_plain(*operand))
+            return false;
+    return true;
+}
+
+/* A COPY into a VGPR may be marked as reading EXEC, as every VALU move does. */
+static bool only_reads_exec(const Inst *copy)
+{
+    for (unsigned i = 0; i < copy->extra_count; i++) {
+        Operand extra = copy->extra[i];
+        if (!is_physical(extra) || is_def(extra) || phys_state(extra.phys) != STATE_EXEC)
+            return false;
+    }
+    return true;
+}
+
+bool inst_is_move(const Inst *inst)
+{
+    switch (op_of(inst)) {
+    case COPY:
+        return inst->dst_count == 1 && inst->src_count == 1 && only_reads_exec(inst);
+    case S_MOV_B32:
+    case S_MOV_B64:
+    case S_MOV_B64_IMM_PSEUDO:
+    case V_MOV_B16:
+    case V_MOV_B32:
+    case V_MOV_B64:
+    case V_MOV_B64_PSEUDO:
+    case V_ACCVGPR_READ_B32:
+    case V_ACCVGPR_WRITE_B32:
+    case V_ACCVGPR_MOV_B32:
+    case AV_MOV_B32_IMM_PSEUDO:
+    case AV_MOV_B64_IMM_PSEUDO:
+        return inst_is_plain(inst);
+    default:
+        return false;
+    }
+}
+
+/* A load with no memory operand might be anything. */
+static bool may_be_ordered(const Inst *load)
+{
+    static const char *const orderings[] = {"volatile", "monotonic", "acquire", "acq_rel",
+                                            "seq_cst"};
+    if (!load->annotations || !load->annotations->memory.length)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(orderings); i++)
+        if (text_contains(load->annotations->memory, text_of(orderings[i])))
+            return true;
+    return false;
+}
+
+bool inst_is_pure(const Inst *inst)
+{
+    if (has_trait(inst, TRAIT_EFFECTS | TRAIT_TERMINATOR | TRAIT_CALL | TRAIT_DEBUG))
+        return false;
+    if (inst->writes & (STATE_EXEC | STATE_MODE))
+        return false;
+    return !has_trait(inst, TRAIT_LOAD) || !may_be_ordered(inst);
+}
+
+Operand sequence_part(const Inst *sequence, Subreg part)
+{
+    for (unsigned i = 0; part.halves && i < pair_count(sequence); i++) {
+        Subreg place = sequence_place(sequence, i);
+        if (subreg_equal(place, part))
+            return pair_value(sequence, i);
+        if (place.offset <= part.offset && part.offset + part.halves <= place.offset + place.halves)
+            return operand_part(pair_value(sequence, i),
+                                (Subreg){(uint8_t)(part.offset - place.offset), part.halves});
+    }
+    return (Operand){0};
+}
+
+/* What a register was copied from, or OPERAND_NONE. */
+static Operand copied_from(Operand operand)
+{
+    const Inst *def = def_of(operand);
+    Operand from = {0};
+    if (def && op_of(def) == REG_SEQUENCE)
+        from = sequence_part(def, operand.sub);
+    else if (def && inst_is_move(def))
+        from = operand_part(def->src[0], operand.sub);
+    /* A 16-bit register may be copied from the low half of a 32-bit one. */
+    if (operand_halves(operand) == 1 && operand_halves(from) == 2)
+        from = operand_part(from, LO16);
+    bool same_size = !is_register(from) || operand_halves(from) == operand_halves(operand);
+    return is_stable(from) && same_size && operand_halves(operand) ? from : (Operand){0};
+}
+
+Operand origin_of(Operand operand)
+{
+    /* An SGPR may have moved on since a lane copied it, so only a constant is taken from there. */
+    Operand origin = operand;
+    bool same_bank = true;
+    for (unsigned i = 0; i < LONGEST_CHAIN && is_virtual(operand); i++) {
+        operand = copied_from(operand);
+        same_bank &= operand_banks(operand) == operand_banks(origin);
+        if (is_immediate(operand) || is_symbolic(operand) || (same_bank && is_virtual(operand)))
+            origin = operand;
+    }
+    return value_of(origin);
+}
+
+bool match_constant(Operand source, uint32_t *value)
+{
+    if (!is_plain(source) || operand_halves(source) > 2)
+        return false;
+    Operand origin = origin_of(source);
+    if (!is_immediate(origin))
+        return false;
+    *value = (uint32_t)origin.value & (operand_halves(source) == 1 ? UINT16_MAX : UINT32_MAX);
+    return true;
+}
+
+bool match_constant64(Operand source, uint64_t *value)
+{
+    uint32_t low = 0, high = 0;
+    if (!is_immediate(source) && operand_halves(source) != 4)
+        return false;
+    if (!match_constant(operand_part(source, SUB0), &low) ||
+        !match_constant(operand_part(source, SUB1), &high))
+        return false;
+    *value = (uint64_t)high << 32 | low;
+    return true;
+}
+
+bool match_with_constant(const Inst *inst, Op op, Operand *other, uint32_t *value)
+{
+    if (op_of(inst) != op || !inst_is_plain(inst))
+        return false;
+    for (unsigned side = 0; side < 2; side++) {
+        if (match_constant(inst->src[side], value)) {
+            *other = inst->src[1 - side];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A compare gives 0 for inactive lanes, so its result depends on EXEC as a lane read's does. */
+static bool depends_on_exec(const Inst *inst)
+{
+    return has_trait(inst, TRAIT_CROSS_LANE) ||
+           (has_trait(inst, TRAIT_VALU) && is_sgpr(inst->dst[0]));
+}
+
+const Inst *match_def(Rewrite *rw, Operand source, Op op)
+{
+    const Inst *def = def_of(source);
+    if (!def || op_of(def) != op || !is_plain(source) || source.sub.halves)
+        return NULL;
+    if (!def->dst_count || !same_value(def->dst[0], source) || !inst_is_plain(def))
+        return NULL;
+    if (depends_on_exec(def) && !require_same_exec(rw, def, rw->anchor))
+        return NULL;
+    if ((def->reads & STATE_MODE) && !require_same_mode(rw, def, rw->anchor))
+        return NULL;
+    FOR_EACH_SOURCE (operand, def)
+        if (!require_readable_at(rw, def, *operand, rw->anchor))
+            return NULL;
+    return def;
+}
+
+const Inst *match_sole_def(Rewrite *rw, Operand source, Op op)
+{
+    const Inst *def = match_def(rw, source, op);
+    if (!def || reg_sole_user(source.reg))
+        return def;
+    require_sole_user(rw, source.reg, rw->anchor);
+    return NULL;
+}

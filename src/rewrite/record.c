@@ -1,0 +1,53 @@
+/* Refusals, and the words for their reasons. */
+#include "mir/mir.h"
+#include "rewrite/rewrite.h"
+
+bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...)
+{
+    const Observer *observer = &rw->driver->observer;
+    if (!observer->refusal)
+        return false;
+    Buffer reason = {.arena = rw->drafts};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&reason, format, arguments);
+    va_end(arguments);
+    Attempt attempt = {rw->function, rw->pass, rw->rule, rw->anchor};
+    observer->refusal(observer->context, &attempt, culprit, buffer_text(&reason).start);
+    return false;
+}
+
+const char *name_of(Rewrite *rw, Operand operand)
+{
+    if (!rw->driver->observer.refusal)
+        return "";
+    if (is_virtual(operand) && operand.reg->index >= rw->function->regs.count)
+        return "a new register";
+    Buffer name = {.arena = rw->drafts};
+    operand = value_of(operand);
+    operand.flags = 0;
+    mir_print_operand(&name, operand);
+    return buffer_text(&name).start;
+}
+
+const char *opcode_of(Rewrite *rw, const Inst *inst)
+{
+    if (!rw->driver->observer.refusal)
+        return "";
+    Buffer name = {.arena = rw->drafts};
+    if (op_of(inst) == UNMODELLED)
+        buffer_add(&name, *inst->name);
+    else
+        form_print(&name, inst->form);
+    return buffer_text(&name).start;
+}
+
+const char *mention(Rewrite *rw, const Inst *inst)
+{
+    if (!rw->driver->observer.refusal)
+        return "";
+    Text name = op_of(inst) == UNMODELLED ? *inst->name : operations[op_of(inst)].name;
+    Buffer words = {.arena = rw->drafts};
+    buffer_format(&words, "the %.*s on line %u", TEXT_ARGS(name), inst->location.line);
+    return buffer_text(&words).start;
+}

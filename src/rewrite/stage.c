@@ -1,0 +1,229 @@
+/* Staging: the list of changes that an attempt would make. */
+#include "rewrite/match.h"
+
+static void stage(Rewrite *rw, Change change)
+{
+    if (change.kind == CHANGE_REPLACE || change.kind == CHANGE_ERASE) {
+        Change *earlier = rewrite_staged(rw, change.inst);
+        if (earlier) {
+            *earlier = change;
+            return;
+        }
+        change.inst->change = rw->changes.count;
+    }
+    VECTOR_PUSH(rw->arena, rw->changes, change);
+}
+
+Change *rewrite_staged(const Rewrite *rw, const Inst *inst)
+{
+    Change *change = inst->change < rw->changes.count ? &rw->changes.items[inst->change] : NULL;
+    return change && change->inst == inst && change->kind != CHANGE_INSERT ? change : NULL;
+}
+
+Operand rewrite_new_register(Rewrite *rw, const RegClass *class)
+{
+    Reg *reg = ARENA_NEW(rw->function->arena, Reg);
+    reg->class = class;
+    reg->index = rw->function->regs.count + rw->new_registers.count;
+    VECTOR_PUSH(rw->arena, rw->new_registers, reg);
+    return (Operand){.kind = OPERAND_VIRTUAL, .flags = OPERAND_DEF, .reg = reg};
+}
+
+/* ---- Results that a draft leaves empty ---- */
+
+static bool has_result(const Inst *draft, unsigned index)
+{
+    return draft->dst[index].kind != OPERAND_NONE;
+}
+
+static const RegClass *result_class(const Rewrite *rw, const Inst *draft, Type type)
+{
+    if (type == TYPE_MASK)
+        return class_for_mask(rw->target);
+    unsigned halves = type_bits(rw->target, type) / 16;
+    if (halves == 1 && draft->form.variant != VARIANT_TRUE16)
+        halves = 2;
+    return class_for(rw->target, has_trait(draft, TRAIT_SALU) ? BANK_SGPR : BANK_VGPR, halves);
+}
+
+static Operand new_result(Rewrite *rw, const Inst *draft, unsigned index)
+{
+    Type type = (Type)signature_of(draft)->dst[index];
+    Operand result;
+    if (type == TYPE_SCC)
+        result = physical_register(PHYS_SCC);
+    else if (type == TYPE_MASK && draft->form.encoding == ENCODING_E32)
+        result = physical_register(phys_mask(rw->target, WORD_VCC));
+    else
+        result = rewrite_new_register(rw, result_class(rw, draft, type));
+    result.flags = index ? OPERAND_DEF | OPERAND_DEAD : OPERAND_DEF;
+    return result;
+}
+
+/* A second result passes only to an operation whose second result is of the same kind. */
+static bool inherits_result(const Inst *draft, const Inst *inst, unsigned index)
+{
+    return index < inst->dst_count &&
+           (index == 0 || signature_of(draft)->dst[index] == signature_of(inst)->dst[index]);
+}
+
+void draft_fill_results(Rewrite *rw, Inst *draft, const Inst *replaced)
+{
+    for (unsigned i = 0; i < draft->dst_count; i++) {
+        if (has_result(draft, i))
+            continue;
+        Operand result = replaced && inherits_result(draft, replaced, i) ? replaced->dst[i]
+                                                                         : new_result(rw, draft, i);
+        result.modifiers = draft->dst[i].modifiers;
+        result.sel = draft->dst[i].sel;
+        draft->dst[i] = result;
+    }
+}
+
+/* ---- Instructions ---- */
+
+static void inherit_location(Rewrite *rw, Inst *draft, const Inst *from)
+{
+    if (!from || draft->location.at)
+        return;
+    draft->location = from->location;
+    if (draft->annotations || !from->annotations || !from->annotations->attachments.length)
+        return;
+    Text attachments = from->annotations->attachments, key = TEXT("debug-location ");
+    const char *start = memmem(attachments.start, attachments.length, key.start, key.length);
+    if (!start)
+        return;
+    /* It is the last attachment, and the only one that two instructions may share. */
+    Annotations *inherited = ARENA_NEW(rw->function->arena, Annotations);
+    inherited->attachments = text_between(start, text_end(attachments));
+    draft->annotations = inherited;
+}
+
+Inst *rewrite_edit(Rewrite *rw, const Inst *inst)
+{
+    const Change *earlier = rewrite_staged(rw, inst);
+    if (earlier && earlier->draft)
+        return earlier->draft;
+    Inst *draft = draft_copy(rw, inst);
+    stage(rw, (Change){.kind = CHANGE_REPLACE, .inst = (Inst *)inst, .draft = draft});
+    return draft;
+}
+
+bool rewrite_replace(Rewrite *rw, const Inst *inst, Inst *draft)
+{
+    draft_fill_results(rw, draft, inst);
+    inherit_location(rw, draft, inst);
+    stage(rw, (Change){.kind = CHANGE_REPLACE, .inst = (Inst *)inst, .draft = draft});
+    return true;
+}
+
+static Operand insert(Rewrite *rw, const Block *block, const Inst *place, Inst *draft)
+{
+    draft_fill_results(rw, draft, NULL);
+    inherit_location(rw, draft, rw->anchor ? rw->anchor : place);
+    stage(rw, (Change){.kind = CHANGE_INSERT,
+                       .inst = (Inst *)place,
+                       .block = (Block *)block,
+                       .draft = draft});
+    return draft->dst_count ? value_of(draft->dst[0]) : (Operand){0};
+}
+
+/* PHIs must stay together at the top of their block. */
+static const Inst *after_phis(const Inst *place)
+{
+    while (place && op_of(place) == PHI)
+        place = place->next;
+    return place;
+}
+
+Operand rewrite_insert_before(Rewrite *rw, const Inst *place, Inst *draft)
+{
+    return insert(rw, place->block, op_of(draft) == PHI ? place : after_phis(place), draft);
+}
+
+Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft)
+{
+    return insert(rw, place->block, after_phis(place->next), draft);
+}
+
+Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft)
+{
+    const Inst *place = NULL;
+    for (const Inst *inst = block->last; inst && has_trait(inst, TRAIT_TERMINATOR | TRAIT_DEBUG);
+         inst = inst->prev)
+        if (has_trait(inst, TRAIT_TERMINATOR))
+            place = inst;
+    return insert(rw, block, place, draft);
+}
+
+bool rewrite_erase(Rewrite *rw, const Inst *inst)
+{
+    stage(rw, (Change){.kind = CHANGE_ERASE, .inst = (Inst *)inst});
+    return true;
+}
+
+/* ---- Registers ---- */
+
+void rewrite_forward(Rewrite *rw, const Reg *reg, Operand value)
+{
+    stage(rw, (Change){.kind = CHANGE_FORWARD, .reg = (Reg *)reg, .value = value_of(value)});
+}
+
+bool rewrite_to_value(Rewrite *rw, const Inst *inst, Operand value)
+{
+    Operand result = inst->dst[0];
+    if (def_of(result) && is_virtual(value) && is_stable(value) && operand_class(value) &&
+        class_contains(result.reg->class, operand_class(value))) {
+        rewrite_forward(rw, result.reg, value);
+        return rewrite_erase(rw, inst);
+    }
+    Inst *move = draft_move(rw, result, value);
+    if (!move)
+        return false;
+    if (op_of(inst) != PHI)
+        return rewrite_replace(rw, inst, move);
+    rewrite_insert_after(rw, inst, move);
+    return rewrite_erase(rw, inst);
+}
+
+void rewrite_revalue(Rewrite *rw, const Reg *reg)
+{
+    stage(rw, (Change){.kind = CHANGE_REVALUE, .reg = (Reg *)reg});
+}
+
+void rewrite_set_class(Rewrite *rw, const Reg *reg, const RegClass *class)
+{
+    stage(rw, (Change){.kind = CHANGE_CLASS, .reg = (Reg *)reg, .class = class});
+    rw->changes_classes = true;
+}
+
+const RegClass *rewrite_class_of(const Rewrite *rw, const Reg *reg)
+{
+    for (uint32_t i = rw->changes_classes ? rw->changes.count : 0; i-- > 0;)
+        if (rw->changes.items[i].kind == CHANGE_CLASS && rw->changes.items[i].reg == reg)
+            return rw->changes.items[i].class;
+    return reg->class;
+}
+
+bool rewrite_narrow(Rewrite *rw, Operand operand, const RegClass *class)
+{
+    const RegClass *now = rewrite_class_of(rw, operand.reg);
+    if (operand.sub.halves) {
+        const RegClass *part = class_of_part(now, operand.sub);
+        return part && class_contains(class, part);
+    }
+    const RegClass *common = class_contains(class, now) ? now : class_common(class, now);
+    if (common && common != now)
+        rewrite_set_class(rw, operand.reg, common);
+    return common;
+}
+
+void rewrite_hint(Rewrite *rw, const Reg *reg, Operand preferred)
+{
+    stage(rw, (Change){.kind = CHANGE_HINT, .reg = (Reg *)reg, .value = preferred});
+}
+
+void rewrite_vouch_for(Rewrite *rw, States states)
+{
+    rw->vouched |= states;
+}
