@@ -202,15 +202,25 @@ void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands)
     divide_operands(inst, operands);
 }
 
+static void link_into_block(Inst *inst, Inst *place)
+{
+    inst->prev = place ? place->prev : inst->block->last;
+    inst->next = place;
+    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst;
+    *(inst->next ? &inst->next->prev : &inst->block->last) = inst;
+}
+
+static void unlink_from_block(const Inst *inst)
+{
+    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
+    *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+}
+
 static Inst *insert(Function *function, Block *block, Inst *place, const Inst *draft)
 {
     Inst *inst = arena_take(function->arena, sizeof(Inst) + operand_count(draft) * sizeof(Operand));
-    *inst = (Inst){.block = block,
-                   .prev = place ? place->prev : block->last,
-                   .next = place,
-                   .id = function->inst_ids++};
-    *(inst->prev ? &inst->prev->next : &block->first) = inst;
-    *(inst->next ? &inst->next->prev : &block->last) = inst;
+    *inst = (Inst){.block = block, .id = function->inst_ids++};
+    link_into_block(inst, place);
     ir_copy_draft(inst, draft, (Operand *)(inst + 1));
     link_operands(function, inst);
     return inst;
@@ -238,6 +248,16 @@ void ir_replace(Function *function, Inst *inst, const Inst *draft)
         operands = ARENA_ARRAY(function->arena, Operand, operand_count(draft));
     ir_copy_draft(inst, draft, operands);
     link_operands(function, inst);
+}
+
+void ir_move_before(Inst *inst, Inst *place)
+{
+    assert(place != inst && (!place || place->block == inst->block));
+    FOR_EACH_OPERAND (operand, inst)
+        if (is_virtual_use(*operand))
+            ir_clear_kills(operand->reg);
+    unlink_from_block(inst);
+    link_into_block(inst, place);
 }
 
 static void move_uses(Use *const *list, Operand value)
@@ -270,7 +290,6 @@ void ir_drop_debug_uses(Reg *reg)
 void ir_erase(Inst *inst)
 {
     unlink_operands(inst);
-    *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
-    *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+    unlink_from_block(inst);
     inst->block = NULL;
 }

@@ -38,6 +38,9 @@ Inst *ir_insert_before(Function *function, Block *block, Inst *place, const Inst
 /* Makes `inst` a copy of `draft`. It keeps its place and its id. */
 void ir_replace(Function *function, Inst *inst, const Inst *draft);
 
+/* Moves `inst` before `place` in its block, or to the end if `place` is NULL. */
+void ir_move_before(Inst *inst, Inst *place);
+
 /* Makes every use of `reg`, debug uses too, read the virtual operand `value`. */
 void ir_replace_uses(Reg *reg, Operand value);
 

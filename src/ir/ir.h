@@ -32,8 +32,6 @@ typedef enum InstFlag {
     INST_INBOUNDS = 1 << 20,
 } InstFlag;
 
-typedef enum Omod { OMOD_NONE, OMOD_MUL_2, OMOD_MUL_4, OMOD_DIV_2 } Omod;
-
 /* A bundle runs as one unit, so rewrites leave its members alone. */
 typedef enum Bundling { BUNDLE_NONE, BUNDLE_HEAD, BUNDLE_MEMBER } Bundling;
 

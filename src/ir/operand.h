@@ -48,16 +48,8 @@ typedef enum OperandFlag {
     OPERAND_RENAMABLE = 1 << 4,
     OPERAND_EARLY_CLOBBER = 1 << 5,
     OPERAND_INTERNAL = 1 << 6,
+    OPERAND_IMPLICIT = 1 << 7, /* though it stands among the explicit operands, as in inline asm */
 } OperandFlag;
-
-typedef enum Modifier {
-    MODIFIER_NEG = 1 << 0, /* of the low half, if packed */
-    MODIFIER_ABS = 1 << 1,
-    MODIFIER_SEXT = 1 << 2,
-    MODIFIER_NEG_HI = 1 << 3,
-    MODIFIER_OP_SEL = 1 << 4, /* the low half is read from the high one; on dst[0], written to it */
-    MODIFIER_OP_SEL_HI = 1 << 5, /* the high half is read from the high one: usual when packed */
-} Modifier;
 
 typedef struct Operand {
     uint8_t kind;      /* OperandKind */

@@ -1,6 +1,17 @@
-/* SDWA selections: which byte or word of a register is read or written. */
+/* What an encoding can do to a value on its way in or out: modifiers and SDWA selections. */
 #ifndef GCNOPT_ISA_SELECTION_H
 #define GCNOPT_ISA_SELECTION_H
+
+typedef enum Modifier {
+    MODIFIER_NEG = 1 << 0, /* of the low half, if packed */
+    MODIFIER_ABS = 1 << 1,
+    MODIFIER_SEXT = 1 << 2,
+    MODIFIER_NEG_HI = 1 << 3,
+    MODIFIER_OP_SEL = 1 << 4, /* the low half is read from the high one; on dst[0], written to it */
+    MODIFIER_OP_SEL_HI = 1 << 5, /* the high half is read from the high one: usual when packed */
+} Modifier;
+
+typedef enum Omod { OMOD_NONE, OMOD_MUL_2, OMOD_MUL_4, OMOD_DIV_2 } Omod;
 
 /* DWORD comes first so that a zeroed operand selects nothing. The hardware numbers it last. */
 typedef enum Selection {

@@ -159,7 +159,7 @@ static bool check_changes(Rewrite *rw)
     }
     for (uint32_t i = 0; i < rw->changes.count; i++) {
         const Change *change = &rw->changes.items[i];
-        if ((change->inst || change->draft) && !check_instruction(rw, change))
+        if ((change_removes(change) || change->draft) && !check_instruction(rw, change))
             return false;
     }
     return true;
@@ -214,6 +214,9 @@ static void apply_changes(Rewrite *rw)
         } else if (change->kind == CHANGE_ERASE) {
             release(rw, change->inst);
             ir_erase(change->inst);
+        } else if (change->kind == CHANGE_MOVE) {
+            ir_move_before(change->inst, change->place);
+            rw->timeline = NULL;
         } else if (change->kind == CHANGE_REVALUE) {
             ir_drop_debug_uses(change->reg);
         } else if (change->kind == CHANGE_CLASS) {

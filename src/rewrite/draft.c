@@ -102,7 +102,6 @@ void draft_set_form(Rewrite *rw, Inst *draft, Op op, Encoding encoding)
     Form alike = {form.op, form.encoding, draft->form.variant};
     draft->form = !form_equal(form, alike) && form_exists(rw->target, alike) ? alike : form;
     draft->traits = operations[op].traits;
-    draft->spelling = 0;
 }
 
 bool draft_commute(Rewrite *rw, Inst *draft)

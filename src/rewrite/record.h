@@ -9,6 +9,7 @@ typedef enum ChangeKind {
     CHANGE_REPLACE, /* inst becomes draft */
     CHANGE_INSERT,  /* draft goes before inst, or at the end of block if inst is NULL */
     CHANGE_ERASE,   /* inst */
+    CHANGE_MOVE,    /* inst goes before place, or to the end of its block if place is NULL */
     CHANGE_FORWARD, /* every use of reg reads value */
     CHANGE_REVALUE, /* reg will hold another value, so its debug uses become undefined */
     CHANGE_CLASS,   /* reg moves to class */
@@ -17,12 +18,18 @@ typedef enum ChangeKind {
 
 typedef struct Change {
     ChangeKind kind;
-    Inst *inst, *draft;
+    Inst *inst, *draft, *place;
     Block *block;
     Reg *reg;
     Operand value;
     const RegClass *class;
 } Change;
+
+/* Whether `inst`, as it stands, goes. */
+static inline bool change_removes(const Change *change)
+{
+    return change->kind == CHANGE_REPLACE || change->kind == CHANGE_ERASE;
+}
 
 /* One rule's attempt at one instruction. Valid only during the callback. */
 typedef struct Attempt {

@@ -28,6 +28,7 @@ struct Rewrite {
     InstList users;         /* of the result that an at_use rule is going through */
     InstList touched;       /* by commits, since the driver last looked */
     Timeline *timeline;
+    struct KnownBits *known_bits; /* see facts.h */
 };
 
 /* Analyses, made when first asked for. */
@@ -100,6 +101,10 @@ bool rewrite_replace(Rewrite *rw, const Inst *inst, Inst *draft);
 Operand rewrite_insert_before(Rewrite *rw, const Inst *place, Inst *draft);
 Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft);
 Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft);
+
+/* Moves `inst` before `place` in its block, or to the end if `place` is NULL. Moves are made in the
+ * order staged and are not checked: the rule must keep every dependence. */
+void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place);
 
 /* Always true. Debug uses of a register that is left with no def become undefined. */
 bool rewrite_erase(Rewrite *rw, const Inst *inst);

@@ -3,7 +3,7 @@
 
 static void stage(Rewrite *rw, Change change)
 {
-    if (change.kind == CHANGE_REPLACE || change.kind == CHANGE_ERASE) {
+    if (change_removes(&change)) {
         Change *earlier = rewrite_staged(rw, change.inst);
         if (earlier) {
             *earlier = change;
@@ -17,7 +17,7 @@ static void stage(Rewrite *rw, Change change)
 Change *rewrite_staged(const Rewrite *rw, const Inst *inst)
 {
     Change *change = inst->change < rw->changes.count ? &rw->changes.items[inst->change] : NULL;
-    return change && change->inst == inst && change->kind != CHANGE_INSERT ? change : NULL;
+    return change && change->inst == inst && change_removes(change) ? change : NULL;
 }
 
 Operand rewrite_new_register(Rewrite *rw, const RegClass *class)
@@ -154,6 +154,11 @@ Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst 
         if (has_trait(inst, TRAIT_TERMINATOR))
             place = inst;
     return insert(rw, block, place, draft);
+}
+
+void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place)
+{
+    stage(rw, (Change){.kind = CHANGE_MOVE, .inst = (Inst *)inst, .place = (Inst *)place});
 }
 
 bool rewrite_erase(Rewrite *rw, const Inst *inst)

@@ -13,7 +13,7 @@ static void count_reads(const Inst *inst, int step)
 
 static const Inst *removed_by(const Change *change)
 {
-    return change->kind == CHANGE_REPLACE || change->kind == CHANGE_ERASE ? change->inst : NULL;
+    return change_removes(change) ? change->inst : NULL;
 }
 
 static int32_t uses_left(const Reg *reg)
