@@ -25,7 +25,7 @@ bool inst_reads_physical(const Inst *inst, PhysReg reg)
 
 bool inst_writes_physical(const Inst *inst, PhysReg reg)
 {
-    if (operations[op_of(inst)].writes & phys_state(reg))
+    if (form_writes(inst->form) & phys_state(reg))
         return true;
     FOR_EACH_OPERAND (operand, inst)
         if (operand->kind == OPERAND_REGISTER_MASK ||
@@ -38,7 +38,7 @@ void inst_find_states(const Inst *inst, States *reads, States *writes)
 {
     /* A callee gives EXEC and MODE back as it found them. */
     const States clobbered_by_call = STATE_VCC | STATE_SCC | STATE_M0 | STATE_OTHER_REGISTERS;
-    States read = operations[op_of(inst)].reads, written = operations[op_of(inst)].writes;
+    States read = operations[op_of(inst)].reads, written = form_writes(inst->form);
     FOR_EACH_OPERAND (operand, inst) {
         if (operand->kind == OPERAND_REGISTER_MASK)
             written |= clobbered_by_call;

@@ -239,7 +239,8 @@ static void settle_released(Rewrite *rw)
 {
     while (rw->released.count) {
         Reg *reg = VECTOR_POP(rw->released);
-        if (!reg->def_count)
+        /* llc leaves the register's name there, which means the same. */
+        if (!reg->def_count && !rw->driver->options.as_llc)
             ir_drop_debug_uses(reg);
         touch(rw, reg->def);
         if (reg->use_count == 1)

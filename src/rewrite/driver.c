@@ -27,6 +27,7 @@ typedef struct Run {
     const Rule *last_fired[2];
     VECTOR(uint8_t) standings; /* Standing, by instruction id */
     InstList queue;
+    InstList users; /* of the result whose uses are being tried */
 } Run;
 
 /* ---- Planning ---- */
@@ -88,47 +89,69 @@ static const Step *steps_for(Run *run, Op op, uint32_t place)
 
 /* ---- Trying rules ---- */
 
-/* Rules may rewrite the users, and so the list, while it is being gone through. */
-static bool try_at_uses(Rewrite *rw, const Inst *def)
+static bool try_at_use(Run *run, const Step *step, const Inst *def, const Use *use)
 {
-    const Reg *reg = def->dst_count && def_of(def->dst[0]) == def ? def->dst[0].reg : NULL;
-    if (!reg)
-        return false;
-    rw->users.count = 0;
-    FOR_EACH_USE (use, reg)
-        if (!rw->users.count || VECTOR_LAST(rw->users) != use->user)
-            VECTOR_PUSH(rw->arena, rw->users, use->user);
+    Rewrite *rw = &run->rw;
+    for (; step->rule && step->rule->at_use; step++) {
+        rw->rule = step->rule;
+        rewrite_begin(rw, use->user);
+        if (step->rule->at_use(rw, def, use) && rewrite_commit(rw))
+            return true;
+    }
+    return false;
+}
 
+/* Tries a user's reads of the result in order, however they move as the user changes. */
+static bool try_at_user(Run *run, const Step *step, const Inst *def, const Inst *user)
+{
+    const Reg *reg = def->dst[0].reg;
     bool fired = false;
-    for (uint32_t i = 0; i < rw->users.count && reg->def == def; i++) {
-        const Inst *user = rw->users.items[i];
-        /* A user's reads of the register are tried in order, however they move as it changes. */
-        unsigned declined = 0, seen = 0;
-        for (unsigned next = 0; next < user->use_count && reg->def == def;) {
-            const Use *use = &user->uses[next++];
-            if (use->operand->reg != reg || seen++ < declined)
-                continue;
-            uint32_t uses_before = reg->use_count;
-            rewrite_begin(rw, user);
-            bool committed = rw->rule->at_use(rw, def, use) && rewrite_commit(rw);
-            declined += !committed || reg->use_count >= uses_before;
-            if (committed)
-                next = seen = 0;
-            fired |= committed;
+    unsigned finished = 0, seen = 0;
+    for (unsigned next = 0; next < user->use_count && reg->def == def;) {
+        const Use *use = &user->uses[next++];
+        if (use->operand->reg != reg || seen++ < finished)
+            continue;
+        uint32_t uses_before = reg->use_count;
+        if (try_at_use(run, step, def, use)) {
+            fired = true;
+            next = seen = 0;
         }
+        finished += reg->use_count >= uses_before;
     }
     return fired;
 }
 
-static bool try_rule(Rewrite *rw, const Rule *rule, const Inst *inst)
+/* Tries a run of at_use rules on each use. They rewrite the use list, so its users are noted first.
+ */
+static bool try_at_uses(Run *run, const Step *step, const Inst *def)
 {
-    if (op_of(inst) == UNMODELLED && !applies_to(rule, UNMODELLED, inst->traits))
+    const Reg *reg = def->dst_count && def_of(def->dst[0]) == def ? def->dst[0].reg : NULL;
+    if (!reg)
         return false;
-    rw->rule = rule;
-    if (rule->at_use)
-        return try_at_uses(rw, inst);
-    rewrite_begin(rw, inst);
-    return rule->at_inst(rw, inst) && rewrite_commit(rw);
+    run->users.count = 0;
+    FOR_EACH_USE (use, reg)
+        if (!run->users.count || VECTOR_LAST(run->users) != use->user)
+            VECTOR_PUSH(run->rw.arena, run->users, use->user);
+    bool fired = false;
+    for (uint32_t i = 0; i < run->users.count && reg->def == def; i++)
+        fired |= try_at_user(run, step, def, run->users.items[i]);
+    return fired;
+}
+
+/* Tries the rule at `*step`, or the run of at_use rules there, and moves past. */
+static bool try_step(Run *run, const Step **step, const Inst *inst)
+{
+    const Step *first = (*step)++;
+    if (op_of(inst) == UNMODELLED && !applies_to(first->rule, UNMODELLED, inst->traits))
+        return false;
+    if (first->rule->at_use) {
+        while ((*step)->rule && (*step)->rule->at_use)
+            ++*step;
+        return try_at_uses(run, first, inst);
+    }
+    run->rw.rule = first->rule;
+    rewrite_begin(&run->rw, inst);
+    return first->rule->at_inst(&run->rw, inst) && rewrite_commit(&run->rw);
 }
 
 static bool is_spinning(const Run *run)
@@ -141,15 +164,13 @@ static bool is_spinning(const Run *run)
 static void try_rules(Run *run, const Inst *inst)
 {
     for (const Step *step = steps_for(run, op_of(inst), 0); step->rule;) {
-        if (!try_rule(&run->rw, step->rule, inst)) {
-            step++;
+        if (!try_step(run, &step, inst))
             continue;
-        }
         run->last_fired[1] = run->last_fired[0];
-        run->last_fired[0] = step->rule;
+        run->last_fired[0] = run->rw.rule;
         if (!inst->block || is_spinning(run))
             return;
-        step = steps_for(run, op_of(inst), run->plan->pass->settles ? 0 : step->place + 1);
+        step = steps_for(run, op_of(inst), run->plan->pass->settles ? 0 : step[-1].place + 1);
     }
 }
 

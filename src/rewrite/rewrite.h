@@ -25,7 +25,6 @@ struct Rewrite {
     States vouched;
     bool changes_classes;
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
-    InstList users;         /* of the result that an at_use rule is going through */
     InstList touched;       /* by commits, since the driver last looked */
     Timeline *timeline;
     struct KnownBits *known_bits; /* see facts.h */

@@ -20,9 +20,9 @@ typedef struct Rule {
     const char *name;
     const char *summary; /* one line, for -list-rules and the rule reference */
 
-    /* Exactly one of these. at_use is tried on each use of the instruction's first result.
-     * at_function runs before the pass's walk, and calls rewrite_begin and rewrite_commit itself.
-     */
+    /* Exactly one of these. at_use rules that stand together take turns at each use of the
+     * instruction's first result, until one fires. at_function runs before the pass's walk, and
+     * calls rewrite_begin and rewrite_commit itself. */
     bool (*at_inst)(Rewrite *rw, const Inst *inst);
     bool (*at_use)(Rewrite *rw, const Inst *def, const Use *use);
     void (*at_function)(Rewrite *rw, const Function *function);
