@@ -1,0 +1,224 @@
+#include "mir/module.h"
+
+/* Without a module, names are kept only to catch a repeated one. Past this many they are not, so
+ * that a stream of any length runs in fixed memory. */
+enum { MOST_REMEMBERED_NAMES = 1 << 15 };
+
+typedef struct Attributes {
+    Target target; /* unnamed if there is no "target-cpu" */
+    Text features;
+    bool optnone;
+} Attributes;
+
+struct IrFunction {
+    VECTOR(Attributes *) attributes;
+    uint32_t mir_line; /* where its MIR names it, or 0 */
+};
+
+Module module_start(Arena *arena, const MirOptions *options, Diagnostics *diagnostics)
+{
+    Module module = {.arena = arena, .options = options, .diagnostics = diagnostics};
+    if (!options->cpu || !target_find(text_of(options->cpu), &module.default_target))
+        module.default_target = target_generic();
+    return module;
+}
+
+/* ---- Attributes ---- */
+
+static void read_cpu(Module *module, const Scanner *in, Text name, Target *target)
+{
+    if (!target_find(name, target)) {
+        Suggestion suggestion = {.typed = name};
+        for (unsigned i = 0; target_name_at(i); i++)
+            suggestion_offer(&suggestion, text_of(target_name_at(i)));
+        scan_unknown(in, "GPU", &suggestion);
+        return;
+    }
+    const Target *given = &module->default_target;
+    bool differs = given->generation != target->generation || given->features != target->features;
+    if (given->name && differs && !module->warned_of_cpu) {
+        module->warned_of_cpu = true;
+        diagnose(module->diagnostics, SEVERITY_WARNING, (Location){name.start, in->line},
+                 "\"target-cpu\" is %.*s, which overrides -mcpu=%s", TEXT_ARGS(name),
+                 module->options->cpu);
+    }
+}
+
+/* string-attribute = STRING ["=" STRING] */
+static bool read_string_attribute(Module *module, Scanner *in, Attributes *attributes)
+{
+    Text key, value = {0};
+    if (!scan_quoted(in, &key) || (scan_sees(in, "=\"") && (in->at++, !scan_quoted(in, &value))))
+        return false;
+    if (text_is(key, "target-cpu") && value.length)
+        read_cpu(module, in, value, &attributes->target);
+    else if (text_is(key, "target-features"))
+        attributes->features = text_copy(module->arena, value);
+    return true;
+}
+
+/* Reads an attribute that matters here, or passes one word or mark. False at the end of the line.
+ */
+static bool read_attribute(Module *module, Scanner *in, Attributes *attributes)
+{
+    if (*in->at == '"')
+        return read_string_attribute(module, in, attributes);
+    if (*in->at == '\n' || *in->at == ';')
+        return false;
+    Text word = scan_run(in, CHARS_OF_WORD);
+    attributes->optnone |= text_is(word, "optnone");
+    in->at += !word.length;
+    return true;
+}
+
+/* group = "#" NUMBER */
+static Attributes *read_group(Module *module, Scanner *in)
+{
+    in->at++;
+    Text number = scan_run(in, CHARS_OF_WORD);
+    Attributes *group = table_get(&module->groups, number);
+    if (!group) {
+        group = ARENA_NEW(module->arena, Attributes);
+        table_put(module->arena, &module->groups, text_copy(module->arena, number), group);
+    }
+    return group;
+}
+
+/* "attributes" group "=" "{" {attribute} "}" */
+static void read_group_definition(Module *module, Scanner *in)
+{
+    in->at = skip_blanks(in->at);
+    if (*in->at != '#')
+        return;
+    Attributes *group = read_group(module, in);
+    while (read_attribute(module, in, group)) {
+    }
+}
+
+/* ---- Functions ---- */
+
+static IrFunction *add_function(Module *module, Text name)
+{
+    IrFunction *function = ARENA_NEW(module->arena, IrFunction);
+    table_put(module->arena, &module->functions, text_copy(module->arena, name), function);
+    return function;
+}
+
+/* header = "(" parameters ")" {attribute | group} "{", on any number of lines */
+static void read_header(Module *module, Scanner *in)
+{
+    IrFunction *function = module->open_header;
+    Attributes own = {0};
+    while (module->open_header) {
+        if (*in->at == '#') {
+            VECTOR_PUSH(module->arena, function->attributes, read_group(module, in));
+            continue;
+        }
+        module->open_parentheses += *in->at == '(';
+        module->open_parentheses -= *in->at == ')' && module->open_parentheses;
+        if (*in->at == '{' && !module->open_parentheses)
+            module->open_header = NULL;
+        else if (!read_attribute(module, in, &own))
+            break;
+    }
+    if (own.target.name || own.features.length || own.optnone) {
+        VECTOR_PUSH(module->arena, function->attributes, ARENA_NEW(module->arena, Attributes));
+        *VECTOR_LAST(function->attributes) = own;
+    }
+}
+
+/* Passes a function's linkage, result and name. NULL if the line has no name. */
+static IrFunction *read_function_name(Module *module, Scanner *in)
+{
+    while (!scan_accept(in, "@"))
+        if (*in->at++ == '\n')
+            return NULL;
+    Text name = scan_run(in, CHARS_OF_WORD);
+    return name.length || (*in->at == '"' && scan_quoted(in, &name)) ? add_function(module, name)
+                                                                     : NULL;
+}
+
+/* "target" "triple" "=" STRING */
+static void read_triple(const Module *module, Scanner *in)
+{
+    scan_spaces(in);
+    Text triple;
+    if (!scan_mark(in, '=') || *in->at != '"' || !scan_quoted(in, &triple))
+        return;
+    if (!module->options->triple && triple.length && !text_starts_with(triple, TEXT("amdgcn")))
+        scan_error(in, triple.start, "the module is for '%.*s', not for amdgcn", TEXT_ARGS(triple));
+}
+
+void module_read_line(Module *module, Location line)
+{
+    Scanner in = {skip_blanks(line.at), line.line, module->diagnostics};
+    module->is_present = true;
+    if (*in.at == '%' || *in.at == '\n' || *line.at == '#') {
+        if (!module->open_header)
+            return;
+    } else if (*line.at != ' ') {
+        scan_error(&in, line.at, "a line of the IR module must be indented with spaces");
+        return;
+    }
+    if (scan_accept_word(&in, "define")) {
+        module->open_header = read_function_name(module, &in);
+        module->open_parentheses = 0;
+    } else if (scan_accept_word(&in, "declare")) {
+        read_function_name(module, &in);
+    } else if (scan_accept_word(&in, "attributes")) {
+        read_group_definition(module, &in);
+    } else if (scan_accept_word(&in, "target triple")) {
+        read_triple(module, &in);
+    }
+    if (module->open_header)
+        read_header(module, &in);
+}
+
+/* ---- What a MIR function inherits ---- */
+
+static void report_missing(const Module *module, const Scanner *in, Text name)
+{
+    Suggestion suggestion = {.typed = name};
+    for (uint32_t i = 0; i < module->functions.capacity; i++) {
+        const TableEntry *entry = &module->functions.entries[i];
+        if (entry->key)
+            suggestion_offer(&suggestion, (Text){entry->key, entry->length});
+    }
+    scan_unknown(in, "IR function", &suggestion);
+}
+
+/* The function's entry, now marked as having MIR; or NULL. */
+static const IrFunction *claim_function(Module *module, const Function *function)
+{
+    Scanner in = {function->location.at, function->location.line, module->diagnostics};
+    IrFunction *found = table_get(&module->functions, function->name);
+    /* YAML and IR escape a name in different ways, so such a name proves nothing by its absence. */
+    if (!found && module->is_present && !memchr(function->name.start, '\\', function->name.length))
+        report_missing(module, &in, function->name);
+    if (!found && !module->is_present && module->functions.count < MOST_REMEMBERED_NAMES)
+        found = add_function(module, function->name);
+    if (found && found->mir_line && found->mir_line != in.line)
+        scan_error(&in, in.at, "function '%.*s' is already defined, on line %u",
+                   TEXT_ARGS(function->name), found->mir_line);
+    else if (found)
+        found->mir_line = in.line;
+    return found;
+}
+
+void module_describe_function(Module *module, Function *function)
+{
+    const IrFunction *found = claim_function(module, function);
+    Text features = TEXT("");
+    function->target = module->default_target;
+    for (uint32_t i = 0; found && i < found->attributes.count; i++) {
+        const Attributes *attributes = found->attributes.items[i];
+        if (attributes->target.name)
+            function->target = attributes->target;
+        if (attributes->features.length)
+            features = attributes->features;
+        function->optnone |= attributes->optnone;
+    }
+    target_apply_features(&function->target, features);
+    if (module->options->features)
+        target_apply_features(&function->target, text_of(module->options->features));
+}

@@ -1,0 +1,30 @@
+/* What the IR module says about each function. The IR itself is only passed along. */
+#ifndef GCNOPT_MIR_MODULE_H
+#define GCNOPT_MIR_MODULE_H
+
+#include "base/table.h"
+#include "mir/mir.h"
+#include "mir/scanner.h"
+
+typedef struct IrFunction IrFunction;
+
+typedef struct Module {
+    Arena *arena;
+    const MirOptions *options;
+    Diagnostics *diagnostics;
+    Target default_target;     /* that of -mcpu, before -mattr */
+    Table functions;           /* IrFunction by name */
+    Table groups;              /* Attributes by "#0" */
+    IrFunction *open_header;   /* a definition whose "{" is still to come */
+    unsigned open_parentheses; /* of its parameters */
+    bool is_present, warned_of_cpu;
+} Module;
+
+Module module_start(Arena *arena, const MirOptions *options, Diagnostics *diagnostics);
+void module_read_line(Module *module, Location line);
+
+/* Gives a function, whose name and location are set, its target and its `optnone`. Diagnoses a name
+ * that the module lacks or that another function has. */
+void module_describe_function(Module *module, Function *function);
+
+#endif

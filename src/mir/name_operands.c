@@ -1,0 +1,267 @@
+/* From an instruction's operands in the order of the text to its results, sources and extras. */
+#include "base/bits.h"
+#include "mir/fields.h"
+#include "mir/parser.h"
+
+static bool is_implicit(Operand operand)
+{
+    return operand.flags & OPERAND_IMPLICIT;
+}
+
+/* llc reads an implicit $vcc as the wave's own mask, except in inline assembly. */
+static PhysReg as_wide_as_wave(const Parser *parser, PhysReg reg)
+{
+    bool is_vcc = phys_equal(reg, PHYS_WORDS(WORD_VCC, 2));
+    return is_vcc ? phys_mask(&parser->function->target, WORD_VCC) : reg;
+}
+
+static Operand stored_implicit(const Parser *parser, Operand operand)
+{
+    operand.flags &= (uint8_t)~OPERAND_IMPLICIT;
+    if (is_physical(operand))
+        operand.phys = as_wide_as_wave(parser, operand.phys);
+    return operand;
+}
+
+static void divide(Inst *draft, Operand *operands, unsigned dst_count, unsigned src_count)
+{
+    draft->dst_count = (uint16_t)dst_count;
+    draft->src_count = (uint16_t)src_count;
+    draft->dst = operands;
+    draft->src = operands + dst_count;
+    draft->extra = draft->src + src_count;
+}
+
+/* ---- Without a signature ---- */
+
+static bool is_subreg_index(Operand *operand)
+{
+    Subreg sub;
+    if (is_immediate(*operand) && subreg_from_number(operand->value, &sub))
+        *operand = subreg_index(sub);
+    return operand->kind == OPERAND_SUBREG_INDEX;
+}
+
+/* Passes rely on the operands of these few. Each has one result, and then a letter for each source:
+ * register, number, block or subregister index. */
+typedef struct Shape {
+    char sources[4];
+    bool is_required, repeats;
+    const char *usage;
+} Shape;
+
+static const Shape shapes[] = {
+    [COPY] = {"r", true, false, "dst = COPY register"},
+    [PHI] = {"rb", false, true, "dst = PHI register, %bb.N, ..."},
+    [REG_SEQUENCE] = {"rs", true, true, "dst = REG_SEQUENCE register, %subreg.NAME, ..."},
+    [INSERT_SUBREG] = {"rrs", true, false, "dst = INSERT_SUBREG register, register, %subreg.NAME"},
+    [EXTRACT_SUBREG] = {"rs", true, false, "dst = EXTRACT_SUBREG register, %subreg.NAME"},
+    [SUBREG_TO_REG] = {"nrs", true, false, "dst = SUBREG_TO_REG number, register, %subreg.NAME"},
+    [IMPLICIT_DEF] = {"", false, false, "dst = IMPLICIT_DEF"},
+};
+
+static bool is_of_kind(Operand *operand, char letter)
+{
+    if (letter == 'r')
+        return is_register(*operand) && !(operand->flags & (OPERAND_DEF | OPERAND_IMPLICIT));
+    if (letter == 's')
+        return is_subreg_index(operand);
+    return letter && operand->kind == (letter == 'b' ? OPERAND_BLOCK : OPERAND_IMMEDIATE);
+}
+
+static bool has_shape(Inst *draft, const Shape *shape)
+{
+    const char *letter = draft->src_count || shape->is_required ? shape->sources : "";
+    FOR_EACH_SOURCE (source, draft) {
+        if (!*letter && shape->repeats)
+            letter = shape->sources;
+        if (!is_of_kind(source, *letter++))
+            return false;
+    }
+    return !*letter && draft->dst_count == 1 && !is_implicit(draft->dst[0]);
+}
+
+static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
+{
+    Operand *operands = parser->written.operands.items;
+    unsigned count = parser->written.operands.count, defs = parser->written.def_count;
+    unsigned first_extra = count;
+    while (first_extra > defs && is_implicit(operands[first_extra - 1]))
+        first_extra--;
+    for (unsigned i = first_extra; i < count; i++) {
+        if (is_inline_assembly(opcode->name))
+            operands[i].flags &= (uint8_t)~OPERAND_IMPLICIT;
+        else
+            operands[i] = stored_implicit(parser, operands[i]);
+    }
+    divide(draft, operands, defs, first_extra - defs);
+    draft->extra_count = (uint16_t)(count - first_extra);
+    if (op_of(draft) == UNMODELLED)
+        draft->name = &opcode->name;
+    const Shape *shape = &shapes[op_of(draft) < COUNT_OF(shapes) ? op_of(draft) : UNMODELLED];
+    return !shape->usage || has_shape(draft, shape) ||
+           scan_error(&parser->in, draft->location.at, "expected %s", shape->usage);
+}
+
+/* ---- With a signature ---- */
+
+typedef struct Naming {
+    Parser *parser;
+    const Opcode *opcode;
+    Inst *draft;
+    Spelling spelling;
+    unsigned explicit_count, implicit_count;
+    unsigned listed_found; /* a bit for each */
+    bool is_unusual;       /* the spelling has something to say */
+    bool is_unholdable;    /* a field has a value that the IR has no name for */
+} Naming;
+
+static bool report_column(const Naming *naming, Column column, const char *wanted)
+{
+    Buffer text = {.arena = naming->parser->arena};
+    column_describe(&text, column);
+    buffer_format(&text, " must be %s, in ", wanted);
+    opcode_describe(&text, naming->opcode);
+    return scan_error(&naming->parser->in, naming->draft->location.at, "%s",
+                      buffer_text(&text).start);
+}
+
+static bool report_count(const Naming *naming, unsigned found)
+{
+    Buffer expected = {.arena = naming->parser->arena};
+    opcode_describe(&expected, naming->opcode);
+    return scan_error(&naming->parser->in, naming->draft->location.at,
+                      "expected %u explicit operands, found %u: %s", naming->opcode->column_count,
+                      found, buffer_text(&expected).start);
+}
+
+static bool name_explicit(Naming *naming, Operand operand)
+{
+    Column column = naming->opcode->columns[naming->explicit_count++];
+    Inst *draft = naming->draft;
+    if (operand.kind == OPERAND_SUBREG_INDEX)
+        operand = immediate(subreg_number(operand.sub));
+    if (column.role == ROLE_RESULT) {
+        if (naming->opcode->early_clobber && !column.index)
+            operand.flags |= OPERAND_EARLY_CLOBBER;
+        draft->dst[column.index] = operand;
+        return is_def(operand) || report_column(naming, column, "a register left of '='");
+    }
+    if (column.role == ROLE_SOURCE) {
+        if (has_trait(draft, TRAIT_TIED))
+            operand.tied_def = 0;
+        operand.modifiers = draft->src[column.index].modifiers;
+        draft->src[column.index] = operand;
+        return !is_def(operand) || report_column(naming, column, "read, not defined");
+    }
+    if (!is_immediate(operand))
+        return report_column(naming, column, "a number");
+    naming->is_unholdable |=
+        !field_store(naming->opcode, column, operand.value, draft, &naming->spelling);
+    naming->is_unusual |= column.role == ROLE_INERT ? operand.value != 0 : operand.value < 0;
+    return true;
+}
+
+/* The first listed operand not yet found that this one is; else listed_count. */
+static unsigned find_listed(const Naming *naming, Operand operand)
+{
+    const Opcode *opcode = naming->opcode;
+    for (unsigned i = 0; is_physical(operand) && !operand.tied_def && i < opcode->listed_count; i++)
+        if (!(naming->listed_found >> i & 1) && opcode->listed[i].is_def == is_def(operand) &&
+            phys_equal(as_wide_as_wave(naming->parser, opcode->listed[i].reg), operand.phys))
+            return i;
+    return opcode->listed_count;
+}
+
+static void name_implicit(Naming *naming, Operand operand)
+{
+    Inst *draft = naming->draft;
+    unsigned place = naming->implicit_count++, index = find_listed(naming, operand);
+    if (index == naming->opcode->listed_count) {
+        draft->extra[draft->extra_count++] = operand;
+        return;
+    }
+    Listed listed = naming->opcode->listed[index];
+    naming->listed_found |= 1U << index;
+    naming->spelling.places[index] = (uint16_t)place;
+    naming->is_unusual |= place != index;
+    if (listed.named == NOT_NAMED) {
+        naming->spelling.flags[index] = operand.flags & (uint8_t)~OPERAND_DEF;
+        naming->is_unusual |= naming->spelling.flags[index] != 0;
+        return;
+    }
+    if (phys_state(listed.reg) == STATE_EXEC)
+        operand.phys = phys_mask(&naming->parser->function->target, WORD_EXEC);
+    Operand *named = &(listed.is_def ? draft->dst : draft->src)[listed.named];
+    operand.modifiers = named->modifiers;
+    *named = operand;
+}
+
+static bool report_missing(const Naming *naming)
+{
+    Listed listed = naming->opcode->listed[trailing_zeros(~naming->listed_found)];
+    Buffer name = {.arena = naming->parser->arena};
+    phys_print(&name, listed.reg);
+    return scan_error(&naming->parser->in, naming->draft->location.at,
+                      "%.*s needs 'implicit%s $%s'", TEXT_ARGS(naming->opcode->name),
+                      listed.is_def ? "-def" : "", buffer_text(&name).start);
+}
+
+static void note_spelling(Naming *naming)
+{
+    Parser *parser = naming->parser;
+    naming->spelling.form = naming->draft->form;
+    naming->spelling.extra_count = naming->draft->extra_count;
+    VECTOR_PUSH(parser->arena, parser->syntax->spellings, ARENA_NEW(parser->arena, Spelling));
+    *VECTOR_LAST(parser->syntax->spellings) = naming->spelling;
+    naming->draft->spelling = parser->syntax->spellings.count;
+}
+
+/* What the IR cannot hold exactly goes through as an opcode that no pass knows. */
+static bool keep_as_unmodelled(Parser *parser, const Opcode *opcode, Inst *draft)
+{
+    draft->form = (Form){0};
+    draft->traits = (Traits)((opcode->traits & TRAIT_TERMINATOR) | TRAIT_GENERIC | TRAIT_EFFECTS);
+    draft->clamp = false;
+    draft->omod = draft->unused = 0;
+    return keep_as_written(parser, opcode, draft);
+}
+
+static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
+{
+    const Written *written = &parser->written;
+    while (parser->named.count < written->operands.count + MAX_RESULTS + MAX_SOURCES)
+        VECTOR_PUSH(parser->arena, parser->named, (Operand){0});
+    memset(parser->named.items, 0, (MAX_RESULTS + MAX_SOURCES) * sizeof(Operand));
+    divide(draft, parser->named.items, signature_of(draft)->dst_count,
+           signature_of(draft)->src_count);
+
+    Naming naming = {.parser = parser, .opcode = opcode, .draft = draft};
+    unsigned explicit_count = 0;
+    for (uint32_t i = 0; i < written->operands.count; i++)
+        explicit_count += !is_implicit(written->operands.items[i]);
+    if (explicit_count != opcode->column_count)
+        return report_count(&naming, explicit_count);
+    for (uint32_t i = 0; i < written->operands.count; i++) {
+        Operand operand = written->operands.items[i];
+        if (is_implicit(operand))
+            name_implicit(&naming, stored_implicit(parser, operand));
+        else if (!name_explicit(&naming, operand))
+            return false;
+    }
+    if (naming.listed_found != low_mask(opcode->listed_count))
+        return report_missing(&naming);
+    if (naming.is_unholdable)
+        return keep_as_unmodelled(parser, opcode, draft);
+    if (naming.is_unusual)
+        note_spelling(&naming);
+    return true;
+}
+
+bool name_operands(Parser *parser, const Opcode *opcode, Inst *draft)
+{
+    draft->form = opcode->form;
+    draft->traits = opcode->traits;
+    return opcode->has_signature ? name_by_signature(parser, opcode, draft)
+                                 : keep_as_written(parser, opcode, draft);
+}

@@ -1,0 +1,188 @@
+#include "mir/opcodes.h"
+
+#include "base/vector.h"
+
+/* ---- The order of operands ---- */
+
+static void add_column(Opcode *opcode, Role role, unsigned index)
+{
+    opcode->columns[opcode->column_count++] = (Column){(uint8_t)role, (uint8_t)index};
+}
+
+static void add_operand_columns(Opcode *opcode, const Signature *signature, Layout layout)
+{
+    for (unsigned i = 0; i < signature->dst_count; i++)
+        if (!(layout.implicit_results >> i & 1))
+            add_column(opcode, ROLE_RESULT, i);
+    opcode->result_count = opcode->column_count;
+    for (unsigned i = 0; i < signature->src_count; i++) {
+        if (layout.modified_sources >> i & 1)
+            add_column(opcode, ROLE_MODIFIERS, i);
+        if (!(layout.implicit_sources >> i & 1))
+            add_column(opcode, ROLE_SOURCE, i);
+    }
+}
+
+static void add_field_columns(Opcode *opcode, const Signature *signature, unsigned fields)
+{
+    if (fields & FIELD_CLAMP)
+        add_column(opcode, ROLE_CLAMP, 0);
+    if (fields & FIELD_OMOD)
+        add_column(opcode, ROLE_OMOD, 0);
+    if (fields & FIELD_OP_SEL)
+        add_column(opcode, ROLE_INERT, 0);
+    if (fields & FIELD_OP_SEL_HI)
+        add_column(opcode, ROLE_INERT, 1);
+    if (fields & FIELD_NEG) {
+        add_column(opcode, ROLE_INERT, 2);
+        add_column(opcode, ROLE_INERT, 3);
+    }
+    if (fields & FIELD_DST_SEL) {
+        add_column(opcode, ROLE_DST_SEL, 0);
+        add_column(opcode, ROLE_DST_UNUSED, 0);
+    }
+    for (unsigned i = 0; fields & FIELD_SRC_SEL && i < signature->src_count && i < 2; i++)
+        add_column(opcode, ROLE_SRC_SEL, i);
+}
+
+/* Which of the implicit results or sources is in this register, or NOT_NAMED. */
+static int8_t find_named(Form form, const uint8_t *types, unsigned implicit, PhysReg reg)
+{
+    const Target wave64 = target_generic();
+    for (int8_t i = 0; implicit >> i; i++)
+        if (implicit >> i & 1 &&
+            phys_equal(form_implicit_register(&wave64, form, (Type)types[i]), reg))
+            return i;
+    return NOT_NAMED;
+}
+
+static void add_listed(Opcode *opcode, const Signature *signature, Layout layout)
+{
+    static const struct {
+        uint16_t word, words;
+        bool is_def;
+    } usual_order[MOST_LISTED] = {
+        {WORD_VCC, 2, true},   {WORD_EXEC, 2, true},  {WORD_SCC, 1, true},  {WORD_MODE, 1, true},
+        {WORD_M0, 1, true},    {WORD_MODE, 1, false}, {WORD_VCC, 2, false}, {WORD_M0, 1, false},
+        {WORD_EXEC, 2, false}, {WORD_SCC, 1, false},
+    };
+    for (size_t i = 0; i < MOST_LISTED; i++) {
+        PhysReg reg = PHYS_WORDS(usual_order[i].word, usual_order[i].words);
+        bool is_def = usual_order[i].is_def;
+        Listed listed = {reg, is_def,
+                         find_named(opcode->form, is_def ? signature->dst : signature->src,
+                                    is_def ? layout.implicit_results : layout.implicit_sources,
+                                    reg)};
+        if (listed.named != NOT_NAMED || (is_def ? layout.writes : layout.reads) & phys_state(reg))
+            opcode->listed[opcode->listed_count++] = listed;
+    }
+}
+
+static const Opcode *new_opcode(Arena *arena, Form form)
+{
+    const Operation *operation = &operations[form.op];
+    Buffer name = {.arena = arena};
+    form_print(&name, form);
+    Opcode *opcode = ARENA_NEW(arena, Opcode);
+    *opcode = (Opcode){.name = buffer_text(&name),
+                       .form = form,
+                       .traits = operation->traits,
+                       .has_signature = !(operation->traits & TRAIT_GENERIC)};
+    if (!opcode->has_signature)
+        return opcode;
+    Layout layout = form_layout(form);
+    opcode->early_clobber = layout.early_clobber;
+    opcode->has_halves = layout.fields & FIELD_OP_SEL_HI;
+    opcode->has_neg_hi = layout.fields & FIELD_NEG;
+    add_operand_columns(opcode, &operation->signature, layout);
+    add_field_columns(opcode, &operation->signature, layout.fields);
+    add_listed(opcode, &operation->signature, layout);
+    return opcode;
+}
+
+/* ---- Look-up ---- */
+
+enum { FORMS_OF_AN_OP = ENCODING_COUNT * VARIANT_COUNT };
+
+const Opcode *opcodes_by_form(Opcodes *opcodes, Form form)
+{
+    if (!opcodes->by_form[form.op])
+        opcodes->by_form[form.op] = ARENA_ARRAY(opcodes->arena, const Opcode *, FORMS_OF_AN_OP);
+    const Opcode **known = &opcodes->by_form[form.op][form.encoding * VARIANT_COUNT + form.variant];
+    if (!*known)
+        *known = new_opcode(opcodes->arena, form);
+    return *known;
+}
+
+const Opcode *opcodes_by_name(Opcodes *opcodes, Text name)
+{
+    const Opcode *opcode = table_get(&opcodes->by_name, name);
+    if (opcode)
+        return opcode;
+    Form form;
+    Traits traits;
+    if (form_parse(name, &form)) {
+        opcode = opcodes_by_form(opcodes, form);
+    } else if (family_traits(name, &traits)) {
+        Opcode *unmodelled = ARENA_NEW(opcodes->arena, Opcode);
+        *unmodelled = (Opcode){.name = text_copy(opcodes->arena, name), .traits = traits};
+        opcode = unmodelled;
+    } else {
+        return NULL;
+    }
+    table_put(opcodes->arena, &opcodes->by_name, opcode->name, (void *)opcode);
+    return opcode;
+}
+
+void opcodes_suggest(Arena *arena, Suggestion *suggestion)
+{
+    Buffer name = {.arena = arena};
+    for (unsigned i = FORMS_OF_AN_OP; i < OP_COUNT * FORMS_OF_AN_OP; i++) {
+        Form form = {(uint16_t)(i / FORMS_OF_AN_OP), (uint8_t)(i % ENCODING_COUNT),
+                     (uint8_t)(i % FORMS_OF_AN_OP / ENCODING_COUNT)};
+        name.length = 0;
+        form_print(&name, form);
+        Suggestion tried = *suggestion;
+        suggestion_offer(&tried, buffer_text(&name));
+        if (tried.best.start == name.bytes && form_parse(tried.best, &form)) {
+            *suggestion = tried;
+            suggestion->best = text_copy(arena, tried.best);
+        }
+    }
+}
+
+/* ---- Descriptions ---- */
+
+void column_describe(Buffer *out, Column column)
+{
+    static const char *const inert[INERT_FIELDS] = {"op_sel", "op_sel_hi", "neg_lo", "neg_hi"};
+    static const char *const names[] = {
+        [ROLE_SOURCE] = "",
+        [ROLE_MODIFIERS] = "_modifiers",
+        [ROLE_SRC_SEL] = "_sel",
+        [ROLE_CLAMP] = "clamp",
+        [ROLE_OMOD] = "omod",
+        [ROLE_DST_SEL] = "dst_sel",
+        [ROLE_DST_UNUSED] = "dst_unused",
+    };
+    if (column.role == ROLE_SOURCE || column.role == ROLE_MODIFIERS || column.role == ROLE_SRC_SEL)
+        buffer_format(out, "src%u", column.index);
+    if (column.role == ROLE_RESULT)
+        buffer_add_string(out, column.index ? "sdst" : "dst");
+    else
+        buffer_add_string(out,
+                          column.role == ROLE_INERT ? inert[column.index] : names[column.role]);
+}
+
+void opcode_describe(Buffer *out, const Opcode *opcode)
+{
+    for (unsigned i = 0; i < opcode->result_count; i++) {
+        column_describe(out, opcode->columns[i]);
+        buffer_add_string(out, i + 1 < opcode->result_count ? ", " : " = ");
+    }
+    buffer_add(out, opcode->name);
+    for (unsigned i = opcode->result_count; i < opcode->column_count; i++) {
+        buffer_add_string(out, i > opcode->result_count ? ", " : " ");
+        column_describe(out, opcode->columns[i]);
+    }
+}

@@ -1,0 +1,68 @@
+/* Opcodes as MIR spells them: a name, and the order of the operands. Each is worked out from the
+ * operation table when it is first met. */
+#ifndef GCNOPT_MIR_OPCODES_H
+#define GCNOPT_MIR_OPCODES_H
+
+#include "base/table.h"
+#include "ir/operand.h"
+
+/* What an explicit operand stands for. */
+typedef enum Role {
+    ROLE_RESULT,
+    ROLE_SOURCE,
+    ROLE_MODIFIERS,
+    ROLE_CLAMP,
+    ROLE_OMOD,
+    ROLE_DST_SEL,
+    ROLE_DST_UNUSED,
+    ROLE_SRC_SEL,
+    ROLE_INERT, /* op_sel, op_sel_hi, neg_lo or neg_hi: llc encodes these from the modifiers */
+} Role;
+
+typedef struct Column {
+    uint8_t role;  /* Role */
+    uint8_t index; /* of the result, source or inert field */
+} Column;
+
+enum { MOST_COLUMNS = 20, MOST_LISTED = 10, INERT_FIELDS = 4, NOT_NAMED = -1 };
+
+/* An implicit operand that the opcode lists. */
+typedef struct Listed {
+    PhysReg reg; /* as in wave64 */
+    bool is_def;
+    int8_t named; /* its index among the results or the sources, or NOT_NAMED */
+} Listed;
+
+typedef struct Opcode {
+    Text name;
+    Form form;
+    Traits traits;
+    bool has_signature;
+
+    /* The rest is for those that have one. */
+    bool early_clobber;
+    bool has_halves, has_neg_hi; /* what its modifiers speak of */
+    uint8_t result_count, column_count, listed_count;
+    Column columns[MOST_COLUMNS]; /* the results come first */
+    Listed listed[MOST_LISTED];
+} Opcode;
+
+/* Start one as (Opcodes){.arena = arena}. */
+typedef struct Opcodes {
+    Arena *arena;
+    Table by_name;
+    const Opcode **by_form[OP_COUNT]; /* each NULL, or an array by encoding and variant */
+} Opcodes;
+
+/* NULL if it is neither in the table nor in a known family. */
+const Opcode *opcodes_by_name(Opcodes *opcodes, Text name);
+const Opcode *opcodes_by_form(Opcodes *opcodes, Form form);
+
+/* Offers the name of every form. */
+void opcodes_suggest(Arena *arena, Suggestion *suggestion);
+
+/* Its explicit operands: "dst = src0_modifiers, src0, clamp". */
+void opcode_describe(Buffer *out, const Opcode *opcode);
+void column_describe(Buffer *out, Column column);
+
+#endif

@@ -1,0 +1,383 @@
+/* The fields round a body. A few are read, `registers:` is rebuilt, and the rest pass through. */
+#include "mir/limits.h"
+#include "mir/yaml.h"
+
+/* ---- References to registers and blocks ---- */
+
+static void note_reference(Parser *parser, Text scalar, Reg *hinted)
+{
+    Reference reference = {{scalar.start, parser->in.line}, hinted, parser->syntax->frame.count};
+    if (hinted || yaml_cut(parser, scalar, GAP_REFERENCE))
+        VECTOR_PUSH(parser->arena, parser->references, reference);
+}
+
+static bool is_reference(Text scalar)
+{
+    if (scalar.length < 2 || scalar.start[0] != '%')
+        return false;
+    return text_starts_with(scalar, TEXT("%bb.")) || !memchr(scalar.start, '.', scalar.length);
+}
+
+static void resolve_references(Parser *parser)
+{
+    Scanner resume = parser->in;
+    for (uint32_t i = 0; i < parser->references.count; i++) {
+        Reference reference = parser->references.items[i];
+        parser->in.at = reference.location.at;
+        parser->in.line = reference.location.line;
+        Operand operand;
+        if (!parse_operand(parser, &operand))
+            continue;
+        if (!reference.hinted)
+            parser->syntax->frame.items[reference.piece].reference = operand;
+        else if (is_register(operand))
+            ir_set_hint(reference.hinted, operand);
+        else
+            scan_error(&parser->in, reference.location.at, "expected a register");
+    }
+    parser->references.count = 0;
+    parser->in = resume;
+}
+
+/* ---- registers: ---- */
+
+/* The keys of an entry may come in any order, so it takes effect only when it is whole. */
+typedef struct RegisterEntry {
+    Location location;
+    Reg *reg;
+    Text class, hint;
+    uint32_t class_line, hint_line;
+    bool is_wwm;
+} RegisterEntry;
+
+static void declare_register(Parser *parser, const RegisterEntry *entry)
+{
+    Scanner *in = &parser->in;
+    uint32_t line = in->line;
+    in->line = entry->location.line;
+    if (!entry->reg || !entry->class.length) {
+        scan_error(in, entry->location.at, "a register needs an id and a class");
+    } else if (entry->reg->class) {
+        scan_error(in, entry->location.at, "%%%u is already listed", entry->reg->number);
+    } else {
+        in->line = entry->class_line;
+        declare_class(parser, entry->reg, entry->class);
+        in->line = entry->hint_line;
+        if (entry->hint.length)
+            note_reference(parser, entry->hint, entry->reg);
+        if (entry->is_wwm)
+            VECTOR_PUSH(parser->arena, parser->syntax->wwm_regs, entry->reg);
+    }
+    in->line = line;
+}
+
+static bool parse_register_id(Parser *parser, Reg **reg)
+{
+    Scanner *in = &parser->in;
+    in->at = skip_blanks(in->at);
+    return is_digit(*in->at) ? parse_virtual_register(parser, reg)
+                             : scan_expected(in, "a register number");
+}
+
+static bool report_unknown_key(const Parser *parser, Text key, const char *const *known,
+                               size_t count)
+{
+    Suggestion suggestion = {.typed = key};
+    for (size_t i = 0; i < count; i++)
+        suggestion_offer(&suggestion, text_of(known[i]));
+    return scan_unknown(&parser->in, "key", &suggestion);
+}
+
+/* "id:" NUMBER | "class:" CLASS | "preferred-register:" REGISTER | "flags:" | "WWM_REG" */
+static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
+{
+    static const char *const keys[] = {"id", "class", "preferred-register", "flags"};
+    Parser *parser = yaml->parser;
+    if (scan_accept(&parser->in, "id:"))
+        return parse_register_id(parser, &entry->reg);
+    if (scan_accept(&parser->in, "class:")) {
+        entry->class_line = parser->in.line;
+        return yaml_scalar(yaml, &entry->class);
+    }
+    if (scan_accept(&parser->in, "preferred-register:")) {
+        entry->hint_line = parser->in.line;
+        return yaml_scalar(yaml, &entry->hint);
+    }
+    if (scan_accept(&parser->in, "flags:"))
+        return true;
+    Text key, flag;
+    if (!yaml_entry(yaml, &key, &flag))
+        return false;
+    if (!text_is(flag, "WWM_REG") || key.length)
+        return report_unknown_key(parser, key.length ? key : flag, keys, COUNT_OF(keys));
+    entry->is_wwm = true;
+    return true;
+}
+
+/* registers = {"-" {register-key}} */
+static bool parse_registers(Yaml *yaml)
+{
+    Parser *parser = yaml->parser;
+    for (bool more = yaml_advance(yaml); more;) {
+        RegisterEntry entry = {.location = scan_location(&parser->in)};
+        unsigned item = yaml->items;
+        do {
+            if (!parse_register_key(yaml, &entry))
+                return false;
+            more = yaml_advance(yaml);
+        } while (more && yaml->items == item);
+        declare_register(parser, &entry);
+    }
+    return true;
+}
+
+/* ---- machineFunctionInfo: ---- */
+
+static bool read_mode_key(const Yaml *yaml, Text key, Text value)
+{
+    static const char *const keys[] = {"ieee",
+                                       "dx10-clamp",
+                                       "fp32-input-denormals",
+                                       "fp32-output-denormals",
+                                       "fp64-fp16-input-denormals",
+                                       "fp64-fp16-output-denormals"};
+    FpMode *mode = &yaml->parser->function->mode;
+    bool *settings[] = {&mode->ieee,
+                        &mode->dx10_clamp,
+                        &mode->f32_input_denormals,
+                        &mode->f32_output_denormals,
+                        &mode->f64_f16_input_denormals,
+                        &mode->f64_f16_output_denormals};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (text_is(key, keys[i]))
+            return yaml_boolean(yaml, value, settings[i]);
+    return report_unknown_key(yaml->parser, key.length ? key : value, keys, COUNT_OF(keys));
+}
+
+static bool read_info_key(const Yaml *yaml, Text key, Text value)
+{
+    Parser *parser = yaml->parser;
+    if (text_is(key, "noSignedZerosFPMath"))
+        return yaml_boolean(yaml, value, &parser->function->no_signed_zeros);
+    if (!text_is(key, "scratchRSrcReg"))
+        return true;
+    Scanner resume = parser->in;
+    parser->in.at = value.start;
+    bool ok = scan_accept(&parser->in, "$")
+                  ? parse_physical_register(parser, &parser->function->scratch_descriptor)
+                  : scan_expected(&parser->in, "a physical register");
+    parser->in = resume;
+    return ok;
+}
+
+static bool parse_function_info(Yaml *yaml)
+{
+    uint64_t mode_level = UINT64_MAX;
+    while (yaml_advance(yaml)) {
+        Text key, value;
+        if (!yaml_entry(yaml, &key, &value))
+            return false;
+        if (yaml_level(yaml) > mode_level) {
+            read_mode_key(yaml, key, value);
+            continue;
+        }
+        mode_level = text_is(key, "mode") ? yaml_level(yaml) : UINT64_MAX;
+        read_info_key(yaml, key, value);
+        if (is_reference(value))
+            note_reference(yaml->parser, value, NULL);
+    }
+    return true;
+}
+
+/* ---- The top level ---- */
+
+/* A field that only passes through. */
+static bool parse_other(Yaml *yaml)
+{
+    while (yaml_advance(yaml)) {
+        Text key, value;
+        if (!yaml_entry(yaml, &key, &value))
+            return false;
+        if (is_reference(value) && !text_is(key, "name"))
+            note_reference(yaml->parser, value, NULL);
+    }
+    return true;
+}
+
+static bool expect_end_of_field(Yaml *yaml)
+{
+    return !yaml_advance(yaml) || scan_expected(&yaml->parser->in, "the next field");
+}
+
+static bool parse_liveness(Yaml *yaml)
+{
+    Text value;
+    return yaml_scalar(yaml, &value) &&
+           yaml_boolean(yaml, value, &yaml->parser->function->tracks_liveness) &&
+           expect_end_of_field(yaml);
+}
+
+static bool parse_claim(Yaml *yaml, Property property)
+{
+    Parser *parser = yaml->parser;
+    Text value;
+    bool holds = false;
+    if (!yaml_scalar(yaml, &value) || !yaml_boolean(yaml, value, &holds))
+        return false;
+    parser->claims[property] = holds ? CLAIM_TRUE : CLAIM_FALSE;
+    parser->claim_locations[property] = (Location){value.start, parser->in.line};
+    if (holds)
+        yaml_cut(parser, value, GAP_PROPERTY)->property = property;
+    return expect_end_of_field(yaml);
+}
+
+/* "body:" "|" NEWLINE body */
+static bool parse_body_field(Yaml *yaml)
+{
+    Parser *parser = yaml->parser;
+    Scanner *in = &parser->in;
+    in->at = skip_blanks(in->at);
+    if (!scan_accept(in, "|") && (*in->at == '\n' || scan_accept(in, "''")))
+        return expect_end_of_field(yaml);
+    if (in->at[-1] != '|')
+        return scan_expected(in, "'|'");
+    scan_run(in, CHARS_OF_WORD); /* YAML's hints on indentation and final newlines */
+    in->at = skip_blanks(in->at + (*in->at == '+'));
+    if (*in->at != '\n' && *in->at != '#')
+        return scan_expected(in, "the end of the line");
+    parser->syntax->has_body = true;
+    resolve_references(parser);
+    parse_body(parser);
+    return true;
+}
+
+/* The fields that mean something here. The first three are rebuilt. */
+typedef enum Key {
+    KEY_NAME,
+    KEY_REGISTERS,
+    KEY_BODY,
+    KEY_NO_PHIS,
+    KEY_SSA,
+    KEY_NO_VREGS,
+    KEY_LIVENESS,
+    KEY_INFO,
+} Key;
+
+/* clang-format off */
+static const char *const field_names[] = {
+    "name", "registers", "body", "noPhis", "isSSA", "noVRegs", "tracksRegLiveness",
+    "machineFunctionInfo",
+    "alignment", "exposesReturnsTwice", "legalized", "regBankSelected", "selected", "failedISel",
+    "hasWinCFI", "hasFakeUses", "callsEHReturn", "callsUnwindInit", "hasEHContTarget",
+    "hasEHScopes", "hasEHFunclets", "isOutlined", "debugInstrRef", "failsVerification",
+    "tracksDebugUserValues", "liveins", "frameInfo", "fixedStack", "stack", "entry_values",
+    "callSites", "debugValueSubstitutions", "constants", "jumpTable", "calleeSavedRegisters",
+    "machineMetadataNodes", "calledGlobals", "hasEHCatchret",
+};
+/* clang-format on */
+
+static bool parse_value(Yaml *yaml, size_t field)
+{
+    switch (field) {
+    case KEY_REGISTERS:
+        return parse_registers(yaml);
+    case KEY_BODY:
+        return parse_body_field(yaml);
+    case KEY_NO_PHIS:
+    case KEY_SSA:
+    case KEY_NO_VREGS:
+        return parse_claim(yaml, (Property)(field - KEY_NO_PHIS));
+    case KEY_LIVENESS:
+        return parse_liveness(yaml);
+    case KEY_INFO:
+        return parse_function_info(yaml);
+    default:
+        return parse_other(yaml);
+    }
+}
+
+/* Whether -simplify-mir leaves out the field whose value comes next. */
+static bool has_default_value(const Parser *parser, size_t field)
+{
+    Scanner value = {.at = skip_blanks(parser->in.at)};
+    return field >= KEY_LIVENESS && !text_is(text_of(field_names[field]), "calleeSavedRegisters") &&
+           (scan_accept_word(&value, "false") || scan_accept(&value, "[]"));
+}
+
+/* field = KEY ":" value */
+static bool parse_field(Parser *parser, uint64_t *seen)
+{
+    Scanner *in = &parser->in;
+    Text key = scan_run(in, CHARS_OF_WORD);
+    if (!key.length)
+        return scan_expected(in, "a key such as 'name:' at the start of the line");
+    size_t field = 0;
+    while (field < COUNT_OF(field_names) &&
+           (field_names[field][0] != key.start[0] || !text_is(key, field_names[field])))
+        field++;
+    if (field == COUNT_OF(field_names))
+        return report_unknown_key(parser, key, field_names, COUNT_OF(field_names));
+    if (*seen >> field & 1)
+        return scan_error(in, key.start, "this function already has a '%s'", field_names[field]);
+    *seen |= UINT64_C(1) << field;
+    in->at = skip_blanks(in->at);
+    if (!scan_accept(in, ":"))
+        return scan_expected(in, "':'");
+    if (!is_blank(*in->at) && *in->at != '\n')
+        return scan_expected(in, "a space after ':'");
+
+    bool is_dropped =
+        field <= KEY_BODY || (parser->reader->options.simplify && has_default_value(parser, field));
+    if (is_dropped) {
+        yaml_cut(parser, key, field == KEY_REGISTERS ? GAP_REGISTERS : GAP_NONE);
+        parser->syntax->lists_registers |= field == KEY_REGISTERS;
+        parser->kept_from = NULL;
+    }
+    bool ok = parse_value(&(Yaml){.parser = parser}, field);
+    if (is_dropped)
+        parser->kept_from = in->at;
+    return ok;
+}
+
+/* After an error, goes on to the next line that could start a field. */
+static void skip_field(Parser *parser)
+{
+    Scanner *in = &parser->in;
+    do
+        scan_next_line(in);
+    while (in->at != text_end(parser->document) && (*in->at < 'a' || *in->at > 'z'));
+}
+
+/* frame = {field} */
+void parse_fields(Parser *parser)
+{
+    uint64_t seen = 0;
+    parser->kept_from = parser->in.at;
+    while (parser->in.diagnostics->errors < MOST_ERRORS && yaml_skip_empty_lines(parser))
+        if (!parse_field(parser, &seen))
+            skip_field(parser);
+    yaml_cut(parser, (Text){parser->in.at, 0}, GAP_NONE);
+    resolve_references(parser);
+}
+
+/* "name:" SCALAR */
+bool parse_name(Parser *parser)
+{
+    Scanner start = parser->in, *in = &parser->in;
+    Function *function = parser->function;
+    while (in->at != text_end(parser->document) && !scan_accept_word(in, "name"))
+        scan_next_line(in);
+    bool ok = false;
+    if (in->at == text_end(parser->document)) {
+        scan_error(&start, start.at, "this function has no 'name:' at the start of a line");
+    } else {
+        in->at = skip_blanks(in->at);
+        const char *value = in->at = skip_blanks(in->at + (*in->at == ':'));
+        ok = yaml_scalar(&(Yaml){.parser = parser}, &function->name) &&
+             (function->name.length || scan_expected(in, "a name"));
+        function->location = (Location){function->name.start, in->line};
+        parser->syntax->name = trimmed(value, in->at);
+    }
+    parser->in = start;
+    return ok;
+}

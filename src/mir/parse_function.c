@@ -1,0 +1,158 @@
+/* One function: its parts are read, and then what can only be judged of the whole. */
+#include "mir/parser.h"
+#include "mir/printer.h"
+
+/* Where an instruction's line names a register, looking after the opcode for a use. */
+static Location locate_register(const Inst *inst, Operand operand, Text name)
+{
+    Text line = location_line(inst->location);
+    const char *at = is_def(operand) ? line.start : inst->location.at;
+    while ((at = memmem(at, (size_t)(text_end(line) - at), name.start, name.length))) {
+        if (!char_is(at[name.length], CHARS_OF_REGISTER))
+            return (Location){at, inst->location.line};
+        at++;
+    }
+    return inst->location;
+}
+
+/* What is wrong with one mention of a register, or NULL. `defined` says whether a def came first.
+ */
+static const char *register_problem(const Parser *parser, const Inst *inst, Operand operand,
+                                    bool defined, bool is_whole)
+{
+    const Reg *reg = operand.reg;
+    bool is_read =
+        !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF)) && !has_trait(inst, TRAIT_DEBUG);
+    /* As in llc, a function that does not track liveness may read what it never defines. */
+    if (is_whole && !reg->def_count && is_read &&
+        (parser->function->tracks_liveness || !reg->class))
+        return "is never defined";
+    if (is_whole && !reg->class)
+        return "has no register class";
+    if (!is_def(operand) || parser->claims[PROPERTY_SSA] != CLAIM_TRUE)
+        return NULL;
+    if (operand.sub.halves)
+        return "is defined in parts, but the function has isSSA: true";
+    return defined ? "is defined a second time, but the function has isSSA: true" : NULL;
+}
+
+typedef struct Mentions {
+    bool defined, reported;
+} Mentions;
+
+static void report_registers_of(Parser *parser, const Inst *inst, Mentions *mentions, bool is_whole)
+{
+    FOR_EACH_OPERAND (operand, inst) {
+        if (!is_virtual(*operand))
+            continue;
+        Mentions *so_far = &mentions[operand->reg->index];
+        const char *problem = register_problem(parser, inst, *operand, so_far->defined, is_whole);
+        so_far->defined |= is_def(*operand);
+        if (!problem || so_far->reported)
+            continue;
+        so_far->reported = true;
+        Buffer name = {.arena = parser->arena};
+        print_register_name(&name, operand->reg, operand->reg->number);
+        Location location = locate_register(inst, *operand, buffer_text(&name));
+        parser->in.line = location.line;
+        scan_error(&parser->in, location.at, "%s %s", name.bytes, problem);
+    }
+}
+
+/* `is_whole` is false if an error left out a line, and so perhaps a def. */
+static void report_registers(Parser *parser, bool is_whole)
+{
+    const Function *function = parser->function;
+    Mentions *mentions = ARENA_ARRAY(parser->arena, Mentions, function->regs.count);
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            report_registers_of(parser, inst, mentions, is_whole);
+    parser->in.line = function->location.line;
+    for (uint32_t i = 0; is_whole && i < function->regs.count; i++) {
+        const Reg *reg = function->regs.items[i];
+        if (reg->class || mentions[i].reported)
+            continue;
+        Buffer name = {.arena = parser->arena};
+        print_register_name(&name, reg, reg->number);
+        scan_error(&parser->in, function->location.at, "a field names %s, which has no class",
+                   buffer_text(&name).start);
+    }
+}
+
+static bool has_doubtful_register(const Function *function)
+{
+    for (uint32_t i = 0; i < function->regs.count; i++) {
+        const Reg *reg = function->regs.items[i];
+        if (!reg->class || (reg->use_count && !reg->def_count))
+            return true;
+    }
+    return false;
+}
+
+static void report_undefined_blocks(Parser *parser)
+{
+    for (uint32_t i = 0; i < parser->mentioned_blocks.count; i++) {
+        const Block *block = parser->mentioned_blocks.items[i];
+        parser->in.line = block->location.line;
+        if (!block->syntax->is_defined)
+            scan_error(&parser->in, block->location.at - strlen("%bb."), "there is no block bb.%u",
+                       block->number);
+    }
+}
+
+/* A property holds if it is true of the body, unless the frame denies it. */
+static bool settle_property(Parser *parser, Property property, const char *if_untrue)
+{
+    if (parser->claims[property] == CLAIM_FALSE)
+        return false;
+    bool holds = property_holds(parser->function, property);
+    Location claim = parser->claim_locations[property];
+    parser->in.line = claim.line;
+    if (!holds && parser->claims[property] == CLAIM_TRUE && if_untrue)
+        scan_error(&parser->in, claim.at, "%s", if_untrue);
+    return holds;
+}
+
+static void finish_function(Parser *parser, bool is_whole)
+{
+    Function *function = parser->function;
+    function->is_ssa = settle_property(parser, PROPERTY_SSA, NULL);
+    function->is_allocated =
+        settle_property(parser, PROPERTY_NO_VREGS, "the function has virtual registers");
+    settle_property(parser, PROPERTY_NO_PHIS, "the function has a PHI");
+    if (has_doubtful_register(function) ||
+        (!function->is_ssa && parser->claims[PROPERTY_SSA] == CLAIM_TRUE))
+        report_registers(parser, is_whole);
+    if (is_whole)
+        report_undefined_blocks(parser);
+
+    /* gfx12 has neither mode bit, and behaves as if both were set. */
+    if (function->target.generation >= GFX12)
+        function->mode.ieee = function->mode.dx10_clamp = true;
+}
+
+Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena)
+{
+    Function *function = ARENA_NEW(arena, Function);
+    function->arena = arena;
+    function->syntax = ARENA_NEW(arena, FunctionSyntax);
+    function->syntax->opcodes = &reader->opcodes;
+    function->mode = (FpMode){true, true, true, true, true, true};
+    phys_parse(TEXT("private_rsrc_reg"), &function->scratch_descriptor);
+
+    Parser parser = {.in = {document->text.start, document->first_line, reader->diagnostics},
+                     .document = document->text,
+                     .reader = reader,
+                     .arena = arena,
+                     .function = function,
+                     .syntax = function->syntax};
+    /* An instruction with no operands still points into this array. */
+    VECTOR_PUSH(arena, parser.written.operands, (Operand){0});
+    unsigned errors = reader->diagnostics->errors;
+    if (parse_name(&parser))
+        module_describe_function(&reader->module, function);
+    unsigned errors_before_fields = reader->diagnostics->errors;
+    parse_fields(&parser);
+    finish_function(&parser, reader->diagnostics->errors == errors_before_fields);
+    return reader->diagnostics->errors == errors ? function : NULL;
+}

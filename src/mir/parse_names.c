@@ -1,0 +1,200 @@
+/* The names of registers, classes and blocks. */
+#include "mir/limits.h"
+#include "mir/parser.h"
+
+/* ---- Numbers ---- */
+
+static Text key_of(const uint32_t *number)
+{
+    return (Text){(const char *)number, sizeof *number};
+}
+
+static inline void *numbering_get(const Numbering *numbering, uint32_t number)
+{
+    return number < numbering->dense_count ? numbering->dense[number]
+                                           : table_get(&numbering->sparse, key_of(&number));
+}
+
+/* `number` must last as long as `item`. */
+static void numbering_put(const Parser *parser, Numbering *numbering, const uint32_t *number,
+                          void *item)
+{
+    /* The array stays below every number that is too large for it, even when it doubles. */
+    uint32_t most_dense = (uint32_t)(parser->document.length / 8);
+    if (*number >= most_dense) {
+        table_put(parser->arena, &numbering->sparse, key_of(number), item);
+        return;
+    }
+    if (*number >= numbering->dense_count) {
+        uint32_t count = 2 * *number + 64 < most_dense ? 2 * *number + 64 : most_dense;
+        void **dense = ARENA_ARRAY(parser->arena, void *, count);
+        if (numbering->dense_count)
+            memcpy(dense, numbering->dense, numbering->dense_count * sizeof *dense);
+        numbering->dense = dense;
+        numbering->dense_count = count;
+    }
+    numbering->dense[*number] = item;
+}
+
+/* ---- Registers ---- */
+
+static bool parse_named_register(Parser *parser, Reg **reg)
+{
+    Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
+    if (!name.length)
+        return scan_expected(&parser->in, "a register's number or name");
+    *reg = table_get(&parser->named_regs, name);
+    if (!*reg) {
+        *reg = ARENA_NEW(parser->arena, Reg);
+        (*reg)->name = keep_text(parser, name);
+        table_put(parser->arena, &parser->named_regs, name, *reg);
+        ir_add_register(parser->function, *reg);
+    }
+    return true;
+}
+
+/* virtual = NUMBER | NAME */
+bool parse_virtual_register(Parser *parser, Reg **reg)
+{
+    if (!is_digit(*parser->in.at))
+        return parse_named_register(parser, reg);
+    uint64_t number;
+    if (!scan_decimal(&parser->in, "a register number", LARGEST_NUMBER, &number))
+        return false;
+    *reg = numbering_get(&parser->regs, (uint32_t)number);
+    if (!*reg) {
+        *reg = ARENA_NEW(parser->arena, Reg);
+        (*reg)->number = (uint32_t)number;
+        numbering_put(parser, &parser->regs, &(*reg)->number, *reg);
+        ir_add_register(parser->function, *reg);
+    }
+    return true;
+}
+
+static void offer_physical(Parser *parser, Suggestion *suggestion, PhysReg reg)
+{
+    Buffer name = {.arena = parser->arena};
+    phys_print(&name, reg);
+    PhysReg parsed;
+    if (phys_parse(buffer_text(&name), &parsed))
+        suggestion_offer(suggestion, buffer_text(&name));
+}
+
+static bool report_unknown_register(Parser *parser, Text name)
+{
+    static const uint16_t special[] = {WORD_VCC, WORD_EXEC};
+    Suggestion suggestion = {.typed = name};
+    offer_physical(parser, &suggestion, PHYS_SCC);
+    offer_physical(parser, &suggestion, PHYS_M0);
+    offer_physical(parser, &suggestion, PHYS_WORDS(WORD_MODE, 1));
+    for (size_t i = 0; i < COUNT_OF(special); i++) {
+        offer_physical(parser, &suggestion, PHYS_WORDS(special[i], 2));
+        offer_physical(parser, &suggestion, PHYS_WORDS(special[i], 1));
+        offer_physical(parser, &suggestion, PHYS_WORDS(special[i] + 1, 1));
+    }
+    for (unsigned i = 0; i < 256; i++) {
+        for (unsigned words = 1; words <= 4; words++) {
+            offer_physical(parser, &suggestion, PHYS_WORDS(WORD_VGPR0 + i, words));
+            if (i + words <= WORD_VCC)
+                offer_physical(parser, &suggestion, PHYS_WORDS(WORD_SGPR0 + i, words));
+        }
+    }
+    return scan_unknown(&parser->in, "register", &suggestion);
+}
+
+/* physical = NAME */
+bool parse_physical_register(Parser *parser, PhysReg *reg)
+{
+    Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
+    if (!name.length)
+        return scan_expected(&parser->in, "a register's name");
+    return phys_parse(name, reg) || report_unknown_register(parser, name);
+}
+
+/* subregister = NAME */
+bool parse_subregister(Parser *parser, Subreg *sub)
+{
+    Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
+    if (!name.length)
+        return scan_expected(&parser->in, "a subregister");
+    if (subreg_parse(name, sub))
+        return true;
+    Suggestion suggestion = {.typed = name};
+    for (int64_t number = 1; subreg_from_number(number, sub); number++) {
+        Buffer known = {.arena = parser->arena};
+        subreg_print(&known, *sub);
+        suggestion_offer(&suggestion, buffer_text(&known));
+    }
+    return scan_unknown(&parser->in, "subregister", &suggestion);
+}
+
+/* ---- Classes ---- */
+
+/* What a register has in place of a class before instruction selection: nothing, or a bank. */
+static const RegClass generic_classes[] = {
+    {.name = {"_", 1}},    {.name = {"sgpr", 4}}, {.name = {"vgpr", 4}},
+    {.name = {"agpr", 4}}, {.name = {"vcc", 3}},
+};
+
+static const RegClass *find_class(MirReader *reader, Text name)
+{
+    const RegClass *class = table_get(&reader->classes, name);
+    if (class)
+        return class;
+    class = class_find(name);
+    for (size_t i = 0; !class && i < COUNT_OF(generic_classes); i++)
+        if (text_equal(generic_classes[i].name, name))
+            class = &generic_classes[i];
+    /* llc makes up further classes, and names them after those they come from. */
+    if (!class && (text_contains(name, TEXT("_with_")) || text_contains(name, TEXT("_and_")))) {
+        RegClass *made_up = ARENA_NEW(reader->arena, RegClass);
+        made_up->name = text_copy(reader->arena, name);
+        class = made_up;
+    }
+    if (class)
+        table_put(reader->arena, &reader->classes, class->name, (void *)class);
+    return class;
+}
+
+static bool report_unknown_class(const Parser *parser, Text name)
+{
+    Suggestion suggestion = {.typed = name};
+    for (unsigned i = 0; class_at(i); i++)
+        suggestion_offer(&suggestion, class_at(i)->name);
+    return scan_unknown(&parser->in, "register class", &suggestion);
+}
+
+bool declare_class(Parser *parser, Reg *reg, Text name)
+{
+    if (reg->class && text_equal(reg->class->name, name))
+        return true;
+    const RegClass *class = find_class(parser->reader, name);
+    if (class && reg->class)
+        return scan_error(&parser->in, name.start, "this register already has the class %.*s",
+                          TEXT_ARGS(reg->class->name));
+    /* Even a mistyped class is some class, or its absence would be a second error. */
+    if (!reg->class)
+        ir_set_class(reg, class ? class : &generic_classes[0]);
+    return class || report_unknown_class(parser, name);
+}
+
+/* ---- Blocks ---- */
+
+/* block = NUMBER */
+bool parse_block_number(Parser *parser, Block **block)
+{
+    Location location = scan_location(&parser->in);
+    uint64_t number;
+    if (!scan_decimal(&parser->in, "a block number", LARGEST_NUMBER, &number))
+        return false;
+    *block = numbering_get(&parser->blocks, (uint32_t)number);
+    if (!*block) {
+        *block = ARENA_NEW(parser->arena, Block);
+        **block = (Block){.number = (uint32_t)number,
+                          .location = location,
+                          .syntax = ARENA_NEW(parser->arena, BlockSyntax)};
+        numbering_put(parser, &parser->blocks, &(*block)->number, *block);
+        VECTOR_PUSH(parser->arena, parser->mentioned_blocks, *block);
+    }
+    return true;
+}

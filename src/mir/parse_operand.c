@@ -1,0 +1,220 @@
+/* One operand. Those that no pass looks into are checked for their outline and kept as text. */
+#include "mir/parser.h"
+
+const Text *keep_text(Parser *parser, Text text)
+{
+    Text *kept = arena_take(parser->arena, sizeof text);
+    *kept = text;
+    return kept;
+}
+
+/* ---- Registers ---- */
+
+enum { NOT_A_FLAG = -1 };
+
+/* The OperandFlag bits of the word that comes next. */
+static int accept_register_flag(Scanner *in)
+{
+    if (scan_accept_word(in, "implicit"))
+        return OPERAND_IMPLICIT;
+    if (scan_accept_word(in, "killed"))
+        return OPERAND_KILLED;
+    if (scan_accept_word(in, "implicit-def"))
+        return OPERAND_IMPLICIT | OPERAND_DEF;
+    if (scan_accept_word(in, "dead"))
+        return OPERAND_DEAD;
+    if (scan_accept_word(in, "undef"))
+        return OPERAND_UNDEF;
+    if (scan_accept_word(in, "renamable"))
+        return OPERAND_RENAMABLE;
+    if (scan_accept_word(in, "early-clobber"))
+        return OPERAND_EARLY_CLOBBER;
+    if (scan_accept_word(in, "def"))
+        return OPERAND_DEF;
+    if (scan_accept_word(in, "internal"))
+        return OPERAND_INTERNAL;
+    return scan_accept_word(in, "debug-use") ? 0 : NOT_A_FLAG;
+}
+
+/* tie = "(" "tied-def" NUMBER ")" */
+static bool parse_tie(Scanner *in, Operand *operand)
+{
+    uint64_t index;
+    scan_spaces(in);
+    if (!scan_decimal(in, "the index of a tied def", UINT8_MAX - 1, &index))
+        return false;
+    operand->tied_def = (uint8_t)(index + 1);
+    scan_spaces(in);
+    return scan_mark(in, ')') || scan_expected(in, "')'");
+}
+
+/* type = "(" ("s32" | "p1" | "<2 x s16>" | ...) ")" */
+static bool parse_type(Parser *parser, Reg *reg)
+{
+    Scanner *in = &parser->in;
+    const char *start = in->at++;
+    while (char_is(*in->at, CHARS_OF_WORD) || *in->at == ' ' || *in->at == '<' || *in->at == '>')
+        in->at++;
+    if (in->at == start + 1 || !scan_accept(in, ")"))
+        return scan_expected(in, in->at == start + 1 ? "a type" : "')'");
+    if (!reg->type)
+        reg->type = keep_text(parser, text_between(start, in->at));
+    scan_spaces(in);
+    return true;
+}
+
+/* "%" virtual ["." subregister] [":" CLASS] */
+static bool parse_virtual_operand(Parser *parser, Operand *operand)
+{
+    Scanner *in = &parser->in;
+    operand->kind = OPERAND_VIRTUAL;
+    if (!parse_virtual_register(parser, &operand->reg))
+        return false;
+    if (scan_accept(in, ".") && !parse_subregister(parser, &operand->sub))
+        return false;
+    scan_spaces(in);
+    if (*in->at != ':' || in->at[1] == ':')
+        return true;
+    scan_mark(in, ':');
+    Text class = scan_run(in, CHARS_OF_REGISTER);
+    return class.length ? declare_class(parser, operand->reg, class)
+                        : scan_expected(in, "a register class");
+}
+
+/* register = {FLAG} (virtual-operand [type] | "$" physical | "_") [tie] */
+bool parse_register_operand(Parser *parser, Operand *operand)
+{
+    Scanner *in = &parser->in;
+    const char *start = in->at;
+    *operand = (Operand){0};
+    for (int flag; *in->at >= 'a' && (flag = accept_register_flag(in)) != NOT_A_FLAG;) {
+        operand->flags |= (uint8_t)flag;
+        scan_spaces(in);
+    }
+    if (scan_accept(in, "%")) {
+        if (!parse_virtual_operand(parser, operand))
+            return false;
+    } else if (scan_accept(in, "$")) {
+        operand->kind = OPERAND_PHYSICAL;
+        if (!parse_physical_register(parser, &operand->phys))
+            return false;
+    } else if (scan_accept_word(in, "_")) {
+        operand->kind = OPERAND_PHYSICAL;
+    } else {
+        return in->at == start || scan_expected(in, "a register");
+    }
+    scan_spaces(in);
+    if (*in->at != '(')
+        return true;
+    if (is_virtual(*operand) && !scan_sees(in, "(tied-def") && !parse_type(parser, operand->reg))
+        return false;
+    return !scan_accept(in, "(tied-def") || parse_tie(in, operand);
+}
+
+/* ---- Other operands ---- */
+
+/* immediate = ["-"] NUMBER */
+static bool parse_immediate(Scanner *in, Operand *operand)
+{
+    const char *start = in->at;
+    bool negative = scan_accept(in, "-");
+    uint64_t magnitude;
+    if (!scan_decimal(in, "a number", negative ? UINT64_C(1) << 63 : UINT64_MAX, &magnitude))
+        return false;
+    if (char_is(*in->at, CHARS_OF_WORD))
+        return scan_error(in, start, "an immediate must be a decimal integer");
+    *operand = immediate((int64_t)(negative ? -magnitude : magnitude));
+    return true;
+}
+
+static bool parse_as_text(Parser *parser, OperandKind kind, Operand *operand)
+{
+    Text text;
+    if (!scan_balanced(&parser->in, ",:{", &text))
+        return false;
+    *operand = (Operand){.kind = (uint8_t)kind, .text = keep_text(parser, text)};
+    return true;
+}
+
+/* "%bb." block ["." NAME] | "%subreg." subregister | "%stack." ... | register */
+static bool parse_percent_operand(Parser *parser, Operand *operand)
+{
+    Scanner *in = &parser->in;
+    if (scan_accept(in, "%subreg.")) {
+        *operand = subreg_index(WHOLE_REGISTER);
+        return parse_subregister(parser, &operand->sub);
+    }
+    if (scan_accept(in, "%bb.")) {
+        *operand = (Operand){.kind = OPERAND_BLOCK};
+        if (!parse_block_number(parser, &operand->block))
+            return false;
+        if (*in->at == '.')
+            scan_run(in, CHARS_OF_WORD);
+        return true;
+    }
+    if (scan_sees(in, "%stack.") || scan_sees(in, "%fixed-stack."))
+        return parse_as_text(parser, OPERAND_FRAME_INDEX, operand);
+    if (scan_sees(in, "%const.") || scan_sees(in, "%jump-table.") || scan_sees(in, "%ir-block."))
+        return parse_as_text(parser, OPERAND_OTHER, operand);
+    return parse_register_operand(parser, operand);
+}
+
+/* "i32", "s64" or "p1", which a constant follows. */
+static bool is_type_name(Text word)
+{
+    return word.length > 1 && strchr("isp", word.start[0]) && is_digit(word.start[1]);
+}
+
+static bool parse_keyword_operand(Parser *parser, Operand *operand)
+{
+    static const char *const keywords[] = {
+        "intrinsic", "intpred",      "floatpred",    "shufflemask",   "half",    "bfloat",
+        "float",     "double",       "fp128",        "blockaddress",  "liveout", "lanemask",
+        "distinct",  "target-index", "target-flags", "dbg-instr-ref",
+    };
+    static const char *const register_flags[] = {
+        "implicit", "implicit-def", "killed",   "dead",
+        "undef",    "renamable",    "internal", "early-clobber",
+    };
+    Scanner ahead = parser->in;
+    Text word = scan_run(&ahead, CHARS_OF_WORD);
+    if (!word.length)
+        return scan_expected(&parser->in, "an operand");
+    if (text_starts_with(word, TEXT("csr_")) || text_starts_with(word, TEXT("amdgpu_")) ||
+        text_is(word, "CustomRegMask"))
+        return parse_as_text(parser, OPERAND_REGISTER_MASK, operand);
+
+    bool known = is_type_name(word);
+    for (size_t i = 0; !known && i < COUNT_OF(keywords); i++)
+        known = text_is(word, keywords[i]);
+    if (!known) {
+        Suggestion suggestion = {.typed = word};
+        for (size_t i = 0; i < COUNT_OF(register_flags); i++)
+            suggestion_offer(&suggestion, text_of(register_flags[i]));
+        return scan_unknown(&parser->in, "operand", &suggestion);
+    }
+    if (!parse_as_text(parser, OPERAND_OTHER, operand))
+        return false;
+    if (text_is(word, "target-flags") && text_contains(*operand->text, TEXT(") @")))
+        operand->kind = OPERAND_GLOBAL;
+    return true;
+}
+
+/* operand = register | immediate | block | subregister index | symbol | KEYWORD ... */
+bool parse_operand(Parser *parser, Operand *operand)
+{
+    Scanner *in = &parser->in;
+    if (*in->at == '%' && !is_digit(in->at[1]))
+        return parse_percent_operand(parser, operand);
+    if (is_digit(*in->at) || *in->at == '-')
+        return parse_immediate(in, operand);
+    if (!parse_register_operand(parser, operand))
+        return false;
+    if (is_register(*operand))
+        return true;
+    if (*in->at == '@')
+        return parse_as_text(parser, OPERAND_GLOBAL, operand);
+    if (*in->at == '&' || *in->at == '!' || *in->at == '<')
+        return parse_as_text(parser, OPERAND_OTHER, operand);
+    return parse_keyword_operand(parser, operand);
+}

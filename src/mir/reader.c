@@ -1,0 +1,106 @@
+/* Cuts the input into YAML documents. */
+#include "mir/reader.h"
+
+#include "mir/limits.h"
+#include "mir/scanner.h"
+
+enum { MODULE_PIECE = 32 << 10 };
+
+MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
+                    Diagnostics *diagnostics)
+{
+    MirReader *reader = ARENA_NEW(arena, MirReader);
+    reader->arena = arena;
+    reader->options = *options;
+    reader->diagnostics = diagnostics;
+    reader->module = module_start(arena, &reader->options, diagnostics);
+    reader->opcodes.arena = reader->out.arena = arena;
+    reader->input = input_open(arena, source, diagnostics);
+    return reader;
+}
+
+/* marker = ("---" | "...") (blank | end of line) */
+static bool is_marker(Text line)
+{
+    return (text_starts_with(line, TEXT("---")) || text_starts_with(line, TEXT("..."))) &&
+           (line.length == 3 || is_blank(line.start[3]));
+}
+
+static bool is_empty_or_comment(Text line)
+{
+    const char *first = skip_blanks(line.start);
+    return *first == '\n' || *first == '#';
+}
+
+/* Skips markers and comments, up to the first line that says something. */
+static DocumentKind find_document(MirReader *reader)
+{
+    Input *input = &reader->input;
+    Text line;
+    for (input_release(input); input_peek(input, &line); input_release(input)) {
+        if (!is_marker(line) && !is_empty_or_comment(line))
+            return DOCUMENT_FUNCTION;
+        const char *rest = is_marker(line) ? skip_blanks(line.start + 3) : "\n";
+        if (*rest == '|' && line.start[0] == '-' && !reader->past_module)
+            return DOCUMENT_MODULE;
+        if (*rest != '\n' && *rest != '#') {
+            diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){rest, input->line}, "%s",
+                     *rest == '|' ? "only the first document may be an IR module"
+                                  : "expected the end of the line");
+            return DOCUMENT_END;
+        }
+        input_skip(input, line);
+    }
+    return DOCUMENT_END;
+}
+
+/* Returns whether more of the module follows. */
+static bool read_module_piece(MirReader *reader)
+{
+    Input *input = &reader->input;
+    Text line;
+    if (!reader->in_module && input_peek(input, &line))
+        input_skip(input, line); /* "--- |" */
+    while (input_peek(input, &line) && !is_marker(line)) {
+        if (input_kept(input).length >= MODULE_PIECE || reader->diagnostics->errors >= MOST_ERRORS)
+            return true;
+        module_read_line(&reader->module, (Location){line.start, input->line});
+        input_skip(input, line);
+    }
+    return false;
+}
+
+static void read_function(Input *input)
+{
+    Text line;
+    while (input_peek(input, &line) && !is_marker(line))
+        input_skip(input, line);
+}
+
+Document mir_next_document(MirReader *reader)
+{
+    Input *input = &reader->input;
+    if (reader->diagnostics->errors >= MOST_ERRORS) {
+        diagnose(reader->diagnostics, SEVERITY_NOTE, (Location){0}, "too many errors; stopping");
+        return (Document){DOCUMENT_END};
+    }
+    input_release(input);
+    Document document = {.kind = reader->in_module ? DOCUMENT_MODULE : find_document(reader)};
+    document.first_line = input->line;
+    if (document.kind == DOCUMENT_MODULE)
+        document.continues = reader->in_module = read_module_piece(reader);
+    else if (document.kind == DOCUMENT_FUNCTION)
+        read_function(input);
+    reader->past_module = true;
+    document.text = input_kept(input);
+    return input->failed ? (Document){DOCUMENT_END} : document;
+}
+
+Document mir_keep_document(Arena *arena, const Document *document)
+{
+    char *bytes = arena_take_zeroed(arena, 1 + document->text.length + INPUT_PADDING);
+    memcpy(bytes, document->text.start - 1, 1 + document->text.length);
+    Document copy = *document;
+    copy.text.start = bytes + 1;
+    return copy;
+}

@@ -1,0 +1,21 @@
+/* What lasts from one document to the next. */
+#ifndef GCNOPT_MIR_READER_H
+#define GCNOPT_MIR_READER_H
+
+#include "mir/input.h"
+#include "mir/module.h"
+#include "mir/opcodes.h"
+
+struct MirReader {
+    Arena *arena;
+    MirOptions options;
+    Diagnostics *diagnostics;
+    Input input;
+    Module module;
+    bool in_module, past_module;
+    Opcodes opcodes;
+    Table classes; /* those met so far, by name */
+    Buffer out;
+};
+
+#endif

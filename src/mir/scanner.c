@@ -1,0 +1,154 @@
+#include "mir/scanner.h"
+
+#include "mir/limits.h"
+
+enum { R = CHARS_OF_REGISTER | CHARS_OF_WORD, W = CHARS_OF_WORD, LONGEST_QUOTATION = 60 };
+
+/* clang-format off */
+const uint8_t char_classes[256] = {
+    ['$'] = R, ['-'] = R, ['.'] = W, ['_'] = R,
+    ['0'] = R, R, R, R, R, R, R, R, R, R,
+    ['A'] = R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R,
+    ['a'] = R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R,
+};
+/* clang-format on */
+
+void scan_spaces_and_comments(Scanner *in)
+{
+    for (in->at = skip_blanks(in->at); scan_sees(in, "/*"); in->at = skip_blanks(in->at)) {
+        const char *end = in->at + 2;
+        while (*end != '\n' && !(end[0] == '*' && end[1] == '/'))
+            end++;
+        if (*end == '\n')
+            return; /* it is not closed, which the caller will not expect */
+        in->at = end + 2;
+    }
+    if (*in->at == ';')
+        in->at = end_of_line(in->at);
+}
+
+/* ---- Errors ---- */
+
+bool scan_error(const Scanner *in, const char *at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (in->diagnostics->errors < MOST_ERRORS)
+        vdiagnose(in->diagnostics, SEVERITY_ERROR, (Location){at, in->line}, format, arguments);
+    else
+        in->diagnostics->errors++;
+    va_end(arguments);
+    return false;
+}
+
+static Text shortened(Text text)
+{
+    return (Text){text.start, text.length < LONGEST_QUOTATION ? text.length : LONGEST_QUOTATION};
+}
+
+bool scan_expected(const Scanner *in, const char *what)
+{
+    unsigned char next = (unsigned char)*in->at;
+    if (*skip_blanks(in->at) == '\n')
+        return scan_error(in, in->at, "expected %s, found the end of the line", what);
+    if (next < ' ' || next > '~')
+        return scan_error(in, in->at, "expected %s, found the byte 0x%02x", what, next);
+    Scanner rest = {.at = in->at + 1};
+    if (next == '%' || char_is(*in->at, CHARS_OF_WORD))
+        scan_run(&rest, CHARS_OF_WORD);
+    Text found = shortened(text_between(in->at, rest.at));
+    return scan_error(in, in->at, "expected %s, found '%.*s'", what, TEXT_ARGS(found));
+}
+
+bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion)
+{
+    Text typed = shortened(suggestion->typed);
+    if (!suggestion->best.length)
+        return scan_error(in, typed.start, "unknown %s '%.*s'", what, TEXT_ARGS(typed));
+    return scan_error(in, typed.start, "unknown %s '%.*s'; did you mean '%.*s'?", what,
+                      TEXT_ARGS(typed), TEXT_ARGS(suggestion->best));
+}
+
+/* ---- Numbers ---- */
+
+/* 16 if it is no digit. */
+static unsigned digit_value(char c, unsigned base)
+{
+    if (is_digit(c))
+        return (unsigned)(c - '0');
+    char letter = (char)(c | 0x20);
+    return base == 16 && letter >= 'a' && letter <= 'f' ? (unsigned)(letter - 'a' + 10) : 16;
+}
+
+static inline bool scan_digits(Scanner *in, unsigned base, const char *what, uint64_t largest,
+                               uint64_t *number)
+{
+    const char *at = in->at;
+    uint64_t value = 0;
+    bool overflowed = false;
+    for (unsigned digit; (digit = digit_value(*at, base)) < base; at++) {
+        overflowed |= __builtin_mul_overflow(value, base, &value);
+        overflowed |= __builtin_add_overflow(value, digit, &value);
+    }
+    *number = value;
+    if (at == in->at)
+        return scan_expected(in, what);
+    if (overflowed || value > largest)
+        return scan_error(in, in->at, "%s may be at most %llu", what, (unsigned long long)largest);
+    in->at = at;
+    return true;
+}
+
+bool scan_decimal(Scanner *in, const char *what, uint64_t largest, uint64_t *number)
+{
+    return scan_digits(in, 10, what, largest, number);
+}
+
+bool scan_decimal_or_hex(Scanner *in, const char *what, uint64_t largest, uint64_t *number)
+{
+    return scan_accept(in, "0x") ? scan_digits(in, 16, what, largest, number)
+                                 : scan_decimal(in, what, largest, number);
+}
+
+/* ---- Text that is kept as written ---- */
+
+bool scan_quoted(Scanner *in, Text *inside)
+{
+    const char *end = in->at + 1;
+    while (*end != *in->at && *end != '\n')
+        end++;
+    *inside = text_between(in->at + 1, end);
+    if (*end == '\n')
+        return scan_error(in, in->at, "this quotation is not closed on its line");
+    in->at = end + 1;
+    return true;
+}
+
+static bool ends_text(const Scanner *in, const char *stops)
+{
+    return *in->at == ';' || scan_sees(in, "/*") || (*in->at && strchr(stops, *in->at));
+}
+
+bool scan_balanced(Scanner *in, const char *stops, Text *text)
+{
+    const char *start = in->at, *outermost = NULL;
+    unsigned depth = 0;
+    while (scan_run(in, CHARS_OF_WORD), *in->at != '\n' && (depth || !ends_text(in, stops))) {
+        char c = *in->at;
+        if (c == '"' || c == '`') {
+            if (!scan_quoted(in, text))
+                return false;
+            continue;
+        }
+        if (c == '(' || c == '<') {
+            outermost = depth ? outermost : in->at;
+            if (++depth > DEEPEST_NESTING)
+                return scan_error(in, in->at, "brackets may nest at most %d deep", DEEPEST_NESTING);
+        } else if ((c == ')' || c == '>') && !depth--) {
+            return scan_error(in, in->at, "this '%c' closes nothing", c);
+        }
+        in->at++;
+    }
+    *text = trimmed(start, in->at);
+    return !depth || scan_error(in, outermost, "this '%c' is not closed on its line", *outermost);
+}

@@ -1,0 +1,147 @@
+/* Words, numbers and punctuation. Every line ends in a newline and nothing here passes one, except
+ * scan_next_line, so no loop needs to look for the end of the text. */
+#ifndef GCNOPT_MIR_SCANNER_H
+#define GCNOPT_MIR_SCANNER_H
+
+#include "base/diagnostics.h"
+
+typedef struct Scanner {
+    const char *at;
+    uint32_t line;
+    Diagnostics *diagnostics;
+} Scanner;
+
+/* Each class includes those before it. */
+typedef enum CharClass {
+    CHARS_OF_REGISTER = 1, /* letters, digits and "_-$" */
+    CHARS_OF_WORD = 2,     /* and "." */
+} CharClass;
+
+extern const uint8_t char_classes[256];
+
+static inline bool char_is(char c, CharClass class)
+{
+    return char_classes[(unsigned char)c] & class;
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+static inline const char *skip_blanks(const char *at)
+{
+    while (is_blank(*at))
+        at++;
+    return at;
+}
+
+/* The text from `start` to `end`, less any blanks at its end. */
+static inline Text trimmed(const char *start, const char *end)
+{
+    while (end != start && is_blank(end[-1]))
+        end--;
+    return text_between(start, end);
+}
+
+static inline Location scan_location(const Scanner *in)
+{
+    return (Location){in->at, in->line};
+}
+
+static inline const char *end_of_line(const char *at)
+{
+    while (*at != '\n')
+        at++;
+    return at;
+}
+
+static inline void scan_next_line(Scanner *in)
+{
+    in->at = end_of_line(in->at) + 1;
+    in->line++;
+}
+
+static inline bool scan_sees(const Scanner *in, const char *literal)
+{
+    return memcmp(in->at, literal, strlen(literal)) == 0;
+}
+
+/* Passes `literal` if it comes next. It may be no longer than the input's padding. */
+static inline bool scan_accept(Scanner *in, const char *literal)
+{
+    if (!scan_sees(in, literal))
+        return false;
+    in->at += strlen(literal);
+    return true;
+}
+
+/* The same, unless it is only the start of a longer word. */
+static inline bool scan_accept_word(Scanner *in, const char *word)
+{
+    if (!scan_sees(in, word) || char_is(in->at[strlen(word)], CHARS_OF_WORD))
+        return false;
+    in->at += strlen(word);
+    return true;
+}
+
+/* It may be empty. */
+static inline Text scan_run(Scanner *in, CharClass class)
+{
+    const char *start = in->at, *end = start;
+    while (char_is(*end, class))
+        end++;
+    in->at = end;
+    return text_between(start, end);
+}
+
+void scan_spaces_and_comments(Scanner *in);
+
+/* Passes blanks and the comments of a body. */
+static inline void scan_spaces(Scanner *in)
+{
+    in->at += *in->at == ' ';
+    if (!char_is(*in->at, CHARS_OF_WORD) && *in->at != '%' && *in->at != ',' && *in->at != '\n')
+        scan_spaces_and_comments(in);
+}
+
+/* Passes a punctuation mark, if it comes next, and the spaces after it. */
+static inline bool scan_mark(Scanner *in, char mark)
+{
+    if (*in->at != mark)
+        return false;
+    in->at++;
+    scan_spaces(in);
+    return true;
+}
+
+/* The functions below return false after diagnosing an error. */
+
+/* `at` is on the current line. */
+bool scan_error(const Scanner *in, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* "expected WHAT, found ..." */
+bool scan_expected(const Scanner *in, const char *what);
+
+/* "unknown WHAT 'typed'", with the suggestion if there is one. */
+bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
+
+/* Decimal digits. `what` names the number in an error. */
+bool scan_decimal(Scanner *in, const char *what, uint64_t largest, uint64_t *number);
+
+/* The same, or "0x" and hexadecimal digits. */
+bool scan_decimal_or_hex(Scanner *in, const char *what, uint64_t largest, uint64_t *number);
+
+/* From the quotation mark that comes next to the same mark again; `inside` is what lies between. */
+bool scan_quoted(Scanner *in, Text *inside);
+
+/* Text that is kept as written: up to a comment, the end of the line or one of `stops`, except
+ * inside quotes or brackets. */
+bool scan_balanced(Scanner *in, const char *stops, Text *text);
+
+#endif
