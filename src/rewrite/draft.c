@@ -1,5 +1,6 @@
 /* Drafts: instructions that are in no block and on no use list. */
 #include "base/bits.h"
+#include "check/legal.h"
 #include "ir/edit.h"
 #include "rewrite/rewrite.h"
 
@@ -117,6 +118,15 @@ bool draft_commute(Rewrite *rw, Inst *draft)
     draft->src[0] = draft->src[1];
     draft->src[1] = first;
     draft->form = form;
+    return true;
+}
+
+bool draft_fit_class(Rewrite *rw, const Inst *draft, const Operand *operand)
+{
+    const RegClass *class =
+        is_virtual(*operand) ? legal_class_for(rw->function, draft, operand) : NULL;
+    if (class)
+        rewrite_narrow(rw, *operand, class);
     return true;
 }
 

@@ -29,25 +29,13 @@ static bool only_reads_exec(const Inst *copy)
 
 bool inst_is_move(const Inst *inst)
 {
-    switch (op_of(inst)) {
-    case COPY:
+    static const Op moves[] = {MOVE_OPS};
+    if (op_of(inst) == COPY)
         return inst->dst_count == 1 && inst->src_count == 1 && only_reads_exec(inst);
-    case S_MOV_B32:
-    case S_MOV_B64:
-    case S_MOV_B64_IMM_PSEUDO:
-    case V_MOV_B16:
-    case V_MOV_B32:
-    case V_MOV_B64:
-    case V_MOV_B64_PSEUDO:
-    case V_ACCVGPR_READ_B32:
-    case V_ACCVGPR_WRITE_B32:
-    case V_ACCVGPR_MOV_B32:
-    case AV_MOV_B32_IMM_PSEUDO:
-    case AV_MOV_B64_IMM_PSEUDO:
-        return inst_is_plain(inst);
-    default:
-        return false;
-    }
+    for (size_t i = 0; inst->src_count == 1 && i < COUNT_OF(moves); i++)
+        if (op_of(inst) == moves[i])
+            return inst_is_plain(inst);
+    return false;
 }
 
 /* A load with no memory operand might be anything. */

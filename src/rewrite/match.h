@@ -8,6 +8,12 @@
 /* No clamp, omod, modifier, selection or extra operand: the operation alone says what it does. */
 bool inst_is_plain(const Inst *inst);
 
+/* The operations that may be moves. */
+#define MOVE_OPS                                                                       \
+    COPY, S_MOV_B32, S_MOV_B64, S_MOV_B64_IMM_PSEUDO, V_MOV_B16, V_MOV_B32, V_MOV_B64, \
+        V_MOV_B64_PSEUDO, V_ACCVGPR_READ_B32, V_ACCVGPR_WRITE_B32, V_ACCVGPR_MOV_B32,  \
+        AV_MOV_B32_IMM_PSEUDO, AV_MOV_B64_IMM_PSEUDO
+
 /* Whether it only passes src[0] on: a COPY, or a move with nothing else to it. */
 bool inst_is_move(const Inst *inst);
 

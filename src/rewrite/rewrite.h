@@ -77,6 +77,10 @@ void draft_add_extra(Rewrite *rw, Inst *draft, Operand extra);
  * Staging does this; a rule does it sooner to read a second result. */
 void draft_fill_results(Rewrite *rw, Inst *draft, const Inst *replaced);
 
+/* Narrows the class of a virtual operand of the draft to what its place needs. Always true: if that
+ * cannot be done, commit will say so. */
+bool draft_fit_class(Rewrite *rw, const Inst *draft, const Operand *operand);
+
 /* Whether commit would accept it, for choosing between drafts. It records no refusal. */
 bool draft_is_legal(Rewrite *rw, const Inst *draft);
 

@@ -1,0 +1,100 @@
+/* What a constant makes of the bitwise operations and shifts that use it. */
+#include "isa/meaning.h"
+#include "passes/fold/fold.h"
+
+static bool is_bitwise_or_shift(Op op)
+{
+    switch (op) {
+    case V_AND_B32:
+    case V_OR_B32:
+    case V_XOR_B32:
+    case V_NOT_B32:
+    case V_LSHL_B32:
+    case V_LSHR_B32:
+    case V_ASHR_I32:
+    case V_LSHLREV_B32:
+    case V_LSHRREV_B32:
+    case V_ASHRREV_I32:
+    case S_AND_B32:
+    case S_OR_B32:
+    case S_XOR_B32:
+    case S_NOT_B32:
+    case S_NAND_B32:
+    case S_NOR_B32:
+    case S_XNOR_B32:
+    case S_ANDN2_B32:
+    case S_ORN2_B32:
+    case S_LSHL_B32:
+    case S_LSHR_B32:
+    case S_ASHR_I32:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Whether the use is an immediate, in an operation that gives only what its sources say. An extra
+ * read does not matter; an extra result does. */
+static bool meets_constant(const Inst *def, const Use *use)
+{
+    const Inst *user = use->user;
+    if (!is_bitwise_or_shift(op_of(user)) || user->form.encoding == ENCODING_SDWA ||
+        !is_named_source(use))
+        return false;
+    for (unsigned i = 0; i < user->extra_count; i++)
+        if (is_def(user->extra[i]))
+            return false;
+    return is_immediate(folded_constant(def, use));
+}
+
+static bool become_move(Rewrite *rw, const Inst *inst, Operand value)
+{
+    if (inst->dst_count > 1 && !(inst->dst[1].flags & OPERAND_DEAD))
+        return refuse(rw, inst, "its SCC result is not marked dead");
+    Inst *move = draft_move(rw, inst->dst[0], value);
+    return move && rewrite_replace(rw, inst, move);
+}
+
+/* op j, k  ==>  move (j op k) */
+static bool evaluate_constants(Rewrite *rw, const Inst *def, const Use *use)
+{
+    if (!meets_constant(def, use))
+        return false;
+    const Inst *user = use->user;
+    uint64_t sources[MAX_SOURCES] = {0}, result = 0;
+    for (unsigned i = 0; i < user->src_count; i++) {
+        uint32_t value = 0;
+        if (!match_constant(user->src[i], &value))
+            return false;
+        sources[i] = value;
+    }
+    return meaning_fold(rw->target, op_of(user), sources, &result) &&
+           become_move(rw, user, immediate32((uint32_t)result));
+}
+
+/* x & -1, x | 0, x ^ 0  ==>  x        x & 0  ==>  0        x | -1  ==>  -1 */
+static bool bitwise_identity(Rewrite *rw, const Inst *def, const Use *use)
+{
+    if (!meets_constant(def, use))
+        return false;
+    const Inst *user = use->user;
+    Op op = op_of(user);
+    bool is_and = op == V_AND_B32 || op == S_AND_B32, is_or = op == V_OR_B32 || op == S_OR_B32;
+    if (!is_and && !is_or && op != V_XOR_B32 && op != S_XOR_B32)
+        return false;
+    uint32_t constant = (uint32_t)folded_constant(def, use).value,
+             neutral = is_and ? UINT32_MAX : 0;
+    if (constant == neutral)
+        return become_move(rw, user, user->src[1 - source_index(use)]);
+    return (is_and || is_or) && constant == ~neutral &&
+           become_move(rw, user, immediate32(constant));
+}
+
+static const Rule rules[] = {
+    {"evaluate-constants", "a bitwise operation or shift of constants becomes a move",
+     .at_use = evaluate_constants, .ops = FOLDABLE},
+    {"bitwise-identity", "AND, OR or XOR with 0 or -1 becomes a move", .at_use = bitwise_identity,
+     .ops = FOLDABLE},
+};
+
+const RuleSet fold_constant_rules = RULE_SET(rules);

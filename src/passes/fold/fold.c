@@ -1,0 +1,69 @@
+/* si-fold-operands: walks each move's uses, and gives them the move's source. */
+#include "passes/fold/fold.h"
+
+/* A register's part, if the move that defines it gives a constant. */
+static Operand constant_of_move(const Inst *move, Subreg part)
+{
+    if (!move || !inst_is_move(move) || is_register(move->src[0]))
+        return (Operand){0};
+    bool is_whole = part.halves == operand_halves(move->dst[0]);
+    Operand constant = operand_part(move->src[0], is_whole ? WHOLE_REGISTER : part);
+    return is_immediate(constant) || is_symbolic(constant) ? constant : (Operand){0};
+}
+
+static Operand constant_of_sequence(const Inst *sequence, Subreg part)
+{
+    Operand source = sequence_part(sequence, part);
+    return is_virtual(source) ? constant_of_move(def_of(source), source.sub) : (Operand){0};
+}
+
+Operand folded_constant(const Inst *def, const Use *use)
+{
+    Subreg part = use->operand->sub;
+    return op_of(def) == REG_SEQUENCE ? constant_of_sequence(def, part)
+                                      : constant_of_move(def, part);
+}
+
+Operand folded_value(const Inst *def, const Use *use)
+{
+    if (!inst_is_move(def) || !is_register(def->src[0]))
+        return folded_constant(def, use);
+    Operand source = def->src[0], read = *use->operand;
+    /* A 16-bit source reads the low half of an SGPR, which has no name for it. */
+    if (is_sgpr(source) && operand_halves(source) == 2 && operand_halves(read) == 1 &&
+        !read.sub.offset)
+        return value_of(source);
+    bool is_whole = !read.sub.halves && operand_halves(source) == operand_halves(read);
+    return is_whole && is_stable(source) ? value_of(source) : (Operand){0};
+}
+
+bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *user)
+{
+    if (!is_register(value))
+        return true;
+    /* A VALU move may be there to copy only the lanes that are active. */
+    if ((def->reads & STATE_EXEC) && !require_same_exec(rw, def, user))
+        return false;
+    return require_readable_at(rw, def, value, user);
+}
+
+bool is_named_source(const Use *use)
+{
+    return !has_trait(use->user, TRAIT_GENERIC) && source_index(use) < use->user->src_count;
+}
+
+Inst *draft_with(Rewrite *rw, const Use *use, Operand value)
+{
+    Inst *draft = draft_copy(rw, use->user);
+    draft->src[source_index(use)] = with_value(*use->operand, value);
+    return draft;
+}
+
+const Pass fold_pass = {
+    .name = "si-fold-operands",
+    .summary = "fold constants, addresses and copies into their users, and form omod and clamp",
+    .sets = SETS(&fold_simplify_rules, &fold_agpr_rules, &fold_constant_rules, &fold_move_rules,
+                 &fold_memory_rules, &fold_packed_rules, &fold_operand_rules, &fold_carry_rules,
+                 &fold_cleanup_rules, &fold_output_rules),
+    .walk = WALK_DEPTH_FIRST,
+};

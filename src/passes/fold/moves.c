@@ -1,0 +1,76 @@
+/* Folding into copies and lane reads, which become moves themselves. */
+#include "passes/fold/fold.h"
+
+static bool is_copied(const Use *use)
+{
+    return op_of(use->user) == COPY && inst_is_move(use->user) && source_index(use) == 0;
+}
+
+/* Whether a copy of a constant into this register is worth making a move. The coalescer does better
+ * with one into a physical register of the constant's own kind. */
+static bool wants_own_move(const Inst *def, Operand result)
+{
+    if (is_physical(result))
+        return !(phys_state(result.phys) & STATE_SCC) &&
+               operand_banks(result) != operand_banks(def->dst[0]);
+    return true;
+}
+
+/* t = move k; r = copy t  ==>  r = move k */
+static bool copy_of_constant(Rewrite *rw, const Inst *def, const Use *use)
+{
+    if (!is_copied(use))
+        return false;
+    Operand value = folded_constant(def, use), result = use->user->dst[0];
+    if (value.kind == OPERAND_NONE || !wants_own_move(def, result))
+        return false;
+    if (operand_halves(result) > operand_halves(*use->operand))
+        return false;
+    if (operand_halves(result) == 1)
+        value = operand_part(value, LO16);
+    Inst *move = value.kind == OPERAND_NONE ? NULL : draft_move(rw, result, value);
+    if (!move)
+        return refuse(rw, use->user, "no instruction moves that constant into %s",
+                      name_of(rw, result));
+    return rewrite_replace(rw, use->user, move);
+}
+
+/* t = copy x; r = copy t  ==>  r = copy x */
+static bool copy_of_copy(Rewrite *rw, const Inst *def, const Use *use)
+{
+    if (!is_copied(use) || !is_virtual(use->user->dst[0]))
+        return false;
+    Operand value = folded_value(def, use);
+    if (!is_register(value) || !require_foldable(rw, def, value, use->user))
+        return false;
+    return rewrite_replace(rw, use->user, draft_with(rw, use, value));
+}
+
+/* t = move x; r = readlane t  ==>  r = move x, for a constant or an SGPR */
+static bool read_uniform_lane(Rewrite *rw, const Inst *def, const Use *use)
+{
+    const Inst *read = use->user;
+    if ((op_of(read) != V_READFIRSTLANE_B32 && op_of(read) != V_READLANE_B32) ||
+        source_index(use) != 0)
+        return false;
+    Operand value = folded_value(def, use);
+    if (value.kind == OPERAND_NONE || (is_register(value) && !is_sgpr(value)))
+        return false;
+    /* Only the lanes that were active were given the value. */
+    const Inst *writer =
+        op_of(def) == REG_SEQUENCE ? def_of(sequence_part(def, use->operand->sub)) : def;
+    if (!require_same_exec(rw, writer, read) || !require_readable_at(rw, def, value, read))
+        return false;
+    return rewrite_replace(rw, read, draft_move(rw, read->dst[0], value));
+}
+
+static const Rule rules[] = {
+    {"copy-of-constant", "a copy of a constant becomes a move of it", .at_use = copy_of_constant,
+     .ops = FOLDABLE},
+    {"copy-of-copy", "a copy of a copy reads the first one's source", .at_use = copy_of_copy,
+     .ops = OPS(COPY), .llc_horizon = LLC_EXEC_HORIZON},
+    {"read-uniform-lane", "a lane read of a constant or an SGPR becomes a scalar move",
+     .at_use = read_uniform_lane, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+};
+
+const RuleSet fold_move_rules = RULE_SET(rules);

@@ -1,0 +1,179 @@
+/* Folding into the sources of ALU instructions: in place, commuted, or under another opcode. */
+#include "passes/fold/fold.h"
+
+/* The value for a named source, if there is one and it may be read there. */
+static bool match_source_fold(Rewrite *rw, const Inst *def, const Use *use, Operand *value)
+{
+    if (!is_named_source(use))
+        return false;
+    *value = folded_value(def, use);
+    return value->kind != OPERAND_NONE && require_foldable(rw, def, *value, use->user);
+}
+
+/* t = move x; op t, y  ==>  op x, y */
+static bool fold_source(Rewrite *rw, const Inst *def, const Use *use)
+{
+    Operand value;
+    if (!match_source_fold(rw, def, use, &value))
+        return false;
+    Inst *draft = draft_with(rw, use, value);
+    return draft_fit_class(rw, draft, &draft->src[source_index(use)]) &&
+           rewrite_replace(rw, use->user, draft);
+}
+
+/* t = move x; op y, t  ==>  reversed-op x, y
+ * Only src0 of the e32 encoding takes an SGPR or a constant. */
+static bool commute_to_fold(Rewrite *rw, const Inst *def, const Use *use)
+{
+    Operand value;
+    if (use->user->form.encoding != ENCODING_E32 || source_index(use) != 1 ||
+        !match_source_fold(rw, def, use, &value))
+        return false;
+    Inst *draft = draft_with(rw, use, value);
+    if (!draft_commute(rw, draft))
+        return refuse(rw, use->user, "%s has no reversed form on this GPU", mention(rw, use->user));
+    return rewrite_replace(rw, use->user, draft);
+}
+
+Op untied_form_of(Op op)
+{
+    switch (op) {
+    case V_MAC_F16:
+        return V_MAD_F16;
+    case V_MAC_F32:
+        return V_MAD_F32;
+    case V_FMAC_F16:
+        return V_FMA_F16;
+    case V_FMAC_F32:
+        return V_FMA_F32;
+    case V_FMAC_F64:
+        return V_FMA_F64;
+    case V_FMAC_LEGACY_F32:
+        return V_FMA_LEGACY_F32;
+    default:
+        return UNMODELLED;
+    }
+}
+
+/* t = move x; mac a, b, t  ==>  mad a, b, x
+ * A MAC's accumulator is its result's register, so it can only be a VGPR. */
+static bool untie_to_fold(Rewrite *rw, const Inst *def, const Use *use)
+{
+    const Inst *user = use->user;
+    Op untied = untied_form_of(op_of(user));
+    Operand value;
+    if (untied == UNMODELLED || user->form.encoding != ENCODING_E64 ||
+        !match_source_fold(rw, def, use, &value))
+        return false;
+    Inst *draft = draft_with(rw, use, value);
+    draft_set_form(rw, draft, untied, ENCODING_E64);
+    return rewrite_replace(rw, user, draft);
+}
+
+/* t = move k; s_fmac a, b, t  ==>  s_fmaak a, b, k */
+static bool fold_scalar_addend(Rewrite *rw, const Inst *def, const Use *use)
+{
+    Operand value = folded_constant(def, use);
+    if (op_of(use->user) != S_FMAC_F32 || source_index(use) != 2 || !is_immediate(value))
+        return false;
+    Inst *draft = draft_with(rw, use, value);
+    draft_set_form(rw, draft, S_FMAAK_F32, ENCODING_FIXED);
+    return rewrite_replace(rw, use->user, draft);
+}
+
+/* t = move k; s_fmac a, t, c  ==>  s_fmamk a, k, c
+ * It is the same size, and frees the result from the accumulator's register. */
+static bool fold_scalar_factor(Rewrite *rw, const Inst *def, const Use *use)
+{
+    Operand value = folded_constant(def, use);
+    if (op_of(use->user) != S_FMAC_F32 || source_index(use) > 1 || !is_immediate(value) ||
+        is_inline_constant(rw->target, TYPE_F32, value.value))
+        return false;
+    Inst *draft = draft_with(rw, use, value);
+    if (source_index(use) == 0)
+        draft_commute(rw, draft);
+    draft_set_form(rw, draft, S_FMAMK_F32, ENCODING_FIXED);
+    return rewrite_replace(rw, use->user, draft);
+}
+
+/* t = move k; s_setreg t  ==>  s_setreg_imm32 k */
+static bool fold_into_setreg(Rewrite *rw, const Inst *def, const Use *use)
+{
+    Op op = op_of(use->user);
+    if ((op != S_SETREG_B32 && op != S_SETREG_B32_mode) || source_index(use) != 0)
+        return false;
+    Operand value = folded_constant(def, use);
+    if (!is_immediate(value))
+        return false;
+    Inst *draft = draft_with(rw, use, value);
+    draft_set_form(rw, draft, op == S_SETREG_B32 ? S_SETREG_IMM32_B32 : S_SETREG_IMM32_B32_mode,
+                   ENCODING_FIXED);
+    return rewrite_replace(rw, use->user, draft);
+}
+
+/* t = sequence k, k; op t  ==>  op (k << 32 | k) */
+static bool fold_splat(Rewrite *rw, const Inst *def, const Use *use)
+{
+    uint64_t value = 0;
+    if (!is_named_source(use) || !match_constant64(value_of(*use->operand), &value) ||
+        (uint32_t)value != value >> 32 || def->src_count != 4)
+        return false;
+    Type type = (Type)signature_of(use->user)->src[source_index(use)];
+    bool is_packed = type == TYPE_PK_F32 || type == TYPE_PK_B32;
+    Operand constant = is_packed ? immediate32((uint32_t)value) : immediate((int64_t)value);
+    if (!is_inline_constant(rw->target, type, constant.value))
+        return refuse(rw, def, "the pair %s is not an inline constant", name_of(rw, *use->operand));
+    return rewrite_replace(rw, use->user, draft_with(rw, use, constant));
+}
+
+/* t = sequence lo, hi; op t  ==>  op (hi << 32 | lo) */
+static bool fold_constant_pair(Rewrite *rw, const Inst *def, const Use *use)
+{
+    uint64_t value = 0;
+    if (!is_named_source(use) || !match_constant64(value_of(*use->operand), &value))
+        return false;
+    Type type = (Type)signature_of(use->user)->src[source_index(use)];
+    if ((type != TYPE_B64 && type != TYPE_F64) ||
+        !is_inline_constant(rw->target, type, (int64_t)value))
+        return refuse(rw, def, "the pair %s is not an inline constant", name_of(rw, *use->operand));
+    return rewrite_replace(rw, use->user, draft_with(rw, use, immediate((int64_t)value)));
+}
+
+/* t = copy x; op t.part  ==>  op x.part */
+static bool fold_register_part(Rewrite *rw, const Inst *def, const Use *use)
+{
+    Subreg part = use->operand->sub;
+    if (!part.halves ||
+        !(is_named_source(use) || (op_of(use->user) == COPY && source_index(use) == 0)))
+        return false;
+    Operand value = op_of(def) == COPY ? operand_part(def->src[0], part) : sequence_part(def, part);
+    if (!is_virtual(value) || operand_halves(value) != part.halves ||
+        !require_foldable(rw, def, value, use->user))
+        return false;
+    Inst *draft = draft_with(rw, use, value);
+    return draft_fit_class(rw, draft, &draft->src[source_index(use)]) &&
+           rewrite_replace(rw, use->user, draft);
+}
+
+static const Rule rules[] = {
+    {"fold-scalar-factor", "S_FMAC by a literal becomes S_FMAMK", .at_use = fold_scalar_factor,
+     .ops = FOLDABLE},
+    {"fold-source", "a source takes the constant or register that it was moved from",
+     .at_use = fold_source, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+    {"commute-to-fold", "exchange the sources of an e32 instruction so that a fold fits",
+     .at_use = commute_to_fold, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+    {"untie-to-fold", "MAC becomes MAD, and FMAC becomes FMA, so that a fold fits",
+     .at_use = untie_to_fold, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+    {"fold-scalar-addend", "S_FMAC of a constant becomes S_FMAAK", .at_use = fold_scalar_addend,
+     .ops = FOLDABLE},
+    {"fold-into-setreg", "S_SETREG of a constant becomes S_SETREG_IMM32",
+     .at_use = fold_into_setreg, .ops = FOLDABLE},
+    {"fold-splat", "a pair of equal constants becomes one inline constant", .at_use = fold_splat,
+     .ops = OPS(REG_SEQUENCE)},
+    {"fold-constant-pair", "a pair of constants becomes one 64-bit inline constant",
+     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .scope = RULE_NOT_IN_LLC},
+    {"fold-register-part", "a subregister is read from where it was copied or assembled from",
+     .at_use = fold_register_part, .ops = OPS(COPY, REG_SEQUENCE), .scope = RULE_NOT_IN_LLC},
+};
+
+const RuleSet fold_operand_rules = RULE_SET(rules);

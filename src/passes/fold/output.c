@@ -1,0 +1,140 @@
+/* Output modifiers: a multiply or a clamp becomes part of the instruction that feeds it. */
+#include "passes/fold/fold.h"
+
+static Type result_type(const Inst *inst)
+{
+    return (Type)signature_of(inst)->dst[0];
+}
+
+/* The draft of the instruction that gives `source` to `user` alone, which will now give the user's
+ * result instead. NULL if there is none that can. */
+static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
+{
+    const Inst *producer = def_of(source);
+    if (!producer || source.sub.halves || !has_trait(producer, TRAIT_VALU) ||
+        !same_value(producer->dst[0], source))
+        return NULL;
+    if (!require_sole_user(rw, source.reg, user) || !require_same_mode(rw, producer, user))
+        return NULL;
+    if (result_type(producer) != result_type(user) || !is_plain(producer->dst[0])) {
+        refuse(rw, producer, "%s does not give a whole value of the same type",
+               mention(rw, producer));
+        return NULL;
+    }
+    if (result_type(user) == TYPE_F16 &&
+        op_high_half(rw->target, op_of(producer)) != op_high_half(rw->target, op_of(user))) {
+        refuse(rw, producer, "%s does not zero the high half", mention(rw, producer));
+        return NULL;
+    }
+    if (!(producer->flags & user->flags & INST_NOFPEXCEPT) && (producer->reads & STATE_MODE) && 0)
+        return NULL;
+    rewrite_revalue(rw, source.reg);
+    rewrite_to_value(rw, user, source);
+
+    /* With a modifier a MAC cannot shrink, so it has nothing to gain from its tie. */
+    Inst *draft = rewrite_edit(rw, producer);
+    if (untied_form_of(op_of(draft)) != UNMODELLED && draft->form.encoding == ENCODING_E64)
+        draft_set_form(rw, draft, untied_form_of(op_of(draft)), ENCODING_E64);
+    return draft;
+}
+
+/* ---- omod ---- */
+
+typedef struct Factor {
+    Omod omod;
+    uint16_t f16;
+    uint32_t f32;
+    uint64_t f64;
+} Factor;
+
+static const Factor factors[] = {
+    {OMOD_DIV_2, 0x3800, 0x3f000000, 0x3fe0000000000000},
+    {OMOD_MUL_2, 0x4000, 0x40000000, 0x4000000000000000},
+    {OMOD_MUL_4, 0x4400, 0x40800000, 0x4010000000000000},
+};
+
+static Omod omod_for_factor(Type type, Operand source)
+{
+    Operand constant = origin_of(source);
+    for (const Factor *factor = factors;
+         is_immediate(constant) && factor < factors + COUNT_OF(factors); factor++)
+        if (type == TYPE_F64   ? (uint64_t)constant.value == factor->f64
+            : type == TYPE_F32 ? (uint32_t)constant.value == factor->f32
+                               : (uint16_t)constant.value == factor->f16)
+            return factor->omod;
+    return OMOD_NONE;
+}
+
+/* The omod that x * k or x + x amounts to, and the x. */
+static Omod match_scaling(const Inst *inst, Operand *scaled)
+{
+    *scaled = inst->src[0];
+    if (op_of(inst) == V_ADD_F16 || op_of(inst) == V_ADD_F32 || op_of(inst) == V_ADD_F64)
+        return same_value(inst->src[0], inst->src[1]) ? OMOD_MUL_2 : OMOD_NONE;
+    Omod omod = omod_for_factor(result_type(inst), inst->src[1]);
+    if (omod != OMOD_NONE)
+        return omod;
+    *scaled = inst->src[1];
+    return omod_for_factor(result_type(inst), inst->src[0]);
+}
+
+/* The hardware ignores omod in IEEE mode or when it keeps denormals, and omod turns -0 into +0. */
+static bool require_omod_mode(Rewrite *rw, const Inst *inst)
+{
+    FpMode mode = rw->function->mode;
+    if (mode.ieee)
+        return refuse(rw, inst, "omod needs IEEE mode off");
+    if (result_type(inst) == TYPE_F32 ? mode.f32_output_denormals : mode.f64_f16_output_denormals)
+        return refuse(rw, inst, "omod needs output denormals flushed");
+    if (!(inst->flags & INST_NSZ) && !rw->function->no_signed_zeros)
+        return refuse(rw, inst, "omod needs nsz or noSignedZerosFPMath");
+    return require_fixed_mode(rw);
+}
+
+/* (op a, b) * k  ==>  op a, b with omod k, for k of 0.5, 2 or 4; x + x is x * 2 */
+static bool fold_omod(Rewrite *rw, const Inst *inst)
+{
+    Operand scaled;
+    Omod omod = inst->form.encoding == ENCODING_E64 ? match_scaling(inst, &scaled) : OMOD_NONE;
+    if (omod == OMOD_NONE || !def_of(scaled) || !require_omod_mode(rw, inst))
+        return false;
+    if (!inst_is_plain(inst))
+        return refuse(rw, inst, "%s has a modifier of its own", mention(rw, inst));
+    Inst *producer = absorb_into_producer(rw, inst, scaled);
+    if (!producer)
+        return false;
+    if (producer->omod || producer->clamp)
+        return refuse(rw, def_of(scaled), "%s already has omod or clamp", mention(rw, producer));
+    producer->omod = (uint8_t)omod;
+    producer->flags |= inst->flags & INST_NSZ & 0;
+    return true;
+}
+
+/* ---- clamp ---- */
+
+/* clamp(max(x, x)), with x = op a, b  ==>  clamp(op a, b) */
+static bool fold_clamp(Rewrite *rw, const Inst *max)
+{
+    Operand source = max->src[0];
+    if (!max->clamp || !def_of(source) || !same_value(source, max->src[1]))
+        return false;
+    uint8_t unmodified = op_of(max) == V_PK_MAX_F16 ? MODIFIER_OP_SEL_HI : 0;
+    if (source.modifiers != unmodified || source.sel || !same_source(source, max->src[1]) ||
+        max->omod || !is_plain(max->dst[0]) || max->extra_count)
+        return refuse(rw, max, "%s has a modifier beside its clamp", mention(rw, max));
+    Inst *producer = absorb_into_producer(rw, max, source);
+    if (!producer)
+        return false;
+    producer->clamp = true;
+    return true;
+}
+
+static const Rule rules[] = {
+    {"fold-omod", "a multiply by 0.5, 2 or 4 becomes its producer's output modifier",
+     .at_inst = fold_omod,
+     .ops = OPS(V_MUL_F16, V_MUL_F32, V_MUL_F64, V_ADD_F16, V_ADD_F32, V_ADD_F64)},
+    {"fold-clamp", "a clamped max(x, x) becomes its producer's clamp", .at_inst = fold_clamp,
+     .ops = OPS(V_MAX_F16, V_MAX_F32, V_MAX_F64, V_MAX_NUM_F64, V_PK_MAX_F16)},
+};
+
+const RuleSet fold_output_rules = RULE_SET(rules);
