@@ -60,6 +60,14 @@ bool inst_is_pure(const Inst *inst)
     return !has_trait(inst, TRAIT_LOAD) || !may_be_ordered(inst);
 }
 
+bool inst_is_invariant_load(const Inst *inst)
+{
+    if (!has_trait(inst, TRAIT_LOAD) || !inst_is_pure(inst))
+        return false;
+    Text memory = inst->annotations->memory;
+    return text_contains(memory, TEXT("invariant load")) && !text_contains(memory, TEXT("), ("));
+}
+
 Operand sequence_part(const Inst *sequence, Subreg part)
 {
     for (unsigned i = 0; part.halves && i < pair_count(sequence); i++) {

@@ -20,6 +20,9 @@ bool inst_is_move(const Inst *inst);
 /* Whether erasing it would lose nothing but its results. */
 bool inst_is_pure(const Inst *inst);
 
+/* Whether it only loads memory that never changes. */
+bool inst_is_invariant_load(const Inst *inst);
+
 /* The part of a REG_SEQUENCE's result, as one of its sources holds it. OPERAND_NONE if none holds
  * all of it. */
 Operand sequence_part(const Inst *sequence, Subreg part);

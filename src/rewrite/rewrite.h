@@ -27,6 +27,7 @@ struct Rewrite {
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
     InstList touched;       /* by commits, since the driver last looked */
     Timeline *timeline;
+    struct Pressure *pressure;    /* see cost.h */
     struct KnownBits *known_bits; /* see facts.h */
 };
 
