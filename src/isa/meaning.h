@@ -5,6 +5,7 @@
 #ifndef GCNOPT_ISA_MEANING_H
 #define GCNOPT_ISA_MEANING_H
 
+#include "base/bits.h"
 #include "isa/op.h"
 #include "isa/selection.h"
 
@@ -14,6 +15,21 @@
 typedef struct Bits {
     uint64_t value, undefined;
 } Bits;
+
+/* `width` bits from `offset` up, zero-extended. */
+static inline Bits bits_field(Bits bits, unsigned offset, unsigned width)
+{
+    return (Bits){bits.value >> offset & low_mask(width),
+                  bits.undefined >> offset & low_mask(width)};
+}
+
+/* `whole` with the low `width` bits of `part` at `offset`. */
+static inline Bits bits_insert(Bits whole, Bits part, unsigned offset, unsigned width)
+{
+    uint64_t place = low_mask(width) << offset;
+    return (Bits){(whole.value & ~place) | (part.value << offset & place),
+                  (whole.undefined & ~place) | (part.undefined << offset & place)};
+}
 
 /* How a source is read, or how dst[0] is written. */
 typedef struct Access {

@@ -1,0 +1,192 @@
+/* Meanings against values worked from AMD's ISA manuals. */
+#include "base/vector.h"
+#include "isa/meaning.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+#include <inttypes.h>
+
+enum { ONE = 0x3f800000, TWO = 0x40000000, HALF = 0x3f000000, QNAN = 0x7fc00000 };
+enum { SNAN_F32 = 0x7fa00000, INFINITE = 0x7f800000, LEAST_NORMAL = 0x00800000 };
+enum { NEG = MODIFIER_NEG, ABS = MODIFIER_ABS, NEG_HI = MODIFIER_NEG_HI };
+enum { OP_SEL = MODIFIER_OP_SEL, OP_SEL_HI = MODIFIER_OP_SEL_HI };
+#define MINUS UINT32_C(0x80000000)
+
+/* Unless it says otherwise: on gfx900, in IEEE mode, with denormals and DX10 clamp. */
+typedef struct Example {
+    Op op;
+    uint64_t src[MAX_SOURCES], result;
+    bool flag;
+    const char *gpu;
+    bool clamp, no_ieee, no_dx10_clamp, flush_inputs, flush_outputs;
+    Omod omod;
+    uint8_t modifiers[MAX_SOURCES];
+} Example;
+
+#define GIVES(op, result, ...) op, {__VA_ARGS__}, result
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
+static void check(const Example *example)
+{
+    Target target;
+    assert_true(target_find(text_of(example->gpu ? example->gpu : "gfx900"), &target));
+    Computation computation = {.target = &target,
+                               .mode = {!example->no_ieee, !example->no_dx10_clamp,
+                                        !example->flush_inputs, !example->flush_outputs,
+                                        !example->flush_inputs, !example->flush_outputs},
+                               .op = example->op,
+                               .omod = (uint8_t)example->omod,
+                               .clamp = example->clamp};
+    Bits sources[MAX_SOURCES];
+    for (unsigned i = 0; i < MAX_SOURCES; i++) {
+        sources[i] = (Bits){example->src[i], 0};
+        computation.src[i].modifiers = example->modifiers[i];
+    }
+    Results results = meaning_evaluate(&computation, sources, (Bits){0});
+    uint64_t result = results.dst[0].value & ~results.dst[0].undefined;
+    const Operation *operation = &operations[example->op];
+    if (result != example->result ||
+        (operation->signature.dst_count > 1 && results.dst[1].value != example->flag))
+        fail_msg("%.*s of 0x%" PRIx64 ", 0x%" PRIx64 " gave 0x%" PRIx64 " and %" PRIu64,
+                 TEXT_ARGS(operation->name), example->src[0], example->src[1], result,
+                 results.dst[1].value);
+}
+
+#define EXAMPLES(name, ...)                              \
+    static void name(void **state)                       \
+    {                                                    \
+        (void)state;                                     \
+        static const Example examples[] = {__VA_ARGS__}; \
+        for (size_t i = 0; i < COUNT_OF(examples); i++)  \
+            check(&examples[i]);                         \
+    }
+
+// clang-format off
+EXAMPLES(shifts_and_fields,
+    {GIVES(V_LSHLREV_B32, 0x2, 33, 1)},
+    {GIVES(V_LSHLREV_B16, 0x2, 17, 0x10001)},
+    {GIVES(V_ASHRREV_I16, 0xff80, 8, 0x8000)},
+    {GIVES(V_BFE_U32, 0, 0x12345678, 0, 32)},
+    {GIVES(V_BFE_U32, 0x1, 0x12345678, 28, 8)},
+    {GIVES(V_BFE_I32, 0xfffffff8, 0x82345678, 28, 8)},
+    {GIVES(S_BFE_U32, 0x56, 0x12345678, 0x80008), true},
+    {GIVES(S_BFE_I32, 0xffffff87, 0x8765, 0x80008), true},
+    {GIVES(S_BFE_U64, 0, 0x12345678, 0x80020), false},
+    {GIVES(V_BFM_B32, 0xf0, 4, 36)},
+    {GIVES(V_ALIGNBYTE_B32, 0x44aabbcc, 0x11223344, 0xaabbccdd, 5)},
+    {GIVES(V_PERM_B32, 0x00ff44dd, 0x11223344, 0xaabbccdd, 0x0c0d0400)},
+    {GIVES(V_PERM_B32, 0x0000ffff, 0x11223344, 0xaabbccdd, 0x0b0a0908)},
+    {GIVES(S_PACK_LH_B32_B16, 0xaabb3344, 0x11223344, 0xaabbccdd)},
+    {GIVES(S_WQM_B32, 0xf00f0, 0x80010), true})
+
+EXAMPLES(bit_counts,
+    {GIVES(V_FFBH_U32, 0xffffffff, 0)},
+    {GIVES(V_FFBH_U32, 16, 0xffff)},
+    {GIVES(V_FFBH_I32, 0xffffffff, 0xffffffff)},
+    {GIVES(V_FFBH_I32, 1, 0x40000000)},
+    {GIVES(V_FFBH_I32, 28, 0xfffffff0)},
+    {GIVES(V_FFBL_B32, 16, 0x10000)},
+    {GIVES(S_FLBIT_I32_B64, 32, 0x80000000)},
+    {GIVES(S_BCNT0_I32_B32, 0, 0xffffffff), false},
+    {GIVES(V_BCNT_U32_B32, 26, 0xcccccccc, 10)})
+
+EXAMPLES(carries_and_scc,
+    {GIVES(V_ADDC_U32, 0, 0xffffffff, 0, 1), true},
+    {GIVES(V_SUBBREV_U32, 0xffffffff, 5, 5, 1), true},
+    {GIVES(V_ADD_CO_U32, 0xffffffff, 0xffffffff, 2), true, .clamp = true},
+    {GIVES(S_ADD_U32, 0x80000000, 0x7fffffff, 1), false},
+    {GIVES(S_ADD_I32, 0x80000000, 0x7fffffff, 1), true},
+    {GIVES(S_SUB_I32, 0xffffffff, 0, 1), false},
+    {GIVES(S_SUBB_U32, 0, 1, 0, 1), false},
+    {GIVES(S_LSHL2_ADD_U32, 1, 0x40000000, 1), true},
+    {GIVES(S_MIN_I32, 0xffffffff, 0xffffffff, 1), true},
+    {GIVES(S_MIN_U32, 1, 0xffffffff, 1), false},
+    {GIVES(S_ABSDIFF_I32, 0x7fffffff, 0x80000000, 1), true},
+    {GIVES(S_ANDN2_B32, 0, 5, 7), false},
+    {GIVES(S_CSELECT_B32, 1, 1, 2, 1)},
+    {GIVES(V_CNDMASK_B32, 2, 1, 2, 1)},
+    {GIVES(V_MAD_U64_U32, 1, 1, 2, UINT64_MAX), true},
+    {GIVES(V_MAD_I64_I32, UINT64_MAX, 0xffffffff, 2, 1), true})
+
+EXAMPLES(short_scalar_constants,
+    {GIVES(S_MOVK_I32, 0xffff8000, 0x8000)},
+    {GIVES(S_ADDK_I32, 4, 5, 0xffff), false},
+    {GIVES(S_MULK_I32, 0xfffffffb, 5, 0xffff)},
+    {GIVES(S_CMPK_EQ_I32, 1, 0xffffffff, 0xffff)},
+    {GIVES(S_CMPK_EQ_U32, 0, 0xffffffff, 0xffffffff)})
+
+EXAMPLES(modifiers,
+    {GIVES(V_ADD_F32, 0, ONE, MINUS | ONE), .modifiers = {NEG | ABS, ABS}},
+    {GIVES(V_CNDMASK_B32, MINUS | 5, 5, 0, 0), .modifiers = {NEG}},
+    {GIVES(V_ADD_F16, 0, 0x3c00, 0x3c00), .modifiers = {NEG}},
+    {GIVES(V_PK_ADD_U16, 0x00220012, 0x00020001, 0x00200011), .modifiers = {OP_SEL_HI, OP_SEL_HI}},
+    {GIVES(V_PK_ADD_U16, 0x00120013, 0x00020001, 0x00200011), .modifiers = {OP_SEL, 0}},
+    {GIVES(V_PK_MUL_F16, 0xc0003c00, 0x40003c00, 0x3c00), .modifiers = {OP_SEL_HI | NEG_HI, 0}},
+    {GIVES(V_MAD_MIX_F32, TWO, 0xbc000000, ONE, 0x3c00), .modifiers = {OP_SEL_HI | OP_SEL | NEG_HI, 0, OP_SEL_HI}})
+
+EXAMPLES(output_modifiers,
+    {GIVES(V_ADD_F32, ONE, HALF, 0), .omod = OMOD_MUL_2, .no_ieee = true, .flush_outputs = true},
+    {GIVES(V_ADD_F32, HALF, HALF, 0), .omod = OMOD_MUL_2, .flush_outputs = true},
+    {GIVES(V_ADD_F32, HALF, HALF, 0), .omod = OMOD_MUL_2, .no_ieee = true},
+    {GIVES(V_MUL_F32, 0, MINUS, ONE), .omod = OMOD_MUL_4, .no_ieee = true, .flush_outputs = true},
+    {GIVES(V_ADD_F32, ONE, TWO, 0), .omod = OMOD_DIV_2, .clamp = true, .no_ieee = true, .flush_outputs = true},
+    {GIVES(V_ADD_F32, 0, MINUS | ONE, 0), .clamp = true},
+    {GIVES(V_ADD_F32, 0, QNAN, 0), .clamp = true},
+    {GIVES(V_ADD_F32, QNAN, QNAN, 0), .clamp = true, .no_dx10_clamp = true})
+
+EXAMPLES(denormals,
+    {GIVES(V_MUL_F32, 0x400000, LEAST_NORMAL, HALF)},
+    {GIVES(V_MUL_F32, MINUS, MINUS | LEAST_NORMAL, HALF), .flush_outputs = true},
+    {GIVES(V_MUL_F32, 0, 0x400000, TWO), .flush_inputs = true},
+    {GIVES(V_MAD_F32, 0, LEAST_NORMAL, HALF, 1)},
+    {GIVES(V_MAX_F32, 1, 1, 1), .flush_outputs = true},
+    {GIVES(V_MAX_F32, 0, 1, 1), .flush_inputs = true},
+    {GIVES(V_MAX_F32, 1, 1, 1), .flush_inputs = true, .gpu = "fiji"},
+    {GIVES(V_CMP_EQ_F32, 1, 1, MINUS), .flush_inputs = true},
+    {GIVES(V_CMP_CLASS_F32, 1, 1, 0x80), .flush_inputs = true})
+
+EXAMPLES(special_floats,
+    {GIVES(V_MAX_F32, QNAN, SNAN_F32, ONE)},
+    {GIVES(V_MAX_F32, ONE, SNAN_F32, ONE), .no_ieee = true},
+    {GIVES(V_MIN_F32, MINUS, 0, MINUS)},
+    {GIVES(V_MED3_F32, ONE, QNAN, TWO, ONE)},
+    {GIVES(V_MUL_LEGACY_F32, 0, MINUS, INFINITE)},
+    {GIVES(V_FRACT_F32, 0x3f7fffff, MINUS | LEAST_NORMAL)},
+    {GIVES(V_FREXP_EXP_I32_F32, 0xffffff6c, 1)},
+    {GIVES(V_LDEXP_F32, INFINITE, 1, 0x7fffffff)},
+    {GIVES(V_CVT_RPI_I32_F32, 0, MINUS | HALF)},
+    /* (1 + 2^-12)^2 - 1: MAD rounds the product's last term away, and FMA keeps it. */
+    {GIVES(V_MAD_F32, 0x3a000000, 0x3f800800, 0x3f800800, MINUS | ONE)},
+    {GIVES(V_FMA_F32, 0x3a000400, 0x3f800800, 0x3f800800, MINUS | ONE)})
+// clang-format on
+
+static void folds_only_exact_integer_operations(void **state)
+{
+    (void)state;
+    Target target;
+    assert_true(target_find(TEXT("gfx1030"), &target));
+    uint64_t result = 0;
+    assert_true(meaning_fold(&target, V_SUB_U16, (uint64_t[]){0x50000, 1, 0}, &result));
+    assert_int_equal(result, 0xffff);
+    assert_false(meaning_fold(&target, V_ADD_F32, (uint64_t[]){0, 0, 0}, &result));
+    assert_false(meaning_fold(&target, V_CVT_I32_F32, (uint64_t[]){0, 0, 0}, &result));
+    assert_false(meaning_fold(&target, V_MBCNT_LO_U32_B32, (uint64_t[]){1, 0, 0}, &result));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shifts_and_fields),
+        cmocka_unit_test(bit_counts),
+        cmocka_unit_test(carries_and_scc),
+        cmocka_unit_test(short_scalar_constants),
+        cmocka_unit_test(modifiers),
+        cmocka_unit_test(output_modifiers),
+        cmocka_unit_test(denormals),
+        cmocka_unit_test(special_floats),
+        cmocka_unit_test(folds_only_exact_integer_operations),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
