@@ -1,5 +1,5 @@
-/* An instruction keeps its identity and its place through every edit, so the old and new lists of
- * a block are merged in one walk, with no search for what they have in common. */
+/* An instruction keeps its identity through every edit, and the history says which ones moved. So
+ * the old and new lists of a block are merged in one walk, with no search for what they share. */
 #include "report/diff.h"
 
 enum { CONTEXT_LINES = 2 };
@@ -53,14 +53,19 @@ static bool same_but_for_kills(const char *a, const char *b)
     }
 }
 
-static Lines merge_block(Snapshot *snapshot, const Block *block)
+static bool has_left_its_place(const History *history, const Inst *inst)
+{
+    return !inst->block || history_of(history, inst).moved;
+}
+
+static Lines merge_block(Snapshot *snapshot, const History *history, const Block *block)
 {
     Arena *arena = snapshot->scratch.arena;
     const Lines *old = &snapshot->blocks[block->index];
     Lines merged = {0};
     uint32_t next = 0;
     FOR_EACH_INST (inst, block) {
-        for (; next < old->count && !old->items[next].inst->block; next++)
+        for (; next < old->count && has_left_its_place(history, old->items[next].inst); next++)
             VECTOR_PUSH(arena, merged, old->items[next]);
         Line line = line_of(snapshot, '+', inst);
         if (next < old->count && old->items[next].inst == inst) {
@@ -91,7 +96,7 @@ static void print_line(Writer *out, const Line *line, const History *history)
 {
     Style style = line->sign == '+' ? STYLE_ADDED : line->sign == '-' ? STYLE_REMOVED : STYLE_PLAIN;
     writer_format(out, style, "%c %s", line->sign, line->text.start);
-    const Rule *rule = history_rule(history, line->inst);
+    const Rule *rule = history_of(history, line->inst).rule;
     if (rule && (line->sign == '+' || !line->inst->block))
         writer_format(out, STYLE_FAINT, "  ; %s", rule->name);
     buffer_add_char(&out->text, '\n');
@@ -100,7 +105,7 @@ static void print_line(Writer *out, const Line *line, const History *history)
 void diff_print(Writer *out, Snapshot *before, const History *history)
 {
     FOR_EACH_BLOCK (block, before->function) {
-        Lines lines = merge_block(before, block);
+        Lines lines = merge_block(before, history, block);
         bool in_hunk = false;
         for (uint32_t i = 0; i < lines.count; i++) {
             bool shown = is_near_change(&lines, i);

@@ -36,7 +36,7 @@ static void add_node(Graph *graph, const Inst *inst)
     }
     buffer_format(graph->out, "      f%u_%u [label=\"", graph->serial, inst->id);
     escape_dot(graph->out, buffer_text(&graph->phrase));
-    const Rule *rule = history_rule(graph->history, inst);
+    const Rule *rule = history_of(graph->history, inst).rule;
     if (rule)
         buffer_format(graph->out, "\\n(%s)\", fillcolor=\"#ffe9a8\", penwidth=2]\n", rule->name);
     else

@@ -19,12 +19,23 @@ static Text inst_phrase(Explainer *explainer, const Inst *inst)
     return buffer_text(&explainer->phrase);
 }
 
+static Text move_phrase(Explainer *explainer, const Change *change)
+{
+    Buffer *phrase = new_phrase(explainer);
+    buffer_format(phrase, "line %u moves ", change->inst->location.line);
+    if (change->place)
+        buffer_format(phrase, "before line %u", change->place->location.line);
+    else
+        buffer_add_string(phrase, "to the end of its block");
+    return buffer_text(phrase);
+}
+
 static Text register_phrase(Explainer *explainer, const Change *change)
 {
     Buffer *phrase = new_phrase(explainer);
     describe_value(phrase, virtual_register(change->reg));
     if (change->kind == CHANGE_CLASS) {
-        buffer_format(phrase, " moves to class %.*s", TEXT_ARGS(change->class->name));
+        buffer_format(phrase, " takes class %.*s", TEXT_ARGS(change->class->name));
     } else {
         buffer_add_string(phrase, change->kind == CHANGE_HINT ? " prefers " : " gives way to ");
         describe_value(phrase, change->value);
@@ -32,26 +43,28 @@ static Text register_phrase(Explainer *explainer, const Change *change)
     return buffer_text(phrase);
 }
 
-/* A rewrite is shown as what goes, then what comes, then what happens to registers. */
-typedef enum Part { PART_REMOVED, PART_ADDED, PART_REGISTERS, PART_COUNT } Part;
+/* A rewrite is shown as what goes, then what comes, then all else. */
+typedef enum Part { PART_REMOVED, PART_ADDED, PART_OTHER, PART_COUNT } Part;
 
 static const struct {
     const char *key;
     char sign;
     Style style;
 } parts[PART_COUNT] = {
-    {"removed", '-', STYLE_REMOVED}, {"added", '+', STYLE_ADDED}, {"registers", '~', STYLE_PLAIN}};
+    {"removed", '-', STYLE_REMOVED}, {"added", '+', STYLE_ADDED}, {"other", '~', STYLE_PLAIN}};
 
 /* Empty if the change has no such part. */
 static Text change_phrase(Explainer *explainer, const Change *change, Part part)
 {
-    bool removes = change->kind == CHANGE_REPLACE || change->kind == CHANGE_ERASE;
-    bool adds = change->kind == CHANGE_REPLACE || change->kind == CHANGE_INSERT;
-    if (part == PART_REMOVED && removes)
+    ChangeKind kind = change->kind;
+    if (part == PART_REMOVED && change_removes(change))
         return inst_phrase(explainer, change->inst);
-    if (part == PART_ADDED && adds)
+    if (part == PART_ADDED && (kind == CHANGE_REPLACE || kind == CHANGE_INSERT))
         return inst_phrase(explainer, change->draft);
-    if (part == PART_REGISTERS && !removes && !adds)
+    if (part == PART_OTHER && kind == CHANGE_MOVE)
+        return move_phrase(explainer, change);
+    if (part == PART_OTHER &&
+        (kind == CHANGE_FORWARD || kind == CHANGE_CLASS || kind == CHANGE_HINT))
         return register_phrase(explainer, change);
     return TEXT("");
 }

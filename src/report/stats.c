@@ -43,7 +43,7 @@ void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, siz
     RuleStats *row = row_for(stats, attempt);
     row->rewrites++;
     for (const Change *change = changes; change < changes + count; change++) {
-        if (change->kind == CHANGE_REPLACE || change->kind == CHANGE_ERASE)
+        if (change_removes(change))
             size_add(&row->growth, -1, attempt->function, change->inst);
         if (change->kind == CHANGE_REPLACE || change->kind == CHANGE_INSERT)
             size_add(&row->growth, 1, attempt->function, change->draft);

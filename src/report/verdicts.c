@@ -76,7 +76,7 @@ void verdicts_add_coverage(Verdicts *verdicts, const Comparison *comparison, con
     bool judged = comparison->verdict != VERDICT_NOT_JUDGED && comparison->executed;
     FOR_EACH_BLOCK (block, after) {
         FOR_EACH_INST (inst, block) {
-            if (!history_rule(history, inst) || has_trait(inst, TRAIT_DEBUG))
+            if (!history_of(history, inst).rule || has_trait(inst, TRAIT_DEBUG))
                 continue;
             verdicts->rewritten++;
             verdicts->executed += judged && comparison->executed[inst->id];

@@ -31,6 +31,7 @@ config.environment["PATH"] = os.pathsep.join([str(build), llvm, config.environme
 
 config.substitutions += [
     ("%gcn-opt-checked", "gcn-opt -verify-machineinstrs -check"),
+    ("%exits", f"sh {root}/tests/lit/cli/Inputs/exits.sh"),
     ("%root", str(root)),
     ("%build", str(build)),
 ]
