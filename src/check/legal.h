@@ -16,6 +16,10 @@ Violation legal_check(const Function *function, const Inst *inst);
  * the GPU lacks until it comes to emit it, and LLVM's tests rely on that. */
 Violation legal_check_operands(const Function *function, const Inst *inst);
 
+/* The same, but passing what llc accepts in its input and no rewrite should make: a frame index
+ * where no literal fits, a literal that the encoding would cut short, $noreg, an idle modifier. */
+Violation legal_check_leniently(const Function *function, const Inst *inst);
+
 /* The class that a virtual register must be within to be this named operand of `inst`. NULL if
  * there is no limit, or none is known, as for an unmodelled instruction. */
 const RegClass *legal_class_for(const Function *function, const Inst *inst, const Operand *operand);

@@ -114,9 +114,16 @@ const RegClass *class_for_mask(const Target *target)
                         MEMBERS_SCALAR & ~(MEMBERS_EXEC | MEMBER_M0));
 }
 
-/* The kinds of register that this part of a register of these kinds may be. */
-static unsigned members_of_part(unsigned members, Subreg sub)
+unsigned class_members_of_part(const RegClass *whole, Subreg sub)
 {
+    unsigned members = whole->members;
+    if (!sub.halves)
+        return members;
+    if (sub.offset + sub.halves > whole->halves || sub.halves == whole->halves)
+        return 0;
+    if (whole->banks == BANK_SGPR && sub.offset / 2U % scalar_alignment(sub.halves / 2U))
+        return 0;
+
     bool is_tuple = sub.halves > 2, is_odd = sub.offset / 2 % 2;
     unsigned part = members & MEMBERS_SCALAR;
     if (part & MEMBERS_SGPR)
@@ -136,11 +143,8 @@ const RegClass *class_of_part(const RegClass *whole, Subreg sub)
 {
     if (!sub.halves)
         return whole;
-    if (sub.offset + sub.halves > whole->halves || sub.halves == whole->halves)
-        return NULL;
-    if (whole->banks == BANK_SGPR && sub.offset / 2U % scalar_alignment(sub.halves / 2U))
-        return NULL;
-    return class_around(sub.halves, members_of_part(whole->members, sub));
+    unsigned members = class_members_of_part(whole, sub);
+    return members ? class_around(sub.halves, members) : NULL;
 }
 
 bool class_contains(const RegClass *outer, const RegClass *inner)
@@ -170,6 +174,8 @@ unsigned phys_member(PhysReg reg)
     case BANK_AGPR:
         return is_odd_tuple ? MEMBER_ODD_AGPR_TUPLE : MEMBER_AGPR;
     case BANK_SGPR:
+        if (word == WORD_SCC || word == WORD_MODE)
+            return 0;
         return word < WORD_VCC         ? MEMBER_OTHER_SGPR
                : word == WORD_EXEC     ? MEMBER_EXEC_LO
                : word == WORD_EXEC + 1 ? MEMBER_EXEC_HI

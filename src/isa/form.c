@@ -160,6 +160,13 @@ Layout form_layout(Form form)
     };
 }
 
+bool form_is_vop3(Form form)
+{
+    Format format = operations[form.op].encodings & FORMAT_MASK;
+    return form.encoding == ENCODING_E64 || format == VOP3P || format == VOP3P_MIX ||
+           format == VOP3P_BYTES || form.op == V_READLANE_B32 || form.op == V_WRITELANE_B32;
+}
+
 PhysReg form_implicit_register(const Target *target, Form form, Type type)
 {
     if (type == TYPE_SCC)

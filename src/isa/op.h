@@ -164,6 +164,9 @@ typedef struct Layout {
 
 Layout form_layout(Form form);
 
+/* Whether it is a 64-bit VALU encoding other than SDWA, which had no literal before gfx10. */
+bool form_is_vop3(Form form);
+
 /* The register of an implicit result or source of this type: SCC, or the wave's VCC or EXEC. */
 PhysReg form_implicit_register(const Target *target, Form form, Type type);
 

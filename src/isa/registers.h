@@ -165,7 +165,7 @@ typedef enum Member {
     MEMBERS_AGPR = MEMBER_AGPR | MEMBER_ODD_AGPR_TUPLE,
 } Member;
 
-/* The one Member bit of a physical register; none for $noreg. */
+/* The one Member bit of a physical register; none for $noreg, SCC and MODE. */
 unsigned phys_member(PhysReg reg);
 
 /* A class that we do not model (a generic register's bank, say) has a name and nothing else. */
@@ -193,6 +193,9 @@ const RegClass *class_for_mask(const Target *target);
 
 /* The class of one part of a register. NULL if the class has no such part. */
 const RegClass *class_of_part(const RegClass *whole, Subreg sub);
+
+/* The Member bits that such a part may be. None if there is no such part. */
+unsigned class_members_of_part(const RegClass *whole, Subreg sub);
 
 /* Whether every register of `inner` is also one of `outer`. */
 bool class_contains(const RegClass *outer, const RegClass *inner);

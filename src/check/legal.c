@@ -1,0 +1,304 @@
+/* The legality check: the limits that concern a whole instruction. operands.c has those of a single
+ * operand. */
+#include "check/judge.h"
+
+static bool is_sdwa(const Judge *judge)
+{
+    return judge->inst->form.encoding == ENCODING_SDWA;
+}
+
+/* ---- Literals and the constant bus ---- */
+
+static bool is_64_bit_shift(Op op)
+{
+    return op == V_LSHLREV_B64 || op == V_LSHRREV_B64 || op == V_ASHRREV_I64;
+}
+
+static unsigned bus_width(const Judge *judge)
+{
+    return judge->target->generation >= GFX10 && !is_64_bit_shift(op_of(judge->inst)) ? 2 : 1;
+}
+
+static bool is_literal(const Judge *judge, unsigned index)
+{
+    return !is_register(judge->inst->src[index]) && needs_literal(judge, index);
+}
+
+/* Whether it is an SGPR that the vector unit must fetch. Null needs no fetch, and V_WRITELANE has
+ * its own path from M0. */
+static bool is_on_bus(const Inst *inst, Operand source)
+{
+    if (!is_physical(source))
+        return is_sgpr(source);
+    bool is_lane_select = op_of(inst) == V_WRITELANE_B32 && phys_equal(source.phys, PHYS_M0);
+    return is_sgpr(source) && source.phys.first != 2 * WORD_NULL && !is_lane_select;
+}
+
+/* Whether no earlier source has already brought in the same value. */
+static bool is_first_of_its_value(const Inst *inst, unsigned index)
+{
+    for (unsigned i = 0; i < index; i++)
+        if (same_value(inst->src[i], inst->src[index]))
+            return false;
+    return true;
+}
+
+/* VCC or M0 as an implicit operand takes a place on the bus too, unless a source is that register.
+ */
+static bool reads_unnamed_scalar(const Inst *inst)
+{
+    States unnamed = operations[op_of(inst)].reads;
+    for (unsigned i = 0; i < inst->extra_count; i++)
+        if (is_physical(inst->extra[i]) && !is_def(inst->extra[i]))
+            unnamed |= phys_state(inst->extra[i].phys);
+    unnamed &= STATE_VCC | STATE_M0;
+    for (unsigned i = 0; unnamed && i < inst->src_count; i++)
+        if (is_physical(inst->src[i]))
+            unnamed &= (States)~phys_state(inst->src[i].phys);
+    return unnamed;
+}
+
+static Violation check_scalar_sources(const Judge *judge)
+{
+    const Inst *inst = judge->inst;
+    const Operand *literal = NULL;
+    unsigned registers = 0;
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        if (is_literal(judge, i)) {
+            if (literal && !same_value(*literal, inst->src[i]))
+                return "has two literals, and room for one";
+            literal = &inst->src[i];
+        } else {
+            registers += is_on_bus(inst, inst->src[i]) && is_first_of_its_value(inst, i);
+        }
+    }
+    if (has_trait(inst, TRAIT_SALU))
+        return NULL;
+    if (registers + (literal != NULL) + reads_unnamed_scalar(inst) <= bus_width(judge))
+        return NULL;
+    return bus_width(judge) == 1
+               ? "reads more than one scalar value, and the constant bus carries one"
+               : "reads more than two scalar values, and the constant bus carries two";
+}
+
+/* ---- Modifiers ---- */
+
+static bool is_dot_product(const Judge *judge, Layout layout)
+{
+    return layout.fields & FIELD_NEG && judge->signature->dst[0] != judge->signature->src[0];
+}
+
+/* The Modifier bits that mean something on this source. */
+static unsigned modifiers_for(const Judge *judge, Layout layout, unsigned index)
+{
+    if (!(layout.modified_sources >> index & 1))
+        return 0;
+    Op op = op_of(judge->inst);
+    Type type = judge->signature->src[index];
+    unsigned selects = (layout.fields & FIELD_OP_SEL ? MODIFIER_OP_SEL : 0) |
+                       (layout.fields & (FIELD_OP_SEL_HI | FIELD_NEG) ? MODIFIER_OP_SEL_HI : 0);
+    if (layout.fields & FIELD_NEG) {
+        /* On these two, neg says that a source's elements are signed. */
+        bool negates = type_is_float(type) || op == V_DOT4_I32_IU8 || op == V_DOT8_I32_IU4;
+        return negates ? selects | MODIFIER_NEG | MODIFIER_NEG_HI : selects;
+    }
+    if (op == V_DIV_SCALE_F32 || op == V_DIV_SCALE_F64)
+        return MODIFIER_NEG; /* its second result takes the place of abs */
+    if (type_is_float(type) || op == V_CNDMASK_B32 || op == V_CNDMASK_B16)
+        return selects | MODIFIER_NEG | MODIFIER_ABS;
+    return is_sdwa(judge) ? MODIFIER_SEXT : selects;
+}
+
+static Violation check_source_modifiers(const Judge *judge, Layout layout)
+{
+    const Target *target = judge->target;
+    bool dots_lack_op_sel = target_has(target, FEATURE_GFX940) || target->generation >= GFX11;
+    for (unsigned i = 0; i < judge->inst->src_count; i++) {
+        Operand source = judge->inst->src[i];
+        if (source.sel != SEL_DWORD && !(is_sdwa(judge) && layout.modified_sources >> i & 1))
+            return "has no selection for that source";
+        if (judge->is_lenient)
+            continue;
+
+        unsigned excess =
+            source.modifiers ? source.modifiers & ~modifiers_for(judge, layout, i) : 0;
+        if (excess & MODIFIER_SEXT)
+            return "cannot sign-extend that source";
+        if (excess)
+            return "has no such modifier for that source";
+        if (i < 2 && dots_lack_op_sel && is_dot_product(judge, layout) &&
+            (source.modifiers & (MODIFIER_OP_SEL | MODIFIER_OP_SEL_HI)) != MODIFIER_OP_SEL_HI)
+            return "is a dot product, which may not use op_sel on this GPU";
+    }
+    return NULL;
+}
+
+static Violation check_result_modifiers(const Judge *judge, Layout layout)
+{
+    const Inst *inst = judge->inst;
+    const Signature *signature = judge->signature;
+    if (inst->omod && !(layout.fields & FIELD_OMOD))
+        return "has no omod in this encoding";
+    if (inst->clamp && !(layout.fields & FIELD_CLAMP))
+        return "has no clamp in this encoding";
+    if (inst->clamp && judge->target->generation < GFX8 && !judge->is_lenient &&
+        !type_is_float(signature->dst[0]) && !type_is_float(signature->src[0]))
+        return "cannot clamp an integer before gfx8";
+
+    bool has_op_sel = (layout.fields & (FIELD_OP_SEL | FIELD_OP_SEL_HI)) == FIELD_OP_SEL;
+    if (inst->dst[0].modifiers & ~(has_op_sel ? MODIFIER_OP_SEL : 0) && !judge->is_lenient)
+        return "has no such modifier for its result";
+    if ((inst->dst[0].sel != SEL_DWORD || inst->unused) && !(layout.fields & FIELD_DST_SEL))
+        return "has no selection for its result";
+    return NULL;
+}
+
+/* ---- SDWA ---- */
+
+static bool is_same_physical(Operand a, Operand b)
+{
+    return !is_physical(a) || !is_physical(b) || phys_equal(a.phys, b.phys);
+}
+
+static Violation check_sdwa(const Judge *judge)
+{
+    const Inst *inst = judge->inst;
+    Operand result = inst->dst[0];
+    bool is_gfx8 = judge->target->generation == GFX8;
+    if (inst->omod && is_gfx8)
+        return "has no omod in SDWA on gfx8";
+    if (judge->signature->dst[0] == TYPE_MASK) {
+        if (is_gfx8 && !(is_physical(result) && result.phys.first == 2 * WORD_VCC))
+            return "writes an SDWA compare only to VCC on gfx8";
+        return inst->clamp && !is_gfx8 ? "has no clamp on an SDWA compare after gfx8" : NULL;
+    }
+    if (has_trait(inst, TRAIT_TIED) && result.sel != SEL_DWORD && !judge->is_lenient)
+        return "accumulates, so it must write a whole register";
+    if (inst->unused != UNUSED_PRESERVE)
+        return NULL;
+    const Operand *preserved = inst_preserved(inst);
+    if (!preserved || !is_same_physical(*preserved, result))
+        return "needs the register that it preserves tied to its result";
+    if (!judge->is_lenient && !(is_vgpr(*preserved) && operand_halves(*preserved) == 2))
+        return "can preserve only a 32-bit VGPR";
+    return NULL;
+}
+
+/* ---- Sources that must be equal ---- */
+
+static Violation check_ties(const Judge *judge)
+{
+    const Inst *inst = judge->inst;
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        Slot slot = judge->signature->src_slot[i];
+        if ((slot == SLOT_TIED || slot == SLOT_TIED_SECOND) &&
+            !is_same_physical(inst->src[i], inst->dst[slot == SLOT_TIED_SECOND]))
+            return "must write its result over its tied source";
+    }
+    return NULL;
+}
+
+static Violation check_div_scale(const Inst *inst)
+{
+    FOR_EACH_SOURCE (source, inst)
+        if (!is_register(*source) || source->flags & OPERAND_UNDEF)
+            return NULL;
+    if (same_value(inst->src[0], inst->src[1]) || same_value(inst->src[0], inst->src[2]))
+        return NULL;
+    return "needs its first source to be one of the other two";
+}
+
+/* ---- The whole instruction ---- */
+
+static Judge judge_of(const Function *function, const Inst *inst)
+{
+    return (Judge){&function->target, inst, signature_of(inst), false};
+}
+
+static Violation check_instruction(const Judge *judge)
+{
+    const Inst *inst = judge->inst;
+    if (has_trait(inst, TRAIT_GENERIC))
+        return check_generic(judge);
+    if (inst->dst_count != judge->signature->dst_count ||
+        inst->src_count != judge->signature->src_count)
+        return "has the wrong number of operands";
+
+    Layout layout = form_layout(inst->form);
+    Violation violation = check_each_operand(judge, layout);
+    if (!violation)
+        violation = check_scalar_sources(judge);
+    if (!violation)
+        violation = check_source_modifiers(judge, layout);
+    if (!violation)
+        violation = check_result_modifiers(judge, layout);
+    if (!violation && is_sdwa(judge))
+        violation = check_sdwa(judge);
+    if (!violation && has_trait(inst, TRAIT_TIED))
+        violation = check_ties(judge);
+    if (!violation && (op_of(inst) == V_DIV_SCALE_F32 || op_of(inst) == V_DIV_SCALE_F64))
+        violation = check_div_scale(inst);
+    return violation;
+}
+
+Violation legal_check(const Function *function, const Inst *inst)
+{
+    if (form_exists(&function->target, inst->form))
+        return legal_check_operands(function, inst);
+    switch (inst->form.encoding) {
+    case ENCODING_SDWA:
+        return "has no SDWA form on this GPU";
+    case ENCODING_E32:
+        return "has no e32 form on this GPU";
+    default:
+        return "does not exist on this GPU";
+    }
+}
+
+Violation legal_check_operands(const Function *function, const Inst *inst)
+{
+    Judge judge = judge_of(function, inst);
+    return check_instruction(&judge);
+}
+
+Violation legal_check_leniently(const Function *function, const Inst *inst)
+{
+    Judge judge = judge_of(function, inst);
+    judge.is_lenient = true;
+    return check_instruction(&judge);
+}
+
+const RegClass *legal_class_for(const Function *function, const Inst *inst, const Operand *operand)
+{
+    if (has_trait(inst, TRAIT_GENERIC) || operand >= inst->extra)
+        return NULL;
+    Judge judge = judge_of(function, inst);
+    Room room = operand < inst->src ? room_for_result(&judge, (unsigned)(operand - inst->dst))
+                                    : room_for_source(&judge, (unsigned)(operand - inst->src));
+    /* Where either bank will do, the operand keeps its own. */
+    unsigned vector = room.members & ~(unsigned)MEMBERS_SCALAR;
+    if (!vector || (is_sgpr(*operand) && room.members & MEMBERS_SCALAR))
+        return class_within(room.scalar_halves, room.members & MEMBERS_SCALAR);
+    return class_within(room.vector_halves, vector);
+}
+
+/* Copies and markers take no space of their own. For the rest, the name tells the unit. */
+static unsigned generic_bytes(const Inst *inst)
+{
+    if (op_of(inst) != UNMODELLED)
+        return has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL) ? 4 : 0;
+    return text_starts_with(*inst->name, TEXT("S_")) && !has_trait(inst, TRAIT_LOAD) ? 4 : 8;
+}
+
+unsigned encoded_bytes(const Function *function, const Inst *inst)
+{
+    if (has_trait(inst, TRAIT_GENERIC))
+        return generic_bytes(inst);
+    Judge judge = judge_of(function, inst);
+    bool is_long = form_is_vop3(inst->form) || inst->form.encoding == ENCODING_SDWA;
+    unsigned bytes = is_long ? 8 : 4;
+    for (unsigned i = 0; i < inst->src_count; i++)
+        if (is_literal(&judge, i))
+            return bytes + 4;
+    return bytes;
+}

@@ -1,0 +1,269 @@
+/* Legality of one operand at a time: which registers and constants may stand in each place. */
+#include "check/judge.h"
+
+#include "base/bits.h"
+
+/* ---- Registers ---- */
+
+static unsigned members_for(const Judge *judge, Slot slot, unsigned usual)
+{
+    bool is_scalar_unit = has_trait(judge->inst, TRAIT_SALU);
+    switch (slot) {
+    case SLOT_VGPR:
+        return MEMBERS_VGPR;
+    case SLOT_AGPR:
+        return MEMBERS_AGPR;
+    case SLOT_VGPR_OR_AGPR:
+        return MEMBERS_VGPR | MEMBERS_AGPR;
+    case SLOT_SGPR_NOT_M0:
+        return MEMBERS_SCALAR & ~MEMBER_M0;
+    case SLOT_SGPR_NOT_EXEC:
+        return MEMBERS_SCALAR & ~MEMBERS_EXEC;
+    case SLOT_SGPR:
+    case SLOT_SCALAR:
+    case SLOT_SGPR_OR_INLINE:
+        return MEMBERS_SCALAR;
+    case SLOT_TIED:
+    case SLOT_TIED_SECOND:
+        return is_scalar_unit ? MEMBERS_SCALAR : MEMBERS_VGPR;
+    case SLOT_LITERAL:
+    case SLOT_SIMM16:
+    case SLOT_CONSTANT:
+        return 0;
+    default:
+        return is_scalar_unit ? MEMBERS_SCALAR : usual;
+    }
+}
+
+static Room room_of(const Judge *judge, Type type, unsigned members)
+{
+    Form form = judge->inst->form;
+    unsigned halves = type_bits(judge->target, type) / 16;
+    if (target_has(judge->target, FEATURE_ALIGNED_TUPLES))
+        members &= ~(unsigned)MEMBERS_ODD;
+    if (halves != 1)
+        return (Room){members, halves, halves};
+
+    /* From gfx11 on, a short encoding spends a bit of each register number on choosing the half. */
+    bool is_true16 = form.variant == VARIANT_TRUE16 || form.op == V_SWAP_B16;
+    if ((is_true16 || form.variant == VARIANT_FAKE16) && form.encoding != ENCODING_E64)
+        members &= MEMBERS_SCALAR | MEMBER_VGPR_BELOW_128;
+    return (Room){members, 2, is_true16 ? 1 : 2};
+}
+
+Room room_for_result(const Judge *judge, unsigned index)
+{
+    Type type = judge->signature->dst[index];
+    if (type == TYPE_MASK)
+        return room_of(judge, type, MEMBERS_SCALAR);
+    return room_of(judge, type, members_for(judge, judge->signature->dst_slot, MEMBERS_VGPR));
+}
+
+/* Whether the encoding has only a VGPR's number for a source that could otherwise be anything. */
+static bool takes_only_vgpr(const Judge *judge, unsigned index)
+{
+    Encoding encoding = judge->inst->form.encoding;
+    return (encoding == ENCODING_E32 && index > 0) ||
+           (encoding == ENCODING_SDWA && judge->target->generation == GFX8);
+}
+
+Room room_for_source(const Judge *judge, unsigned index)
+{
+    Type type = judge->signature->src[index];
+    if (type == TYPE_MASK)
+        return room_of(judge, type, MEMBERS_SCALAR & ~(MEMBERS_EXEC | MEMBER_M0));
+    bool lacks_scalar_path =
+        op_of(judge->inst) == V_ACCVGPR_WRITE_B32 && !target_has(judge->target, FEATURE_GFX90A);
+    unsigned usual = takes_only_vgpr(judge, index) || lacks_scalar_path
+                         ? MEMBERS_VGPR
+                         : MEMBERS_VGPR | MEMBERS_SCALAR;
+    return room_of(judge, type, members_for(judge, judge->signature->src_slot[index], usual));
+}
+
+/* Why registers of these kinds do not fit. */
+static Violation misfit(unsigned members, Room room)
+{
+    unsigned excess = members & ~room.members;
+    if (!room.members)
+        return "has a register where it takes only a constant";
+    if (excess & MEMBERS_AGPR && !(room.members & MEMBERS_AGPR))
+        return "cannot take an AGPR there";
+    if (excess & MEMBERS_VGPR && !(room.members & MEMBERS_VGPR))
+        return "cannot take a VGPR there";
+    if (excess & MEMBERS_SCALAR && !(room.members & MEMBERS_SCALAR))
+        return "cannot take an SGPR there";
+    if (excess & MEMBERS_SCALAR)
+        return "has a scalar operand that could be M0 or EXEC, which it cannot take there";
+    if (excess & MEMBERS_ODD)
+        return "needs its vector tuples to start at an even register";
+    return "can reach only the first 128 VGPRs with a 16-bit operand in this encoding";
+}
+
+static Violation check_register(const Judge *judge, Operand operand, Room room)
+{
+    unsigned members = is_virtual(operand) ? class_members_of_part(operand.reg->class, operand.sub)
+                                           : phys_member(operand.phys);
+    if (!members) {
+        bool is_unknown = is_virtual(operand) ? !operand.reg->class->members : !operand.phys.halves;
+        return is_unknown && judge->is_lenient ? NULL : "cannot take that register or subregister";
+    }
+    if (members & ~room.members)
+        return misfit(members, room);
+    if (members == MEMBER_NULL && !target_has(judge->target, FEATURE_NULL_REGISTER))
+        return "uses the null register, which this GPU lacks";
+    unsigned halves = members & MEMBERS_SCALAR ? room.scalar_halves : room.vector_halves;
+    return operand_halves(operand) == halves ? NULL : "has a register of the wrong size";
+}
+
+static Violation check_implicit(const Judge *judge, Operand operand, Type type)
+{
+    PhysReg fixed = form_implicit_register(judge->target, judge->inst->form, type);
+    if (is_physical(operand) && operand.phys.first == fixed.first &&
+        (judge->is_lenient || operand.phys.halves == fixed.halves))
+        return NULL;
+    if (type == TYPE_SCC)
+        return "has its condition only in SCC";
+    return fixed.first == 2 * WORD_VCC ? "has its lane mask only in VCC in this encoding"
+                                       : "writes its lane mask only to EXEC";
+}
+
+/* ---- Constants ---- */
+
+bool needs_literal(const Judge *judge, unsigned index)
+{
+    Operand source = judge->inst->src[index];
+    Type type = judge->signature->src[index];
+    switch (judge->signature->src_slot[index]) {
+    case SLOT_LITERAL:
+        return true;
+    case SLOT_SIMM16:
+        return false;
+    default:
+        break;
+    }
+    if (!is_immediate(source))
+        return !(judge->is_lenient && source.kind == OPERAND_FRAME_INDEX);
+
+    /* MIR writes a mixed-precision constant as a half, whichever way the source is read. */
+    if (op_of(judge->inst) == V_MAD_MIX_F32 || op_of(judge->inst) == V_FMA_MIX_F32)
+        type = source.modifiers & MODIFIER_OP_SEL_HI || judge->is_lenient ? TYPE_F16 : TYPE_B16;
+    return !is_inline_constant(judge->target, type, source.value);
+}
+
+static bool has_room_for_literal(const Judge *judge, Slot slot)
+{
+    Form form = judge->inst->form;
+    if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE || form.encoding == ENCODING_SDWA)
+        return false;
+    if (form.op == V_MAD_MIX_F32 || form.op == V_FMA_MIX_F32)
+        return false;
+    if (form.op == V_ADD_U64_PSEUDO || form.op == V_SUB_U64_PSEUDO)
+        return judge->is_lenient;
+    return !form_is_vop3(form) || target_has(judge->target, FEATURE_VOP3_LITERAL);
+}
+
+/* A literal is 32 bits. A double takes them as its high half. A 64-bit integer extends them with
+ * zeros or with the sign, as the operation chooses, and only a move's choice is known here. */
+static bool literal_holds(const Judge *judge, Type type, int64_t value)
+{
+    if (type == TYPE_F64)
+        return (uint32_t)value == 0;
+    if (type_bits(judge->target, type) < 64)
+        return fits_signed(value, 32) || fits_unsigned(value, 32);
+    return fits_unsigned(value, op_of(judge->inst) == S_MOV_B64 ? 32 : 31);
+}
+
+static Violation check_symbol(const Judge *judge, Operand symbol, Type type)
+{
+    bool is_wide = symbol.kind == OPERAND_GLOBAL && text_contains(*symbol.text, TEXT("64) "));
+    bool is_move = judge->signature->src_count == 1 && judge->signature->dst[0] == type;
+    unsigned bits = type_bits(judge->target, type);
+    if (is_wide && !(bits == 64 && is_move))
+        return "has a 64-bit relocation, and a literal is 32 bits";
+    if (bits != 32 && !is_move)
+        return "has a 32-bit address in an operand of another size";
+    return NULL;
+}
+
+static Violation check_simm16(const Judge *judge, Operand source)
+{
+    const Operation *row = &operations[op_of(judge->inst)];
+    bool is_unsigned = row->traits & TRAIT_COMPARE && !row->is_signed;
+    if (is_immediate(source) && (is_unsigned ? fits_unsigned : fits_signed)(source.value, 16))
+        return NULL;
+    return "has a constant that does not fit its 16-bit field";
+}
+
+/* A pseudo becomes two moves, so it takes any 64 bits; but a write of an AGPR has no literal. */
+static Violation check_wide_constant(const Judge *judge, Operand source)
+{
+    if (judge->is_lenient)
+        return NULL;
+    if (!is_immediate(source))
+        return "cannot split an address into halves";
+    if (op_of(judge->inst) == AV_MOV_B64_IMM_PSEUDO &&
+        !(is_inline_constant(judge->target, TYPE_B32, operand_part(source, SUB0).value) &&
+          is_inline_constant(judge->target, TYPE_B32, operand_part(source, SUB1).value)))
+        return "needs an inline constant for each half";
+    return NULL;
+}
+
+static bool takes_constant(Slot slot)
+{
+    return slot == SLOT_USUAL || slot == SLOT_SCALAR || slot == SLOT_SGPR_OR_INLINE ||
+           slot == SLOT_NO_LITERAL || slot == SLOT_LITERAL;
+}
+
+static Violation check_constant(const Judge *judge, unsigned index)
+{
+    Operand source = judge->inst->src[index];
+    Slot slot = judge->signature->src_slot[index];
+    Type type = judge->signature->src[index];
+    if (slot == SLOT_SIMM16)
+        return check_simm16(judge, source);
+    if (slot == SLOT_WIDE || slot == SLOT_CONSTANT)
+        return check_wide_constant(judge, source);
+
+    bool stands_for_register = judge->is_lenient && source.kind == OPERAND_FRAME_INDEX;
+    if (stands_for_register)
+        return NULL;
+    if (!takes_constant(slot) || type == TYPE_MASK || takes_only_vgpr(judge, index))
+        return "has a constant where it takes only a register";
+    if (!needs_literal(judge, index))
+        return NULL;
+    if (!has_room_for_literal(judge, slot))
+        return "has a constant that is not an inline one, and no room for a literal";
+    if (judge->is_lenient)
+        return NULL;
+    if (is_symbolic(source))
+        return check_symbol(judge, source, type);
+    if (!is_immediate(source))
+        return "has an operand that is neither a register nor a constant";
+    return literal_holds(judge, type, source.value) ? NULL
+                                                    : "has a constant too wide for a literal";
+}
+
+/* ---- All of them ---- */
+
+Violation check_each_operand(const Judge *judge, Layout layout)
+{
+    const Inst *inst = judge->inst;
+    Violation violation = NULL;
+    for (unsigned i = 0; i < inst->dst_count && !violation; i++) {
+        if (layout.implicit_results >> i & 1)
+            violation = check_implicit(judge, inst->dst[i], judge->signature->dst[i]);
+        else if (is_register(inst->dst[i]))
+            violation = check_register(judge, inst->dst[i], room_for_result(judge, i));
+        else
+            violation = "has a result that is not a register";
+    }
+    for (unsigned i = 0; i < inst->src_count && !violation; i++) {
+        if (layout.implicit_sources >> i & 1)
+            violation = check_implicit(judge, inst->src[i], judge->signature->src[i]);
+        else if (is_register(inst->src[i]))
+            violation = check_register(judge, inst->src[i], room_for_source(judge, i));
+        else
+            violation = check_constant(judge, i);
+    }
+    return violation;
+}
