@@ -6,7 +6,6 @@
 
 typedef struct Verifier {
     const Function *function;
-    Strictness strictness;
     const char *after_pass;
     Arena *arena;
     Diagnostics *diagnostics;
@@ -40,40 +39,6 @@ static void report_plainly(const Verifier *verifier, const Inst *inst, const cha
 static bool is_read(Operand operand)
 {
     return !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF | OPERAND_INTERNAL));
-}
-
-/* ---- The quick checks ---- */
-
-static void check_opcodes_exist(const Verifier *verifier)
-{
-    const Target *target = &verifier->function->target;
-    if (verifier->strictness == VERIFY_AS_LLC || !target->name ||
-        target_has(target, FEATURE_UNSUPPORTED))
-        return;
-    FOR_EACH_BLOCK (block, verifier->function) {
-        FOR_EACH_INST (inst, block) {
-            if (form_exists(target, inst->form))
-                continue;
-            Buffer what = {.arena = verifier->arena};
-            buffer_format(&what, "does not exist on %s", target->name);
-            report_plainly(verifier, inst, buffer_text(&what).start);
-        }
-    }
-}
-
-static void check_registers_defined(const Verifier *verifier)
-{
-    const Function *function = verifier->function;
-    if (verifier->strictness == VERIFY_AS_LLC && !function->tracks_liveness)
-        return;
-    for (uint32_t i = 0; i < function->regs.count; i++) {
-        const Reg *reg = function->regs.items[i];
-        const Use *use = reg->def_count ? NULL : reg->uses;
-        while (use && !is_read(*use->operand))
-            use = use->next;
-        if (use)
-            report(verifier, use->user, "reads", reg, ", which is never defined");
-    }
 }
 
 /* ---- Instructions and their order ---- */
@@ -160,9 +125,13 @@ typedef struct Lives {
 /* `place` is where the value is read: for a PHI, the end of a predecessor. */
 static void check_read(const Lives *lives, const Inst *user, Operand source, const Block *place)
 {
-    if (!def_of(source) || !is_read(source) || !flow_node(lives->flow, place)->reachable)
+    if (!is_virtual(source) || !is_read(source) || !flow_node(lives->flow, place)->reachable)
         return;
     const Reg *reg = source.reg;
+    if (!reg->def_count)
+        report(lives->verifier, user, "reads", reg, ", which is never defined");
+    if (!reg->def)
+        return;
     Life life = lives->of[reg->index];
     const Loop *loop = flow_node(lives->flow, place)->loop;
     if (!life.is_defined || !flow_dominates(lives->flow, reg->def->block, place))
@@ -245,22 +214,30 @@ static void check_condition_lives(const Verifier *verifier, const Block *block)
 
 /* ---- Whole functions ---- */
 
-bool verify_input(const Function *function, Strictness strictness, Diagnostics *diagnostics)
+bool verify_opcodes(const Function *function, Diagnostics *diagnostics)
 {
-    const Verifier verifier = {function, strictness, NULL, function->arena, diagnostics};
+    const Verifier verifier = {function, NULL, function->arena, diagnostics};
+    const Target *target = &function->target;
+    if (!target->name || target_has(target, FEATURE_UNSUPPORTED))
+        return true;
     unsigned errors = diagnostics->errors;
-    check_opcodes_exist(&verifier);
-    check_registers_defined(&verifier);
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INST (inst, block) {
+            if (form_exists(target, inst->form))
+                continue;
+            Buffer what = {.arena = verifier.arena};
+            buffer_format(&what, "does not exist on %s", target->name);
+            report_plainly(&verifier, inst, buffer_text(&what).start);
+        }
+    }
     return diagnostics->errors == errors;
 }
 
-bool verify_function(const Function *function, Strictness strictness, const char *after_pass,
-                     Arena *scratch, Diagnostics *diagnostics)
+bool verify_function(const Function *function, const char *after_pass, Arena *scratch,
+                     Diagnostics *diagnostics)
 {
-    const Verifier verifier = {function, strictness, after_pass, scratch, diagnostics};
+    const Verifier verifier = {function, after_pass, scratch, diagnostics};
     unsigned errors = diagnostics->errors;
-    check_opcodes_exist(&verifier);
-    check_registers_defined(&verifier);
     check_use_lists(&verifier);
     FOR_EACH_BLOCK (block, function)
         check_instructions(&verifier, block);

@@ -4,16 +4,12 @@
 
 #include "ir/ir.h"
 
-/* llc lets pass an opcode that the GPU lacks, and LLVM's tests rely on that. */
-typedef enum Strictness { VERIFY_STRICTLY, VERIFY_AS_LLC } Strictness;
+/* That the GPU has each opcode. It is quick, and apart from the rest because llc makes no such
+ * check and LLVM's tests rely on that. Diagnoses each fault. */
+bool verify_opcodes(const Function *function, Diagnostics *diagnostics);
 
-/* The quick checks that every input gets: the GPU has each opcode, and each register has a def.
- * Diagnoses each fault. */
-bool verify_input(const Function *function, Strictness strictness, Diagnostics *diagnostics);
-
-/* Those and all the others. `after_pass` names the pass that has just run, or is NULL for the
- * input. */
-bool verify_function(const Function *function, Strictness strictness, const char *after_pass,
-                     Arena *scratch, Diagnostics *diagnostics);
+/* Diagnoses each fault. `after_pass` names the pass that has just run, or is NULL for the input. */
+bool verify_function(const Function *function, const char *after_pass, Arena *scratch,
+                     Diagnostics *diagnostics);
 
 #endif
