@@ -214,7 +214,8 @@ bool parse_operand(Parser *parser, Operand *operand)
         return true;
     if (*in->at == '@')
         return parse_as_text(parser, OPERAND_GLOBAL, operand);
-    if (*in->at == '&' || *in->at == '!' || *in->at == '<')
+    /* A dot starts the mnemonic for an immediate, as in "S_DELAY_ALU .id0_VALU_DEP_1". */
+    if (*in->at == '.' || *in->at == '&' || *in->at == '!' || *in->at == '<')
         return parse_as_text(parser, OPERAND_OTHER, operand);
     return parse_keyword_operand(parser, operand);
 }

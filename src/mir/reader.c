@@ -15,7 +15,7 @@ MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
     reader->diagnostics = diagnostics;
     reader->module = module_start(arena, &reader->options, diagnostics);
     reader->opcodes.arena = reader->out.arena = arena;
-    reader->input = input_open(arena, source, diagnostics);
+    reader->lines = lines_open(arena, source, diagnostics);
     return reader;
 }
 
@@ -35,21 +35,21 @@ static bool is_empty_or_comment(Text line)
 /* Skips markers and comments, up to the first line that says something. */
 static DocumentKind find_document(MirReader *reader)
 {
-    Input *input = &reader->input;
+    Lines *lines = &reader->lines;
     Text line;
-    for (input_release(input); input_peek(input, &line); input_release(input)) {
+    for (lines_release(lines); lines_peek(lines, &line); lines_release(lines)) {
         if (!is_marker(line) && !is_empty_or_comment(line))
             return DOCUMENT_FUNCTION;
         const char *rest = is_marker(line) ? skip_blanks(line.start + 3) : "\n";
         if (*rest == '|' && line.start[0] == '-' && !reader->past_module)
             return DOCUMENT_MODULE;
         if (*rest != '\n' && *rest != '#') {
-            diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){rest, input->line}, "%s",
+            diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){rest, lines->line}, "%s",
                      *rest == '|' ? "only the first document may be an IR module"
                                   : "expected the end of the line");
             return DOCUMENT_END;
         }
-        input_skip(input, line);
+        lines_skip(lines, line);
     }
     return DOCUMENT_END;
 }
@@ -57,48 +57,48 @@ static DocumentKind find_document(MirReader *reader)
 /* Returns whether more of the module follows. */
 static bool read_module_piece(MirReader *reader)
 {
-    Input *input = &reader->input;
+    Lines *lines = &reader->lines;
     Text line;
-    if (!reader->in_module && input_peek(input, &line))
-        input_skip(input, line); /* "--- |" */
-    while (input_peek(input, &line) && !is_marker(line)) {
-        if (input_kept(input).length >= MODULE_PIECE || reader->diagnostics->errors >= MOST_ERRORS)
+    if (!reader->in_module && lines_peek(lines, &line))
+        lines_skip(lines, line); /* "--- |" */
+    while (lines_peek(lines, &line) && !is_marker(line)) {
+        if (lines_kept(lines).length >= MODULE_PIECE || reader->diagnostics->errors >= MOST_ERRORS)
             return true;
-        module_read_line(&reader->module, (Location){line.start, input->line});
-        input_skip(input, line);
+        module_read_line(&reader->module, (Location){line.start, lines->line});
+        lines_skip(lines, line);
     }
     return false;
 }
 
-static void read_function(Input *input)
+static void read_function(Lines *lines)
 {
     Text line;
-    while (input_peek(input, &line) && !is_marker(line))
-        input_skip(input, line);
+    while (lines_peek(lines, &line) && !is_marker(line))
+        lines_skip(lines, line);
 }
 
 Document mir_next_document(MirReader *reader)
 {
-    Input *input = &reader->input;
+    Lines *lines = &reader->lines;
     if (reader->diagnostics->errors >= MOST_ERRORS) {
         diagnose(reader->diagnostics, SEVERITY_NOTE, (Location){0}, "too many errors; stopping");
         return (Document){DOCUMENT_END};
     }
-    input_release(input);
+    lines_release(lines);
     Document document = {.kind = reader->in_module ? DOCUMENT_MODULE : find_document(reader)};
-    document.first_line = input->line;
+    document.first_line = lines->line;
     if (document.kind == DOCUMENT_MODULE)
         document.continues = reader->in_module = read_module_piece(reader);
     else if (document.kind == DOCUMENT_FUNCTION)
-        read_function(input);
+        read_function(lines);
     reader->past_module = true;
-    document.text = input_kept(input);
-    return input->failed ? (Document){DOCUMENT_END} : document;
+    document.text = lines_kept(lines);
+    return lines->failed ? (Document){DOCUMENT_END} : document;
 }
 
 Document mir_keep_document(Arena *arena, const Document *document)
 {
-    char *bytes = arena_take_zeroed(arena, 1 + document->text.length + INPUT_PADDING);
+    char *bytes = arena_take_zeroed(arena, 1 + document->text.length + LINE_PADDING);
     memcpy(bytes, document->text.start - 1, 1 + document->text.length);
     Document copy = *document;
     copy.text.start = bytes + 1;

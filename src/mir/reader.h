@@ -2,7 +2,7 @@
 #ifndef GCNOPT_MIR_READER_H
 #define GCNOPT_MIR_READER_H
 
-#include "mir/input.h"
+#include "mir/lines.h"
 #include "mir/module.h"
 #include "mir/opcodes.h"
 
@@ -10,7 +10,7 @@ struct MirReader {
     Arena *arena;
     MirOptions options;
     Diagnostics *diagnostics;
-    Input input;
+    Lines lines;
     Module module;
     bool in_module, past_module;
     Opcodes opcodes;

@@ -51,10 +51,7 @@ static bool advance_line(Yaml *yaml)
         return false;
 
     const char *start = in->at;
-    while (*in->at == ' ')
-        in->at++;
-    if (*in->at == '\t' && !yaml->depth)
-        scan_error(in, in->at, "YAML must be indented with spaces");
+    in->at = skip_blanks(start);
     if (!yaml->depth)
         yaml->indent = (unsigned)(in->at - start);
     return is_blank(*start) || (*start == '-' && is_separator(start[1])) ||

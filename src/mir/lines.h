@@ -1,14 +1,14 @@
 /* The source as lines, seen through one window that slides along it. */
-#ifndef GCNOPT_MIR_INPUT_H
-#define GCNOPT_MIR_INPUT_H
+#ifndef GCNOPT_MIR_LINES_H
+#define GCNOPT_MIR_LINES_H
 
 #include "mir/mir.h"
 
 /* So many bytes can be read past the end of any line, which lets the parser compare several bytes
  * at once without first asking how many are left. */
-enum { INPUT_PADDING = 32 };
+enum { LINE_PADDING = 32 };
 
-typedef struct Input {
+typedef struct Lines {
     MirSource source;
     Arena *arena;
     Diagnostics *diagnostics;
@@ -18,40 +18,40 @@ typedef struct Input {
     char *end;     /* of what has been read */
     uint32_t line; /* the number of the next line */
     bool at_end, failed;
-} Input;
+} Lines;
 
-Input input_open(Arena *arena, MirSource source, Diagnostics *diagnostics);
+Lines lines_open(Arena *arena, MirSource source, Diagnostics *diagnostics);
 
 /* Reads on until the next line is whole, and gives its newline. NULL at the end, or on an error. */
-const char *input_complete_line(Input *input);
+const char *lines_complete_line(Lines *lines);
 
 /* The next line, without its newline, until the following call. False if there is none. */
-static inline bool input_peek(Input *input, Text *line)
+static inline bool lines_peek(Lines *lines, Text *line)
 {
-    const char *newline = memchr(input->next, '\n', (size_t)(input->end - input->next));
+    const char *newline = memchr(lines->next, '\n', (size_t)(lines->end - lines->next));
     if (!newline)
-        newline = input_complete_line(input);
+        newline = lines_complete_line(lines);
     if (newline)
-        *line = text_between(input->next, newline);
+        *line = text_between(lines->next, newline);
     return newline;
 }
 
-static inline void input_skip(Input *input, Text line)
+static inline void lines_skip(Lines *lines, Text line)
 {
-    input->next += line.length + 1;
-    input->line++;
+    lines->next += line.length + 1;
+    lines->line++;
 }
 
 /* Lets go of all that comes before the next line. */
-static inline void input_release(Input *input)
+static inline void lines_release(Lines *lines)
 {
-    input->kept = input->next;
+    lines->kept = lines->next;
 }
 
 /* The lines skipped since the last release. */
-static inline Text input_kept(const Input *input)
+static inline Text lines_kept(const Lines *lines)
 {
-    return text_between(input->kept, input->next);
+    return text_between(lines->kept, lines->next);
 }
 
 #endif

@@ -1,0 +1,92 @@
+#include "mir/lines.h"
+
+#include "mir/limits.h"
+
+/* Pages of the window cost nothing until they are touched, so it starts large enough that a real
+ * function is rarely moved. Reads are small enough to stay in the cache. */
+enum { FIRST_WINDOW = 4 << 20, READ_SIZE = 64 << 10, READ_ROOM = READ_SIZE + LINE_PADDING };
+
+Lines lines_open(Arena *arena, MirSource source, Diagnostics *diagnostics)
+{
+    char *window = arena_take(arena, FIRST_WINDOW), *start = window + 1;
+    window[0] = '\n';
+    return (Lines){.source = source,
+                   .arena = arena,
+                   .diagnostics = diagnostics,
+                   .window = window,
+                   .limit = window + FIRST_WINDOW,
+                   .kept = start,
+                   .next = start,
+                   .end = start,
+                   .line = 1};
+}
+
+static void give_up(Lines *lines, const char *problem)
+{
+    diagnose(lines->diagnostics, SEVERITY_ERROR, (Location){0}, "line %u: %s", lines->line,
+             problem);
+    lines->at_end = lines->failed = true;
+    lines->end = lines->next;
+}
+
+/* Moves what is kept to the front of the window, or of a larger one, to make room for a read. */
+static void slide_window(Lines *lines)
+{
+    size_t held = (size_t)(lines->end - lines->kept), size = (size_t)(lines->limit - lines->window);
+    if (1 + held + READ_ROOM > size) {
+        lines->window = arena_take(lines->arena, 4 * size);
+        lines->limit = lines->window + 4 * size;
+        lines->window[0] = '\n';
+    }
+    char *start = lines->window + 1;
+    if (start != lines->kept)
+        memmove(start, lines->kept, held);
+    lines->next = start + (lines->next - lines->kept);
+    lines->kept = start;
+    lines->end = start + held;
+}
+
+static void read_more(Lines *lines)
+{
+    slide_window(lines);
+    ptrdiff_t count = lines->source.read(lines->source.context, lines->end, READ_SIZE);
+    if (count < 0) {
+        give_up(input, "the input cannot be read");
+        return;
+    }
+    lines->end += count;
+    lines->at_end = count == 0;
+    if (lines->at_end && lines->end != lines->next)
+        *lines->end++ = '\n';
+    memset(lines->end, 0, LINE_PADDING);
+}
+
+static void drop_byte_order_mark(Lines *lines)
+{
+    const Text mark = TEXT("\xef\xbb\xbf");
+    if (lines->line != 1 || !text_starts_with(text_between(lines->next, lines->end), mark))
+        return;
+    lines->kept = lines->next += mark.length;
+    lines->next[-1] = '\n';
+}
+
+const char *lines_complete_line(Lines *lines)
+{
+    while (!lines->at_end) {
+        size_t searched = (size_t)(lines->end - lines->next);
+        read_more(lines);
+        if (lines->failed)
+            break;
+        const char *from = lines->next + searched;
+        const char *newline = memchr(from, '\n', (size_t)(lines->end - from));
+        if ((newline ? newline : lines->end) - lines->next > LONGEST_LINE) {
+            give_up(lines, "the line is longer than 64 MiB");
+        } else if (lines->end - lines->kept > LONGEST_DOCUMENT) {
+            give_up(lines, "the function is longer than 1 GiB");
+        } else if (newline) {
+            drop_byte_order_mark(lines);
+            return newline;
+        }
+    }
+    return NULL;
+}
