@@ -51,7 +51,7 @@ static void read_more(Lines *lines)
     slide_window(lines);
     ptrdiff_t count = lines->source.read(lines->source.context, lines->end, READ_SIZE);
     if (count < 0) {
-        give_up(input, "the input cannot be read");
+        give_up(lines, "the input cannot be read");
         return;
     }
     lines->end += count;

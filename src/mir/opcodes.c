@@ -92,7 +92,7 @@ static const Opcode *new_opcode(Arena *arena, Form form)
         return opcode;
     Layout layout = form_layout(form);
     opcode->early_clobber = layout.early_clobber;
-    opcode->has_halves = layout.fields & FIELD_OP_SEL_HI;
+    opcode->has_halves = layout.fields & (FIELD_OP_SEL_HI | FIELD_NEG);
     opcode->has_neg_hi = layout.fields & FIELD_NEG;
     add_operand_columns(opcode, &operation->signature, layout);
     add_field_columns(opcode, &operation->signature, layout.fields);
