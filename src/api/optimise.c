@@ -1,8 +1,6 @@
 /* Running the passes on the current function, with whichever reports and checks are asked for. */
 #include "api/session.h"
 
-#include "check/verify.h"
-
 /* ---- Observing ---- */
 
 static bool is_explained(const GcnOpt *opt, const Rule *rule)
@@ -80,10 +78,8 @@ static bool run_pass(GcnOpt *opt, const Pass *pass, Function *function)
         return false;
     if (opt->options.print_after_all)
         print_after(opt, pass, function);
-    if (!opt->options.verify_machineinstrs)
-        return true;
-    arena_reset(&opt->scratch);
-    return verify_function(function, pass->name, &opt->scratch, &opt->source.diagnostics);
+    return !opt->options.verify_machineinstrs ||
+           session_verify(opt, &opt->source, function, pass->name);
 }
 
 static bool run_pipeline(GcnOpt *opt, Function *function)

@@ -103,13 +103,20 @@ void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input)
     source->reader = mir_open(&opt->arena, text, &opt->mir_options, &source->diagnostics);
 }
 
+bool session_verify(GcnOpt *opt, Source *source, const Function *function, const char *after_pass)
+{
+    if (!opt->options.as_llc && !verify_opcodes(function, &source->diagnostics))
+        return false;
+    if (!opt->options.verify_machineinstrs)
+        return true;
+    arena_reset(&opt->scratch);
+    return verify_function(function, after_pass, &opt->scratch, &source->diagnostics);
+}
+
 Function *session_parse(GcnOpt *opt, Source *source, const Document *document)
 {
     Function *function = mir_parse_function(source->reader, document, &opt->function_arena);
-    if (!function || !opt->options.verify_machineinstrs)
-        return function;
-    arena_reset(&opt->scratch);
-    return verify_function(function, NULL, &opt->scratch, &source->diagnostics) ? function : NULL;
+    return function && session_verify(opt, source, function, NULL) ? function : NULL;
 }
 
 static bool is_selected(GcnOpt *opt, Text name)
