@@ -3,6 +3,7 @@
 #define GCNOPT_TESTS_RANDOM_H
 
 #include "base/bits.h"
+#include "base/vector.h"
 #include "isa/op.h"
 
 typedef struct Random {
@@ -29,7 +30,7 @@ static inline bool chance(Random *random, unsigned percent)
     return random_below(random, 100) < percent;
 }
 
-#define ONE_OF(random, array) ((array)[random_below(random, sizeof(array) / sizeof *(array))])
+#define ONE_OF(random, array) ((array)[random_below(random, COUNT_OF(array))])
 
 /* An immediate for an operand of this type, as MIR would write it. */
 int64_t random_constant(Random *random, Type type);

@@ -1,0 +1,33 @@
+/* Models: the functions that the lit suite runs under %gcn-opt-checked. Each rule has its
+ * cases there, so quoting and mutating them reaches every rule and each of its conditions. */
+#ifndef GCNOPT_TESTS_MODELS_H
+#define GCNOPT_TESTS_MODELS_H
+
+#include "program.h"
+#include "random.h"
+
+typedef struct Model {
+    Program program;
+    const Function *function;
+    const char *passes; /* of its RUN line; NULL for the default pipeline */
+    bool as_llc;
+} Model;
+
+/* The models of one RUN line. */
+typedef VECTOR(Model) ModelGroup;
+
+typedef struct Models {
+    VECTOR(ModelGroup) groups;
+} Models;
+
+/* Reads every .mir file under the folder. False if there is no model. */
+bool models_load(Models *models, Arena *arena, const char *folder);
+
+/* Each RUN line is as likely as any other, however many functions it has. */
+static inline const Model *models_pick(const Models *models, Random *random)
+{
+    const ModelGroup *group = &models->groups.items[random_below(random, models->groups.count)];
+    return &group->items[random_below(random, group->count)];
+}
+
+#endif

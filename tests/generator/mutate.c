@@ -1,0 +1,124 @@
+/* Small changes to an instruction, which turn a pattern into its near misses. */
+#include "builder.h"
+
+static Operand *random_source(Builder *b, const Inst *draft)
+{
+    return &draft->src[random_below(b->random, draft->src_count)];
+}
+
+static Type source_type(const Inst *draft, const Operand *source)
+{
+    return has_trait(draft, TRAIT_GENERIC) || op_of(draft) == UNMODELLED
+               ? TYPE_NONE
+               : (Type)signature_of(draft)->src[source - draft->src];
+}
+
+static void change_constant(Builder *b, Inst *draft)
+{
+    Operand *source = random_source(b, draft);
+    if (!is_immediate(*source))
+        source = random_source(b, draft);
+    Type type = source_type(draft, source);
+    if (type == TYPE_NONE)
+        return;
+    bool stays_near = is_immediate(*source) && chance(b->random, 50);
+    *source = with_value(*source, immediate(stays_near ? random_neighbour(b->random, source->value)
+                                                       : random_constant(b->random, type)));
+}
+
+/* Where no class is known for the operand, the new value is within the old one's. */
+static void change_register(Builder *b, Place place, Inst *draft)
+{
+    Operand *source = random_source(b, draft);
+    Type type = source_type(draft, source);
+    unsigned banks = operand_banks(*source);
+    unsigned halves = operand_halves(*source);
+    if (type != TYPE_NONE && (!banks || chance(b->random, 20))) {
+        banks = chance(b->random, 50) ? BANK_VGPR : BANK_SGPR;
+        halves = type_bits(b->target, type) > 32 ? 4 : 2;
+    }
+    if (!halves || !is_power_of_two(banks) || (type == TYPE_NONE && !is_virtual(*source)))
+        return;
+    Operand value = any_value(b, place, (Bank)banks, halves, type);
+    if (value.kind &&
+        (type != TYPE_NONE || class_contains(operand_class(*source), operand_class(value))))
+        *source = with_value(*source, value);
+}
+
+static void swap_sources(Builder *b, Inst *draft)
+{
+    Operand *first = random_source(b, draft);
+    Operand *second = random_source(b, draft);
+    Operand kept = *first;
+    if (source_type(draft, first) == TYPE_NONE)
+        return;
+    *first = *second;
+    if (chance(b->random, 70))
+        *second = kept;
+}
+
+static void change_modifier(Builder *b, Inst *draft)
+{
+    if (source_type(draft, draft->src) != TYPE_NONE)
+        vary_modifiers(b, draft);
+}
+
+static void change_flags(Builder *b, Inst *draft)
+{
+    static const uint32_t flags[] = {INST_NSZ, INST_NNAN, INST_NOFPEXCEPT};
+    if (type_is_float(source_type(draft, draft->src)))
+        draft->flags ^= ONE_OF(b->random, flags);
+}
+
+static void change_encoding(Builder *b, Inst *draft)
+{
+    if (draft->form.encoding != ENCODING_FIXED)
+        draft->form = form_for(b->target, op_of(draft),
+                               (Encoding)(1 + random_below(b->random, ENCODING_COUNT - 1)));
+}
+
+/* Rows that lie near each other in the table are alike: other conditions, signs and widths. */
+static void change_op(Builder *b, Inst *draft)
+{
+    for (unsigned tries = 0; tries < 6 && is_inventable(op_of(draft)); tries++) {
+        unsigned near = op_of(draft) + random_below(b->random, 17) - 8;
+        Op op = near < OP_COUNT && chance(b->random, 60) ? (Op)near : random_op(b);
+        const Signature *signature = &operations[op].signature;
+        Inst trial = *draft;
+        trial.form = form_for(b->target, op, (Encoding)draft->form.encoding);
+        trial.traits = operations[op].traits;
+        if (is_inventable(op) && signature->dst_count == draft->dst_count &&
+            signature->src_count == draft->src_count && is_legal(b, &trial)) {
+            *draft = trial;
+            return;
+        }
+    }
+}
+
+static bool is_mutable(const Builder *b, const Inst *inst)
+{
+    return inst && inst->id >= b->fixed_insts && inst->src_count && !inst->bundling &&
+           !has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL | TRAIT_DEBUG) &&
+           !(inst->writes & (STATE_EXEC | STATE_MODE));
+}
+
+void mutate(Builder *b)
+{
+    static void (*const mutations[])(Builder *, Inst *) = {
+        change_constant, change_constant, change_constant, swap_sources, change_modifier,
+        change_modifier, change_flags,    change_encoding, change_op,    change_op};
+
+    Place place = random_place(b);
+    for (unsigned tries = 0; tries < 8 && !is_mutable(b, place.next); tries++)
+        place = random_place(b);
+    if (!is_mutable(b, place.next))
+        return;
+
+    Inst draft = copy_draft(b, place.next, 0);
+    if (chance(b->random, 20))
+        change_register(b, place, &draft);
+    else
+        ONE_OF(b->random, mutations)(b, &draft);
+    if (is_legal(b, &draft))
+        ir_replace(b->function, place.next, &draft);
+}

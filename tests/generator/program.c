@@ -1,0 +1,53 @@
+/* Parses and prints functions in memory. */
+#include "program.h"
+
+#include "check/verify.h"
+
+static ptrdiff_t read_program(void *context, char *bytes, size_t size)
+{
+    Program *unread = context;
+    Text *rest = unread->module.length ? &unread->module : &unread->function;
+    size_t count = rest->length < size ? rest->length : size;
+    memcpy(bytes, rest->start, count);
+    *rest = text_between(rest->start + count, text_end(*rest));
+    return (ptrdiff_t)count;
+}
+
+MirReader *program_open(Arena *arena, const Program *program, Diagnostics *diagnostics)
+{
+    Program *unread = ARENA_NEW(arena, Program);
+    *unread = *program;
+    MirOptions *options = ARENA_NEW(arena, MirOptions);
+    *options = (MirOptions){.cpu = program->cpu, .features = program->features, .simplify = true};
+    return mir_open(arena, (MirSource){read_program, unread}, options, diagnostics);
+}
+
+Parsed program_parse(Arena *arena, const Program *program, Diagnostics *diagnostics)
+{
+    Parsed parsed = {.reader = program_open(arena, program, diagnostics)};
+    do
+        parsed.document = mir_next_document(parsed.reader);
+    while (parsed.document.kind == DOCUMENT_MODULE);
+    if (parsed.document.kind == DOCUMENT_FUNCTION)
+        parsed.function = mir_parse_function(parsed.reader, &parsed.document, arena);
+    return parsed;
+}
+
+static bool add_to_buffer(void *buffer, const char *bytes, size_t size)
+{
+    buffer_add(buffer, (Text){bytes, size});
+    return true;
+}
+
+Text program_print(Arena *arena, const Parsed *parsed)
+{
+    Buffer out = {.arena = arena};
+    mir_print_function(parsed->reader, parsed->function, (MirSink){add_to_buffer, &out});
+    return buffer_text(&out);
+}
+
+bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics)
+{
+    return verify_opcodes(function, diagnostics) &&
+           verify_function(function, NULL, scratch, diagnostics);
+}
