@@ -1,0 +1,1 @@
+add_test_program(mutate mutate.c)
