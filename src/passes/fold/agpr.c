@@ -1,4 +1,210 @@
-/* AGPRs */
+/* Keeps the values of matrix instructions in AGPRs, where they would pass through VGPRs. */
 #include "passes/fold/fold.h"
 
-const RuleSet fold_agpr_rules = {0};
+static bool is_agpr(Operand operand)
+{
+    return operand_banks(operand) == BANK_AGPR;
+}
+
+static const RegClass *agpr_class_like(const Rewrite *rw, Operand operand)
+{
+    return class_for(rw->target, BANK_AGPR, operand_halves(operand));
+}
+
+/* The AGPR that a VGPR is a copy of, perhaps through a copy of a whole tuple; or OPERAND_NONE. */
+static Operand agpr_behind(Operand value)
+{
+    for (unsigned copies = 0; copies < 2; copies++) {
+        const Inst *copy = def_of(value);
+        if (!copy || op_of(copy) != COPY || !inst_is_move(copy))
+            break;
+        value = operand_part(copy->src[0], value.sub);
+        if (is_virtual(value) && is_stable(value) && is_agpr(value))
+            return value_of(value);
+    }
+    return (Operand){0};
+}
+
+/* ---- PHIs ---- */
+
+/* gfx908 moves an SGPR to an AGPR only through a VGPR, so one that several share must be kept. */
+static bool must_stay_in_vgpr(const Rewrite *rw, Operand value)
+{
+    const Inst *def = def_of(value);
+    return !target_has(rw->target, FEATURE_GFX90A) && operand_halves(value) == 2 &&
+           op_of(def) == COPY && is_sgpr(def->src[0]) && value.reg->use_count > 1;
+}
+
+static Operand copy_into_agpr(Rewrite *rw, Operand value)
+{
+    Operand agpr = rewrite_new_register(rw, agpr_class_like(rw, value));
+    Inst *copy = must_stay_in_vgpr(rw, value) ? DRAFT(rw, V_ACCVGPR_WRITE_B32, value)
+                                              : draft_move(rw, agpr, value);
+    copy->dst[0] = agpr;
+    return rewrite_insert_after(rw, def_of(value), copy);
+}
+
+/* v = phi (copy a), w  ==>  b = phi a, (copy w); v = copy b */
+static bool phi_to_agprs(Rewrite *rw, const Inst *phi)
+{
+    if (!target_has(rw->target, FEATURE_AGPRS) || !is_vgpr(phi->dst[0]) ||
+        !agpr_class_like(rw, phi->dst[0]))
+        return false;
+    bool reads_agpr = false;
+    for (unsigned i = 0; i < pair_count(phi); i++) {
+        const Inst *def = def_of(pair_value(phi, i));
+        if (!def || has_trait(def, TRAIT_TERMINATOR))
+            return false;
+        reads_agpr |= agpr_behind(pair_value(phi, i)).kind != OPERAND_NONE;
+    }
+    if (!reads_agpr)
+        return false;
+
+    Inst *draft = rewrite_edit(rw, phi);
+    for (size_t i = 0; i < pair_count(phi); i++) {
+        Operand agpr = agpr_behind(pair_value(phi, i));
+        draft->src[2 * i] =
+            agpr.kind != OPERAND_NONE ? agpr : copy_into_agpr(rw, value_of(pair_value(phi, i)));
+    }
+    draft->dst[0] = rewrite_new_register(rw, agpr_class_like(rw, phi->dst[0]));
+    rewrite_insert_after(rw, phi, draft_move(rw, phi->dst[0], draft->dst[0]));
+    return true;
+}
+
+static bool is_phi_input(const Use *use, const Block *block, Operand value)
+{
+    return op_of(use->user) == PHI && use->user->block == block && is_agpr(use->user->dst[0]) &&
+           same_value(*use->operand, value);
+}
+
+/* Gives every PHI of the block that reads `value` a copy of it made through a VGPR, if several do.
+ */
+static bool share_through_vgpr(Rewrite *rw, const Block *block, Operand value)
+{
+    unsigned readers = 0;
+    FOR_EACH_USE (use, value.reg)
+        readers += is_phi_input(use, block, value);
+    if (readers < 2)
+        return false;
+    Operand vgpr = rewrite_insert_after(rw, def_of(value), DRAFT(rw, V_ACCVGPR_READ_B32, value));
+    Operand agpr = rewrite_new_register(rw, agpr_class_like(rw, value));
+    agpr = rewrite_insert_after(rw, def_of(value), draft_move(rw, agpr, vgpr));
+    FOR_EACH_USE (use, value.reg)
+        if (is_phi_input(use, block, value))
+            rewrite_edit(rw, use->user)->src[source_index(use)] = agpr;
+    return true;
+}
+
+/* b = phi a, ...; c = phi a, ...  ==>  t = copy (read a); b = phi t, ...; c = phi t, ...
+ * gfx908 has no move between AGPRs, so each PHI would read `a` into a VGPR of its own. */
+static bool share_phi_input(Rewrite *rw, const Inst *last)
+{
+    if (!target_has(rw->target, FEATURE_AGPRS) || target_has(rw->target, FEATURE_GFX90A) ||
+        (last->next && op_of(last->next) == PHI))
+        return false;
+    bool shared = false;
+    for (const Inst *phi = last; phi; phi = phi->prev) {
+        for (unsigned i = 0; op_of(phi) == PHI && i < pair_count(phi); i++) {
+            const Change *staged = rewrite_staged(rw, phi);
+            Operand value = value_of(pair_value(staged ? staged->draft : phi, i));
+            if (def_of(value) && is_agpr(value) && operand_halves(value) == 2)
+                shared |= share_through_vgpr(rw, last->block, value);
+        }
+    }
+    return shared;
+}
+
+/* ---- Tuples ---- */
+
+/* One word of an AGPR tuple: an inline constant is written straight to an AGPR. */
+static Operand word_for_agprs(Rewrite *rw, const Inst *copy, Operand word)
+{
+    Operand constant = origin_of(word);
+    if (operand_halves(word) != 2 || !is_immediate(constant) ||
+        !is_inline_constant(rw->target, TYPE_B32, constant.value))
+        return value_of(word);
+    return rewrite_insert_before(rw, copy, DRAFT(rw, V_ACCVGPR_WRITE_B32, constant));
+}
+
+/* t = sequence x, y; a = copy t  ==>  a = sequence x, y, with `a` in AGPRs */
+static bool assemble_in_agprs(Rewrite *rw, const Inst *copy)
+{
+    if (!is_agpr(copy->dst[0]) || !inst_is_move(copy) || !def_of(copy->dst[0]) ||
+        copy->src[0].sub.halves)
+        return false;
+    Operand tuple = origin_of(copy->src[0]);
+    const Inst *sequence = def_of(tuple);
+    if (!sequence || op_of(sequence) != REG_SEQUENCE || tuple.sub.halves)
+        return false;
+    Inst *draft = draft_generic(rw, REG_SEQUENCE, copy->dst[0], sequence->src, sequence->src_count);
+    for (size_t i = 0; i < pair_count(sequence); i++) {
+        if (!require_readable_at(rw, sequence, pair_value(sequence, i), copy))
+            return false;
+        draft->src[2 * i] = word_for_agprs(rw, copy, pair_value(sequence, i));
+    }
+    return rewrite_replace(rw, copy, draft);
+}
+
+/* t = sequence (copy a), (copy b); store t  ==>  t = sequence a, b, in AGPRs; store t */
+static bool store_from_agprs(Rewrite *rw, const Inst *sequence)
+{
+    Operand tuple = sequence->dst[0];
+    if (!target_has(rw->target, FEATURE_GFX90A) || !def_of(tuple) || !is_vgpr(tuple) ||
+        !agpr_class_like(rw, tuple))
+        return false;
+    for (unsigned i = 0; i < pair_count(sequence); i++)
+        if (agpr_behind(pair_value(sequence, i)).kind == OPERAND_NONE)
+            return false;
+    if (tuple.reg->use_count != 1 || !is_stored_data(tuple.reg->uses))
+        return refuse(rw, sequence, "%s is not used only as the data of a store",
+                      name_of(rw, tuple));
+    Inst *draft = rewrite_edit(rw, sequence);
+    for (size_t i = 0; i < pair_count(sequence); i++)
+        draft->src[2 * i] = agpr_behind(pair_value(sequence, i));
+    rewrite_set_class(rw, tuple.reg, agpr_class_like(rw, tuple));
+    return true;
+}
+
+/* v = load; a = copy v  ==>  b = load, in AGPRs; a = copy b */
+static bool load_into_agprs(Rewrite *rw, const Inst *load)
+{
+    if (!target_has(rw->target, FEATURE_GFX90A) || load->dst_count != 1)
+        return false;
+    Operand loaded = load->dst[0];
+    if (!def_of(loaded) || !is_vgpr(loaded) || !agpr_class_like(rw, loaded) || !loaded.reg->uses)
+        return false;
+    const Inst *other = NULL;
+    bool reaches_agpr = false;
+    FOR_EACH_USE (use, loaded.reg) {
+        Op op = op_of(use->user);
+        if ((op == COPY || op == REG_SEQUENCE) && is_agpr(use->user->dst[0]))
+            reaches_agpr = true;
+        else
+            other = use->user;
+    }
+    if (!reaches_agpr)
+        return false;
+    if (other)
+        return refuse(rw, other, "%s is also used by %s", name_of(rw, loaded), mention(rw, other));
+    /* A D16 load is tied to the register whose other half it keeps. */
+    if (text_contains(*load->name, TEXT("_D16")) || text_starts_with(*load->name, TEXT("IMAGE_")))
+        return refuse(rw, load, "%s may have a source that shares its result's register",
+                      mention(rw, load));
+    rewrite_set_class(rw, loaded.reg, agpr_class_like(rw, loaded));
+    return true;
+}
+
+static const Rule rules[] = {
+    {"phi-to-agprs", "a PHI of copies from AGPRs moves to AGPRs", .at_inst = phi_to_agprs,
+     .ops = OPS(PHI)},
+    {"share-phi-input", "on gfx908, PHIs that read one AGPR share its trip through a VGPR",
+     .at_inst = share_phi_input, .ops = OPS(PHI)},
+    {"assemble-in-agprs", "a tuple that is copied to AGPRs is assembled there",
+     .at_inst = assemble_in_agprs, .ops = OPS(COPY)},
+    {"store-from-agprs", "a tuple of copies from AGPRs is stored from AGPRs",
+     .at_inst = store_from_agprs, .ops = OPS(REG_SEQUENCE)},
+    {"load-into-agprs", "a load that is only copied to AGPRs loads into them",
+     .at_inst = load_into_agprs, .traits = TRAIT_LOAD},
+};
+
+const RuleSet fold_agpr_rules = RULE_SET(rules);

@@ -33,4 +33,8 @@ Inst *draft_with(Rewrite *rw, const Use *use, Operand value);
 /* The operation that is a MAC or FMAC but for the tie, or UNMODELLED. */
 Op untied_form_of(Op op);
 
+/* Whether the use is the data that a memory instruction stores, which from gfx90a may be in AGPRs.
+ */
+bool is_stored_data(const Use *use);
+
 #endif

@@ -1,5 +1,4 @@
 /* Folding into instructions with no signature, which are mostly memory accesses. */
-#include "check/legal.h"
 #include "passes/fold/fold.h"
 
 static bool name_starts_with(const Inst *inst, Text prefix)
@@ -83,6 +82,17 @@ static bool fold_slot_into_scratch(Rewrite *rw, const Inst *def, const Use *use)
     return rewrite_replace(rw, access, draft);
 }
 
+bool is_stored_data(const Use *use)
+{
+    const Inst *store = use->user;
+    if (name_starts_with(store, TEXT("BUFFER_STORE_")) ||
+        name_starts_with(store, TEXT("SCRATCH_STORE_")))
+        return source_index(use) == 0;
+    return source_index(use) == 1 && (name_starts_with(store, TEXT("GLOBAL_STORE_")) ||
+                                      name_starts_with(store, TEXT("FLAT_STORE_")) ||
+                                      name_starts_with(store, TEXT("DS_WRITE_B")));
+}
+
 /* Whether llc gives the instruction's sources classes. It folds nothing into the others. */
 static bool has_classed_sources(const Inst *inst)
 {
@@ -117,8 +127,10 @@ static bool fold_copy_of_same_class(Rewrite *rw, const Inst *def, const Use *use
     Operand value = folded_value(def, use);
     if (!is_virtual(value) || !require_foldable(rw, def, value, user))
         return false;
-    const RegClass *class = operand_class(value), *wanted = use->operand->reg->class;
-    if (!class || !class_contains(wanted, class))
+    const RegClass *wanted = use->operand->reg->class;
+    if (target_has(rw->target, FEATURE_GFX90A) && is_stored_data(use) && !is_sgpr(*use->operand))
+        wanted = class_for(rw->target, BANK_VGPR | BANK_AGPR, wanted->halves);
+    if (!wanted || !rewrite_narrow(rw, value, wanted))
         return refuse(rw, user, "%s may not be able to read a register of %s's class",
                       mention(rw, user), name_of(rw, value));
     return rewrite_replace(rw, user, draft_with(rw, use, value));

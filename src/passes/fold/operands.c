@@ -111,32 +111,38 @@ static bool fold_into_setreg(Rewrite *rw, const Inst *def, const Use *use)
     return rewrite_replace(rw, use->user, draft);
 }
 
-/* t = sequence k, k; op t  ==>  op (k << 32 | k) */
-static bool fold_splat(Rewrite *rw, const Inst *def, const Use *use)
+/* Whether the use is a 64-bit source that reads a REG_SEQUENCE of constants. */
+static bool match_constant_pair(const Use *use, uint64_t *value)
 {
-    uint64_t value = 0;
-    if (!is_named_source(use) || !match_constant64(value_of(*use->operand), &value) ||
-        (uint32_t)value != value >> 32 || def->src_count != 4)
-        return false;
-    Type type = (Type)signature_of(use->user)->src[source_index(use)];
-    bool is_packed = type == TYPE_PK_F32 || type == TYPE_PK_B32;
-    Operand constant = is_packed ? immediate32((uint32_t)value) : immediate((int64_t)value);
-    if (!is_inline_constant(rw->target, type, constant.value))
-        return refuse(rw, def, "the pair %s is not an inline constant", name_of(rw, *use->operand));
-    return rewrite_replace(rw, use->user, draft_with(rw, use, constant));
+    Type type =
+        is_named_source(use) ? (Type)signature_of(use->user)->src[source_index(use)] : TYPE_NONE;
+    return (type == TYPE_B64 || type == TYPE_F64) &&
+           match_constant64(value_of(*use->operand), value);
 }
 
-/* t = sequence lo, hi; op t  ==>  op (hi << 32 | lo) */
-static bool fold_constant_pair(Rewrite *rw, const Inst *def, const Use *use)
+static bool fold_pair(Rewrite *rw, const Inst *sequence, const Use *use, uint64_t value)
+{
+    if (!is_inline_constant(rw->target, (Type)signature_of(use->user)->src[source_index(use)],
+                            (int64_t)value))
+        return refuse(rw, sequence, "the pair %s is not an inline constant",
+                      name_of(rw, *use->operand));
+    return rewrite_replace(rw, use->user, draft_with(rw, use, immediate((int64_t)value)));
+}
+
+/* t = sequence k, k; op t  ==>  op (k << 32 | k) */
+static bool fold_splat(Rewrite *rw, const Inst *sequence, const Use *use)
 {
     uint64_t value = 0;
-    if (!is_named_source(use) || !match_constant64(value_of(*use->operand), &value))
-        return false;
-    Type type = (Type)signature_of(use->user)->src[source_index(use)];
-    if ((type != TYPE_B64 && type != TYPE_F64) ||
-        !is_inline_constant(rw->target, type, (int64_t)value))
-        return refuse(rw, def, "the pair %s is not an inline constant", name_of(rw, *use->operand));
-    return rewrite_replace(rw, use->user, draft_with(rw, use, immediate((int64_t)value)));
+    return match_constant_pair(use, &value) && (uint32_t)value == value >> 32 &&
+           fold_pair(rw, sequence, use, value);
+}
+
+/* t = sequence j, k; op t  ==>  op (k << 32 | j) */
+static bool fold_constant_pair(Rewrite *rw, const Inst *sequence, const Use *use)
+{
+    uint64_t value = 0;
+    return match_constant_pair(use, &value) && (uint32_t)value != value >> 32 &&
+           fold_pair(rw, sequence, use, value);
 }
 
 /* t = copy x; op t.part  ==>  op x.part */

@@ -26,8 +26,6 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
         refuse(rw, producer, "%s does not zero the high half", mention(rw, producer));
         return NULL;
     }
-    if (!(producer->flags & user->flags & INST_NOFPEXCEPT) && (producer->reads & STATE_MODE) && 0)
-        return NULL;
     rewrite_revalue(rw, source.reg);
     rewrite_to_value(rw, user, source);
 
@@ -106,7 +104,6 @@ static bool fold_omod(Rewrite *rw, const Inst *inst)
     if (producer->omod || producer->clamp)
         return refuse(rw, def_of(scaled), "%s already has omod or clamp", mention(rw, producer));
     producer->omod = (uint8_t)omod;
-    producer->flags |= inst->flags & INST_NSZ & 0;
     return true;
 }
 
