@@ -6,6 +6,11 @@ static Type result_type(const Inst *inst)
     return (Type)signature_of(inst)->dst[0];
 }
 
+static bool may_raise_exception(const Inst *inst)
+{
+    return (inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT);
+}
+
 /* The draft of the instruction that gives `source` to `user` alone, which will now give the user's
  * result instead. NULL if there is none that can. */
 static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
@@ -24,6 +29,11 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
     if (result_type(user) == TYPE_F16 &&
         op_high_half(rw->target, op_of(producer)) != op_high_half(rw->target, op_of(user))) {
         refuse(rw, producer, "%s does not zero the high half", mention(rw, producer));
+        return NULL;
+    }
+    if (may_raise_exception(producer) || may_raise_exception(user)) {
+        const Inst *strict = may_raise_exception(user) ? user : producer;
+        refuse(rw, strict, "%s is not marked nofpexcept", mention(rw, strict));
         return NULL;
     }
     rewrite_revalue(rw, source.reg);

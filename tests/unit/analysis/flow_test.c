@@ -1,0 +1,105 @@
+#include "analysis/flow.h"
+#include "analysis/timeline.h"
+#include "base/bits.h"
+#include "ir/edit.h"
+#include "support/sample.h"
+
+enum { BLOCKS = 12 };
+
+static void make_random_graph(Function *function, uint64_t seed)
+{
+    for (unsigned i = 0; i < BLOCKS; i++)
+        ir_append_block(function, ARENA_NEW(function->arena, Block));
+    FOR_EACH_BLOCK (block, function) {
+        for (unsigned edge = 0; edge < 2; edge++) {
+            seed = hash_mix(seed, edge + 1);
+            if (seed % 8)
+                ir_add_edge(function, block, function->blocks.items[seed / 8 % BLOCKS], 0);
+        }
+    }
+}
+
+/* The blocks that the entry reaches without passing `avoided`, one bit each. */
+static unsigned reached_without(const Function *function, const Block *avoided)
+{
+    unsigned reached = avoided != function->blocks.items[0];
+    for (unsigned round = 0; round < BLOCKS; round++)
+        FOR_EACH_BLOCK (block, function)
+            for (uint32_t i = 0; (reached >> block->index & 1) && i < block->successors.count; i++)
+                if (block->successors.items[i].block != avoided)
+                    reached |= 1U << block->successors.items[i].block->index;
+    return reached;
+}
+
+static void dominance_agrees_with_its_definition(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        arena_reset(&arena);
+        Function function = {.arena = &arena};
+        make_random_graph(&function, seed);
+        const Flow *flow = flow_analyse(&function, &arena);
+        unsigned reachable = reached_without(&function, NULL);
+        assert_int_equal(flow->count, count_ones(reachable));
+        FOR_EACH_BLOCK (above, &function) {
+            unsigned cut_off = reachable & ~reached_without(&function, above);
+            FOR_EACH_BLOCK (below, &function)
+                assert_int_equal(flow_dominates(flow, above, below),
+                                 above == below || (cut_off >> below->index & 1));
+        }
+    }
+    arena_free(&arena);
+}
+
+static const char nested_loops[] = "bb.0:\n"
+                                   "S_CMP_EQ_U32 0, 0, implicit-def $scc\n"
+                                   "bb.1:\n"
+                                   "S_NOP 0\n"
+                                   "bb.2:\n"
+                                   "S_CBRANCH_SCC1 %bb.2, implicit $scc\n"
+                                   "bb.3:\n"
+                                   "$vcc_lo = S_MOV_B32 0\n"
+                                   "$exec = S_MOV_B64 -1\n"
+                                   "S_CBRANCH_VCCZ %bb.1, implicit $vcc\n"
+                                   "bb.4:\n"
+                                   "S_ENDPGM 0\n";
+
+static void only_a_loop_that_writes_exec_is_divergent(void **state)
+{
+    (void)state;
+    Sample sample;
+    sample_parse(&sample, "gfx900", nested_loops);
+    const Flow *flow = flow_analyse(sample.function, &sample.arena);
+    Block **blocks = sample.function->blocks.items;
+    assert_int_equal(flow_node(flow, blocks[2])->loop->depth, 2);
+    assert_ptr_equal(flow_node(flow, blocks[2])->loop->parent, flow_node(flow, blocks[3])->loop);
+    assert_false(flow_leaves_divergent_loop(flow, blocks[2], blocks[3]));
+    assert_true(flow_leaves_divergent_loop(flow, blocks[2], blocks[4]));
+    assert_false(flow_leaves_divergent_loop(flow, blocks[0], blocks[2]));
+    sample_free(&sample);
+}
+
+static void liveness_goes_round_loops_and_past_partial_writes(void **state)
+{
+    (void)state;
+    Sample sample;
+    sample_parse(&sample, "gfx900", nested_loops);
+    const Timeline *timeline = timeline_analyse(sample.function, &sample.arena);
+    assert_int_equal(timeline_live_before(timeline, sample_inst(&sample, 0)), STATE_VCC);
+    assert_int_equal(timeline_live_after(timeline, sample_inst(&sample, 5)), STATE_VCC | STATE_SCC);
+    assert_int_equal(timeline_live_before(timeline, sample_inst(&sample, 6)), 0);
+    assert_true(timeline_same_exec(timeline, sample_inst(&sample, 3), sample_inst(&sample, 4)));
+    assert_false(timeline_same_exec(timeline, sample_inst(&sample, 3), sample_inst(&sample, 5)));
+    sample_free(&sample);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(dominance_agrees_with_its_definition),
+        cmocka_unit_test(only_a_loop_that_writes_exec_is_divergent),
+        cmocka_unit_test(liveness_goes_round_loops_and_past_partial_writes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
