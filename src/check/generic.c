@@ -47,6 +47,8 @@ Violation check_generic(const Judge *judge)
         return NULL;
     if (inst->dst_count != 1 || !is_register(inst->dst[0]))
         return "needs one register for its result";
+    if (op != COPY && is_physical(inst->dst[0]))
+        return "needs a virtual register for its result";
     if (op != COPY)
         return check_pairs(judge, op == PHI ? OPERAND_BLOCK : OPERAND_SUBREG_INDEX);
     if (inst->src_count != 1)

@@ -153,7 +153,7 @@ bool needs_literal(const Judge *judge, unsigned index)
 static bool has_room_for_literal(const Judge *judge, Slot slot)
 {
     Form form = judge->inst->form;
-    if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE || form.encoding == ENCODING_SDWA)
+    if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE)
         return false;
     if (form.op == V_MAD_MIX_F32 || form.op == V_FMA_MIX_F32)
         return false;
@@ -224,6 +224,9 @@ static Violation check_constant(const Judge *judge, unsigned index)
     if (slot == SLOT_WIDE || slot == SLOT_CONSTANT)
         return check_wide_constant(judge, source);
 
+    /* From gfx9 on the hardware could take an inline constant, but llc's verifier will not. */
+    if (judge->inst->form.encoding == ENCODING_SDWA)
+        return "takes only registers in SDWA";
     bool stands_for_register = judge->is_lenient && source.kind == OPERAND_FRAME_INDEX;
     if (stands_for_register)
         return NULL;
