@@ -1,8 +1,9 @@
 #include "passes/passes.h"
 
-const Pass *const all_passes[] = {NULL};
+const Pass *const all_passes[] = {&fold_pass,  &tuples_pass,          &share_values_pass,
+                                  &order_pass, &share_constants_pass, NULL};
 
-const Pass *const default_pipeline[] = {NULL};
+const Pass *const default_pipeline[] = {&fold_pass, NULL};
 
 const Pass *pass_find(Text name)
 {

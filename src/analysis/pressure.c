@@ -1,0 +1,235 @@
+#include "analysis/pressure.h"
+
+#include <stdlib.h>
+#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
+
+/* A point stands for a run of instructions and keeps the highest load among them. Having a fixed
+ * number of points bounds the cost of each question. */
+enum { POINTS = 256 };
+
+/* A register with more uses than this keeps its old life: finding the new one would be slow. */
+enum { FEW_USES = 8 };
+
+typedef struct BankLoad {
+    int limit;
+    int at[POINTS];
+} BankLoad;
+
+struct Pressure {
+    const Flow *flow;
+    uint32_t inst_ids, reg_count; /* those made later are in no table */
+    uint32_t *positions;          /* by instruction id */
+    uint32_t *block_ends;         /* by block index */
+    uint32_t *loop_ends;          /* by the index of the header */
+    uint32_t length;
+    unsigned shift; /* from a position to its point */
+    Span *lives;    /* by register index */
+    BankLoad sgprs, vgprs;
+};
+
+static uint32_t later(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+static int higher(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static BankLoad *load_of(Pressure *pressure, const Reg *reg)
+{
+    return reg_bank(reg) == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
+}
+
+/* ---- Positions ---- */
+
+typedef struct Survey {
+    VECTOR(uint32_t) calls; /* their positions */
+    bool is_kernel;
+} Survey;
+
+static Survey number_instructions(Pressure *pressure, Arena *arena)
+{
+    const Flow *flow = pressure->flow;
+    Survey survey = {0};
+    for (uint32_t i = 0; i < flow->count; i++) {
+        const Block *block = flow->reverse_postorder[i];
+        FOR_EACH_INST (inst, block) {
+            if (has_trait(inst, TRAIT_CALL))
+                VECTOR_PUSH(arena, survey.calls, pressure->length);
+            pressure->positions[inst->id] = pressure->length;
+            pressure->length += !has_trait(inst, TRAIT_DEBUG);
+        }
+        survey.is_kernel |= block->last && op_of(block->last) == S_ENDPGM;
+        pressure->block_ends[block->index] = pressure->length;
+        for (const Loop *loop = flow_node(flow, block)->loop; loop; loop = loop->parent)
+            pressure->loop_ends[loop->header->index] = pressure->length;
+    }
+    return survey;
+}
+
+static uint32_t position_of(const Pressure *pressure, const Inst *inst)
+{
+    return inst->id < pressure->inst_ids ? pressure->positions[inst->id]
+                                         : pressure->block_ends[inst->block->index];
+}
+
+/* How long a value from block `home` must last to be read at `position`, in block `user`. */
+static uint32_t needed_until(const Pressure *pressure, const Block *home, const Block *user,
+                             uint32_t position)
+{
+    const Loop *loop = home == user ? NULL : flow_node(pressure->flow, user)->loop;
+    for (; loop && !loop_contains(pressure->flow, loop, home); loop = loop->parent)
+        position = pressure->loop_ends[loop->header->index];
+    return position;
+}
+
+static uint32_t last_position(const Pressure *pressure, const Reg *reg)
+{
+    uint32_t last = position_of(pressure, reg->def);
+    FOR_EACH_USE (use, reg) {
+        const Block *block = use->user->block;
+        uint32_t position = position_of(pressure, use->user);
+        if (op_of(use->user) == PHI) {
+            block = phi_block(use->user, source_index(use) / 2);
+            position = pressure->block_ends[block->index];
+        }
+        last = later(last, needed_until(pressure, reg->def->block, block, position));
+    }
+    return last;
+}
+
+static Span span_of(const Pressure *pressure, uint32_t first, uint32_t last)
+{
+    return (Span){(uint16_t)(first >> pressure->shift), (uint16_t)(last >> pressure->shift)};
+}
+
+/* ---- Loads and limits ---- */
+
+static bool occupies_registers(const Reg *reg)
+{
+    return reg->def && reg->uses && op_of(reg->def) != IMPLICIT_DEF;
+}
+
+/* Sums the change in load at each position into the highest load of each point, and returns the
+ * highest of all. */
+static int sum_changes(const Pressure *pressure, const int *changes, BankLoad *load)
+{
+    int live = 0, peak = 0;
+    for (uint32_t position = 0; position <= pressure->length; position++) {
+        live += changes[position];
+        int *at = &load->at[position >> pressure->shift];
+        *at = higher(*at, live);
+        peak = higher(peak, live);
+    }
+    return peak;
+}
+
+/* SGPRs are free until a kernel loses occupancy, or a function reaches those that it must save for
+ * its caller. VGPRs are never quite free, so a function gets few more than it needs already. */
+static void set_limits(Pressure *pressure, const Survey *survey, int vgpr_peak)
+{
+    pressure->sgprs.limit = survey->is_kernel ? TUNE(KS, 72) : TUNE(FS, 48);
+    int ceiling = survey->is_kernel ? TUNE(KV, 120) : TUNE(FV, 34);
+    int wanted = vgpr_peak + TUNE(SV, 4);
+    pressure->vgprs.limit = higher(vgpr_peak - TUNE(UV, 0), wanted < ceiling ? wanted : ceiling);
+
+    /* Only callee-saved registers outlive a call, and only a kernel has those for nothing. */
+    int saved_sgprs = survey->is_kernel ? TUNE(CS, 36) : 0;
+    uint32_t previous = POINTS;
+    for (uint32_t i = 0; i < survey->calls.count; i++) {
+        uint32_t point = survey->calls.items[i] >> pressure->shift;
+        if (point != previous) {
+            pressure->sgprs.at[point] += pressure->sgprs.limit - saved_sgprs;
+            pressure->vgprs.at[point] += pressure->vgprs.limit;
+        }
+        previous = point;
+    }
+}
+
+Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *arena)
+{
+    Pressure *pressure = ARENA_NEW(arena, Pressure);
+    pressure->flow = flow;
+    pressure->inst_ids = function->inst_ids;
+    pressure->reg_count = function->regs.count;
+    pressure->positions = ARENA_ARRAY(arena, uint32_t, function->inst_ids);
+    pressure->block_ends = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
+    pressure->loop_ends = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
+    pressure->lives = ARENA_ARRAY(arena, Span, function->regs.count);
+    Survey survey = number_instructions(pressure, arena);
+    while (pressure->length >> pressure->shift >= POINTS)
+        pressure->shift++;
+
+    int *sgpr_changes = ARENA_ARRAY(arena, int, pressure->length + 1);
+    int *vgpr_changes = ARENA_ARRAY(arena, int, pressure->length + 1);
+    for (uint32_t i = 0; i < function->regs.count; i++) {
+        const Reg *reg = function->regs.items[i];
+        if (!occupies_registers(reg))
+            continue;
+        uint32_t first = position_of(pressure, reg->def), last = last_position(pressure, reg);
+        int *changes = reg_bank(reg) == BANK_SGPR ? sgpr_changes : vgpr_changes;
+        changes[first] += reg_words(reg);
+        changes[last] -= reg_words(reg);
+        pressure->lives[i] = span_of(pressure, first, last);
+    }
+    sum_changes(pressure, sgpr_changes, &pressure->sgprs);
+    set_limits(pressure, &survey, sum_changes(pressure, vgpr_changes, &pressure->vgprs));
+    return pressure;
+}
+
+/* ---- Questions and updates. A span loads its points but the last, where the value dies. ---- */
+
+Span pressure_between(const Pressure *pressure, const Inst *from, const Inst *to)
+{
+    return span_of(pressure, position_of(pressure, from),
+                   needed_until(pressure, from->block, to->block, position_of(pressure, to)));
+}
+
+Span pressure_life(const Pressure *pressure, const Reg *reg)
+{
+    if (reg->index < pressure->reg_count)
+        return pressure->lives[reg->index];
+    return pressure_between(pressure, reg->def, reg->def);
+}
+
+bool pressure_has_room(const Pressure *pressure, Bank bank, int words, Span span)
+{
+    const BankLoad *load = bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
+    for (unsigned point = span.first; words > 0 && point < span.last; point++)
+        if (load->at[point] + words > load->limit)
+            return false;
+    return true;
+}
+
+/* Moves one end of a life from `from` to `to`, adding `words` to the points that it passes going
+ * forward and taking them from those that it passes going back. */
+static void move_end(BankLoad *load, unsigned from, unsigned to, int words)
+{
+    for (; from < to; from++)
+        load->at[from] += words;
+    for (; to < from; to++)
+        load->at[to] -= words;
+}
+
+void pressure_set_life(Pressure *pressure, const Reg *reg, Span life)
+{
+    if (reg->index >= pressure->reg_count)
+        return;
+    Span *old = &pressure->lives[reg->index];
+    move_end(load_of(pressure, reg), old->first, life.first, -reg_words(reg));
+    move_end(load_of(pressure, reg), old->last, life.last, reg_words(reg));
+    *old = life;
+}
+
+void pressure_note_fewer_uses(Pressure *pressure, const Reg *reg)
+{
+    if (reg->index >= pressure->reg_count || reg->use_count > FEW_USES)
+        return;
+    Span life = pressure->lives[reg->index];
+    life.last = life.first;
+    if (occupies_registers(reg))
+        life = span_of(pressure, position_of(pressure, reg->def), last_position(pressure, reg));
+    pressure_set_life(pressure, reg, life);
+}

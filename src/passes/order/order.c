@@ -1,0 +1,165 @@
+/* Reorders the runs of instructions that need many registers.
+ *
+ * Vector code reaches us one operation at a time over all its elements, so that every element's
+ * temporaries are alive at once. llc's scheduler starts from the order that it is given, and spills
+ * what it cannot untangle. */
+#include "passes/passes.h"
+
+#include "passes/order/schedule.h"
+#include "rewrite/match.h"
+#include <stdlib.h>
+#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
+
+/* A run is left as it is if it adds fewer VGPRs than this to those that are alive at its start. */
+enum { CROWDED = 16 };
+
+/* A unit with more operands ends its run, so that looking through a unit takes bounded time. */
+enum { MOST_OPERANDS = 80 };
+
+typedef struct Ordering {
+    Rewrite *rw;
+    const Timeline *timeline;
+    Tally tally;
+    Scheduler *scheduler;
+    VECTOR(Unit) run;
+    int load_before_run;
+} Ordering;
+
+/* ---- Units ---- */
+
+static bool has_unstable_register(const Inst *inst)
+{
+    FOR_EACH_OPERAND (operand, inst)
+        if (is_virtual(*operand) && !is_stable(*operand))
+            return true;
+    return false;
+}
+
+static bool accesses_memory(const Inst *inst)
+{
+    return inst->annotations && inst->annotations->memory.length;
+}
+
+static Freedom freedom_of(const Inst *inst)
+{
+    if (has_trait(inst, TRAIT_DEBUG))
+        return FREEDOM_FULL;
+    if (op_of(inst) == PHI || inst->bundling || has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL) ||
+        (inst->writes & (STATE_EXEC | STATE_MODE)) || has_unstable_register(inst))
+        return FREEDOM_NONE;
+    if (!inst_is_pure(inst))
+        return accesses_memory(inst) ? FREEDOM_STORE : FREEDOM_NONE;
+    if ((inst->reads | inst->writes) & (STATE_M0 | STATE_OTHER_REGISTERS))
+        return FREEDOM_FIXED;
+    return has_trait(inst, TRAIT_LOAD) && !inst_is_invariant_load(inst) ? FREEDOM_LOAD
+                                                                        : FREEDOM_FULL;
+}
+
+/* A unit that begins or ends with VCC or SCC alive must stay at its end of the block. */
+static Unit unit_from(const Timeline *timeline, const Inst *first)
+{
+    Unit unit = {first, first, FREEDOM_FULL};
+    if (!first->prev && timeline_live_before(timeline, first))
+        unit.freedom = FREEDOM_NONE;
+    unsigned operands = 0;
+    bool is_linked = false;
+    do {
+        Freedom freedom = freedom_of(unit.end);
+        unit.freedom = freedom > unit.freedom ? freedom : unit.freedom;
+        if (!has_trait(unit.end, TRAIT_DEBUG)) {
+            operands += operand_count(unit.end);
+            is_linked =
+                (is_linked || !first->prev || (unit.end->writes & (STATE_VCC | STATE_SCC))) &&
+                timeline_live_after(timeline, unit.end);
+        }
+        unit.end = unit.end->next;
+    } while (unit.end && (is_linked || has_trait(unit.end, TRAIT_DEBUG)));
+    if (is_linked || operands > MOST_OPERANDS)
+        unit.freedom = FREEDOM_NONE;
+    return unit;
+}
+
+/* ---- Runs ---- */
+
+static void stage_order(Rewrite *rw, const Unit *units, const uint32_t *order, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const Unit *unit = &units[order[i]];
+        for (const Inst *inst = unit->first; inst != unit->end; inst = inst->next)
+            rewrite_move_before(rw, inst, units[count - 1].end);
+    }
+}
+
+static void reorder_run(Ordering *ordering)
+{
+    Rewrite *rw = ordering->rw;
+    Tally *tally = &ordering->tally;
+    const Unit *units = ordering->run.items;
+    uint32_t count = ordering->run.count;
+    int old_peak = tally->peak;
+    if (count < CROWDED || old_peak - ordering->load_before_run < TUNE(CR, CROWDED) * VGPR_WEIGHT)
+        return;
+
+    for (uint32_t i = 0; i < count; i++)
+        tally_take_back(tally, &units[i]);
+    tally->load = tally->peak = ordering->load_before_run;
+    rewrite_begin(rw, units[0].first);
+    const uint32_t *order = schedule(ordering->scheduler, units, count, rw->drafts);
+    if (tally->peak + TUNE(MG, 4) * VGPR_WEIGHT > old_peak) {
+        refuse(rw, NULL, "no order was found that needs fewer registers");
+        return;
+    }
+    stage_order(rw, units, order, count);
+    rewrite_commit(rw);
+}
+
+static void start_run(Ordering *ordering)
+{
+    ordering->run.count = 0;
+    ordering->load_before_run = ordering->tally.peak = ordering->tally.load;
+}
+
+static void reorder_block(Ordering *ordering, const Block *block)
+{
+    start_run(ordering);
+    for (const Inst *next = block->first; next;) {
+        Unit unit = unit_from(ordering->timeline, next);
+        next = unit.end;
+        if (unit.freedom == FREEDOM_NONE)
+            reorder_run(ordering);
+        tally_add(&ordering->tally, &unit);
+        if (unit.freedom == FREEDOM_NONE)
+            start_run(ordering);
+        else
+            VECTOR_PUSH(ordering->rw->arena, ordering->run, unit);
+    }
+    reorder_run(ordering);
+}
+
+/* a1 a2 b1 b2 c1 c2  ==>  a1 b1 c1 a2 b2 c2
+ * One timeline serves throughout, since only instructions that have not moved are looked up. */
+static void order_depth_first(Rewrite *rw, const Function *function)
+{
+    if (!function->is_ssa)
+        return;
+    Ordering ordering = {.rw = rw, .timeline = rewrite_timeline(rw)};
+    ordering.tally.uses_met = ARENA_ARRAY(rw->arena, uint32_t, function->regs.count);
+    ordering.scheduler = scheduler_new(function, &ordering.tally, rw->arena);
+    const Flow *flow = rewrite_flow(rw);
+    for (uint32_t i = 0; i < flow->count; i++)
+        reorder_block(&ordering, flow->reverse_postorder[i]);
+}
+
+static const Rule rules[] = {
+    {"order-depth-first",
+     "finish one computation before starting the next, where that frees registers",
+     .at_function = order_depth_first},
+};
+
+static const RuleSet order_rules = RULE_SET(rules);
+
+const Pass order_pass = {
+    .name = "reorder",
+    .summary = "reorder instructions within a block to need fewer registers",
+    .sets = SETS(&order_rules),
+};

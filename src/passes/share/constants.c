@@ -1,0 +1,154 @@
+/* Shares the constants and addresses that are made more than once. Spare registers go first to
+ * those that are made most often. */
+#include "analysis/pressure.h"
+#include "passes/passes.h"
+#include "passes/share/merge.h"
+
+#include <stdlib.h>
+
+/* One making of a constant. */
+typedef struct Making {
+    const Reg *reg;
+    Operand value;
+    uint32_t rank; /* in reverse postorder */
+} Making;
+
+typedef VECTOR(Making) Makings;
+
+/* The makings of one constant in one kind of register. */
+typedef struct Group {
+    const Making *makings;
+    uint32_t count;
+} Group;
+
+/* ---- Collecting ---- */
+
+/* A PHI, a copy, a tuple or an accumulator needs a register of its own, and so a move anyway. */
+static bool is_only_read(const Reg *reg)
+{
+    FOR_EACH_USE (use, reg) {
+        const Inst *user = use->user;
+        if ((has_trait(user, TRAIT_GENERIC) && !has_trait(user, TRAIT_CALL)) ||
+            use->operand->tied_def || (has_trait(user, TRAIT_TIED) && source_index(use) == 2))
+            return false;
+    }
+    return reg->uses;
+}
+
+static Makings collect(Rewrite *rw, OperandKind kind)
+{
+    Makings makings = {0};
+    const Flow *flow = rewrite_flow(rw);
+    for (uint32_t i = 0; i < flow->count && rw->function->is_ssa; i++) {
+        FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
+            if (!inst->dst_count || def_of(inst->dst[0]) != inst)
+                continue;
+            const Reg *reg = inst->dst[0].reg;
+            Making making = {reg, constant_held_by(reg), makings.count};
+            if (making.value.kind == kind && is_only_read(reg))
+                VECTOR_PUSH(rw->arena, makings, making);
+        }
+    }
+    return makings;
+}
+
+/* ---- Grouping ---- */
+
+static int compare_numbers(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_symbols(const Text *a, const Text *b)
+{
+    int order = compare_numbers((int64_t)a->length, (int64_t)b->length);
+    return order ? order : memcmp(a->start, b->start, a->length);
+}
+
+static int compare_constants(const Making *a, const Making *b)
+{
+    int order = is_immediate(a->value) ? compare_numbers(a->value.value, b->value.value)
+                                       : compare_symbols(a->value.text, b->value.text);
+    if (!order)
+        order = compare_numbers(a->reg->class->banks, b->reg->class->banks);
+    return order ? order : compare_numbers(a->reg->class->halves, b->reg->class->halves);
+}
+
+static int by_constant_then_rank(const void *left, const void *right)
+{
+    const Making *a = left, *b = right;
+    int order = compare_constants(a, b);
+    return order ? order : compare_numbers(a->rank, b->rank);
+}
+
+static int by_falling_count(const void *left, const void *right)
+{
+    const Group *a = left, *b = right;
+    int order = compare_numbers(b->count, a->count);
+    return order ? order : compare_numbers(a->makings->rank, b->makings->rank);
+}
+
+/* ---- Sharing ---- */
+
+static void share_group(Merger *merger, Group group)
+{
+    const Inst *kept = group.makings[0].reg->def;
+    for (uint32_t i = 1; i < group.count; i++) {
+        const Inst *twin = group.makings[i].reg->def;
+        const Inst *merged = merge(merger, kept, twin);
+        kept = merged ? merged : twin;
+    }
+}
+
+static void share_makings(Rewrite *rw, Makings makings)
+{
+    if (makings.count < 2)
+        return;
+    qsort(makings.items, makings.count, sizeof(Making), by_constant_then_rank);
+    Group *groups = ARENA_ARRAY(rw->arena, Group, makings.count);
+    size_t count = 0;
+    for (uint32_t i = 0; i < makings.count; i++) {
+        if (!count || compare_constants(groups[count - 1].makings, &makings.items[i]))
+            groups[count++].makings = &makings.items[i];
+        groups[count - 1].count++;
+    }
+    qsort(groups, count, sizeof(Group), by_falling_count);
+    Merger merger = {.rw = rw};
+    for (size_t i = 0; i < count; i++)
+        share_group(&merger, groups[i]);
+}
+
+/* a = address of g ... b = address of g  ==>  one of them, where it dominates both */
+static void share_address(Rewrite *rw, const Function *function)
+{
+    (void)function;
+    share_makings(rw, collect(rw, OPERAND_GLOBAL));
+}
+
+/* a = k ... b = k  ==>  one of them, where it dominates both */
+static void share_constant(Rewrite *rw, const Function *function)
+{
+    (void)function;
+    share_makings(rw, collect(rw, OPERAND_IMMEDIATE));
+}
+
+static const Rule addresses[] = {
+    {"share-address", "work out a symbol's address once for several users",
+     .at_function = share_address},
+};
+
+const RuleSet address_rules = RULE_SET(addresses);
+
+static const Rule constants[] = {
+    {"share-constant", "keep one register for a constant that is moved several times",
+     .at_function = share_constant},
+};
+
+static const RuleSet constant_rules = RULE_SET(constants);
+
+const Pass share_constants_pass = {
+    .name = "share-constants",
+    .summary = "make each constant as seldom as the spare registers allow",
+    .sets = SETS(&constant_rules),
+    .erases_dead = true,
+};

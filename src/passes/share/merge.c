@@ -1,0 +1,333 @@
+#include "passes/share/merge.h"
+
+#include "analysis/lanes.h"
+#include "analysis/pressure.h"
+#include "rewrite/conditions.h"
+#include "rewrite/cost.h"
+#include "rewrite/match.h"
+#include <stdlib.h>
+#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
+
+/* How far back from a branch to look for a place where VCC and SCC are free. */
+enum { LONGEST_BACKTRACK = 8 };
+
+/* One attempt. For a plain hoist, `twin` is `kept`. */
+typedef struct Merge {
+    Rewrite *rw;
+    const Flow *flow;
+    const Timeline *timeline;
+    Pressure *pressure;
+    bool lanes_follow_edges;
+    const Inst *kept, *twin;
+    const Inst *place; /* `kept` if it stays; else what its copy goes before, or after if last */
+} Merge;
+
+Operand constant_held_by(const Reg *reg)
+{
+    const Inst *def = reg->def;
+    uint64_t value = 0;
+    if (!def)
+        return (Operand){0};
+    if (op_of(def) == SI_PC_ADD_REL_OFFSET)
+        return def->src[0];
+    if (op_of(def) == REG_SEQUENCE)
+        return match_constant64(value_of(def->dst[0]), &value) ? immediate((int64_t)value)
+                                                               : (Operand){0};
+    bool moves_immediate = def->src_count == 1 && is_immediate(def->src[0]) && inst_is_move(def);
+    return moves_immediate ? def->src[0] : (Operand){0};
+}
+
+static bool is_constant_register(Operand operand)
+{
+    return is_virtual(operand) && constant_held_by(operand.reg).kind != OPERAND_NONE;
+}
+
+/* ---- Lanes ---- */
+
+static bool works_by_lane(const Inst *inst)
+{
+    return (inst->reads & STATE_EXEC) || !is_sgpr(inst->dst[0]);
+}
+
+/* Whether an instruction at `place` runs for every lane that `inst`, which it dominates, does. */
+static bool serves(const Merge *merge, const Inst *place, const Inst *inst)
+{
+    if (place->block == inst->block)
+        return !works_by_lane(inst) || timeline_same_exec(merge->timeline, place, inst);
+    return !flow_leaves_divergent_loop(merge->flow, place->block, inst->block) &&
+           (!works_by_lane(inst) || runs_for_all_leaving(merge->timeline, place));
+}
+
+/* A compare writes 0 for each inactive lane, so where more lanes are active its mask differs. */
+static bool require_masks_read_by_lane(const Merge *merge, const Inst *inst)
+{
+    if (!works_by_lane(inst) || timeline_same_exec(merge->timeline, merge->place, inst))
+        return true;
+    for (unsigned i = 0; i < inst->dst_count; i++) {
+        Operand result = inst->dst[i];
+        if (is_virtual(result) && is_sgpr(result) && !is_read_by_lane(result.reg))
+            return refuse(merge->rw, inst, "the bits of %s for inactive lanes may be read",
+                          name_of(merge->rw, result));
+    }
+    return true;
+}
+
+/* ---- Finding a place ---- */
+
+/* The last instruction of a block but for its branches, and what sets VCC or SCC for them. */
+static const Inst *last_before_branching(const Merge *merge, const Block *block)
+{
+    const Inst *inst = block->last;
+    while (inst && has_trait(inst, TRAIT_TERMINATOR | TRAIT_DEBUG))
+        inst = inst->prev;
+    const Inst *free = inst;
+    for (unsigned i = 0; free && i < LONGEST_BACKTRACK; i++, free = free->prev)
+        if (!timeline_live_after(merge->timeline, free))
+            return free;
+    return free ? inst : NULL;
+}
+
+/* What an instruction hoisted into `block` would go before. NULL if that is the block's end. */
+static const Inst *landing_in(const Merge *merge, const Block *block)
+{
+    const Inst *last = last_before_branching(merge, block);
+    return last ? last->next : block->first;
+}
+
+static bool is_inside_loops_of(const Flow *flow, const Block *block, const Inst *inst)
+{
+    const Loop *loop = flow_node(flow, block)->loop;
+    return !loop || loop_contains(flow, loop, inst->block);
+}
+
+/* Climbs from `block` to one whose end serves both, and is in no loop that either is outside. */
+static bool find_place(Merge *merge, const Block *block)
+{
+    for (unsigned climbs = 0; block && climbs < LONGEST_BACKTRACK; climbs++) {
+        const FlowNode *node = flow_node(merge->flow, block);
+        if (!is_inside_loops_of(merge->flow, block, merge->kept) ||
+            !is_inside_loops_of(merge->flow, block, merge->twin)) {
+            block = flow_node(merge->flow, node->loop->header)->dominator;
+            continue;
+        }
+        merge->place = landing_in(merge, block);
+        if (!merge->place)
+            merge->place = block->last;
+        if (merge->place && block != merge->kept->block &&
+            runs_for_all_leaving(merge->timeline, merge->place))
+            return true;
+        block = node->dominator;
+    }
+    return refuse(merge->rw, merge->kept, "no place runs before it for every lane that needs it");
+}
+
+static bool is_defined_by_place(const Merge *merge, Operand source)
+{
+    const Inst *def = def_of(source);
+    if (!def)
+        return true;
+    if (def->block != merge->place->block)
+        return flow_dominates(merge->flow, def->block, merge->place->block);
+    const Inst *landing = landing_in(merge, def->block);
+    return !landing || timeline_precedes(merge->timeline, def, landing);
+}
+
+/* On a path that had no need of it, it must neither fault nor raise a flag. */
+static bool require_harmless(Rewrite *rw, const Inst *inst)
+{
+    if (has_trait(inst, TRAIT_LOAD))
+        return text_contains(inst->annotations->memory, TEXT("from got")) ||
+               refuse(rw, inst, "the load might fault on a path that did not make it");
+    return !(inst->reads & STATE_MODE) || (inst->flags & INST_NOFPEXCEPT) ||
+           refuse(rw, inst, "it might raise an exception on a path that did not run it");
+}
+
+static bool require_movable(const Merge *merge)
+{
+    FOR_EACH_SOURCE (source, merge->kept)
+        if (!is_defined_by_place(merge, *source) && !is_constant_register(*source))
+            return refuse(merge->rw, def_of(*source), "%s is not defined where both paths begin",
+                          name_of(merge->rw, *source));
+    return require_harmless(merge->rw, merge->kept) &&
+           require_masks_read_by_lane(merge, merge->kept);
+}
+
+/* ---- Pressure ---- */
+
+static uint16_t later_point(uint16_t a, uint16_t b)
+{
+    return a > b ? a : b;
+}
+
+static Span merged_life(const Merge *merge, unsigned result)
+{
+    Span life = pressure_between(merge->pressure, merge->place, merge->twin);
+    life.last =
+        later_point(life.last, pressure_between(merge->pressure, merge->place, merge->kept).last);
+    life.last =
+        later_point(life.last, pressure_life(merge->pressure, merge->kept->dst[result].reg).last);
+    life.last =
+        later_point(life.last, pressure_life(merge->pressure, merge->twin->dst[result].reg).last);
+    return life;
+}
+
+/* The registers of a bank that only the two read, and that the merged result takes the place of. */
+static int words_freed(const Merge *merge, Bank bank)
+{
+    int words = 0;
+    FOR_EACH_SOURCE (source, merge->kept)
+        if (def_of(*source) && reg_bank(source->reg) == bank && source->reg->use_count == 2 &&
+            !is_constant_register(*source))
+            words += reg_words(source->reg);
+    return words;
+}
+
+/* The merged life covers the two old ones, and needs new room before and between them. */
+static bool require_room(const Merge *merge)
+{
+    const Reg *reg = merge->kept->dst[0].reg;
+    Bank bank = reg_bank(reg);
+    int words = reg_words(reg) - words_freed(merge, bank);
+    Span life = merged_life(merge, 0), first = pressure_life(merge->pressure, reg);
+    Span second = pressure_life(merge->pressure, merge->twin->dst[0].reg);
+    Span gaps[] = {{life.first, first.first},
+                   {first.last, second.first},
+                   {later_point(first.last, second.last), life.last}};
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        if (!pressure_has_room(merge->pressure, bank, words, gaps[i]))
+            return refuse(merge->rw, merge->kept, "there is no %s to spare for keeping %s",
+                          bank == BANK_SGPR ? "SGPR" : "VGPR",
+                          name_of(merge->rw, merge->kept->dst[0]));
+    return true;
+}
+
+/* ---- Staging ---- */
+
+static Operand insert_at_place(const Merge *merge, Inst *draft)
+{
+    const Inst *landing = landing_in(merge, merge->place->block);
+    return landing ? rewrite_insert_before(merge->rw, landing, draft)
+                   : rewrite_insert_after(merge->rw, merge->place, draft);
+}
+
+/* A draft that does what `inst` does. A constant made of two halves becomes one move. */
+static Inst *draft_again(Rewrite *rw, const Inst *inst)
+{
+    if (op_of(inst) == REG_SEQUENCE && is_constant_register(inst->dst[0]))
+        return draft_move(rw, inst->dst[0], constant_held_by(inst->dst[0].reg));
+    Inst *draft = draft_copy(rw, inst);
+    FOR_EACH_OPERAND (operand, draft) {
+        operand->flags &= (uint8_t)~OPERAND_KILLED;
+        if (is_physical(*operand) && is_def(*operand))
+            operand->flags |= OPERAND_DEAD;
+    }
+    return draft;
+}
+
+/* Constants that it reads are made again beside it. */
+static void stage_hoist(const Merge *merge)
+{
+    Rewrite *rw = merge->rw;
+    Inst *draft = draft_again(rw, merge->kept);
+    draft->flags &= merge->twin->flags;
+    FOR_EACH_SOURCE (source, draft) {
+        if (is_defined_by_place(merge, *source))
+            continue;
+        Inst *constant = draft_again(rw, source->reg->def);
+        constant->dst[0] = rewrite_new_register(rw, source->reg->class);
+        source->reg = insert_at_place(merge, constant).reg;
+    }
+    insert_at_place(merge, draft);
+    rewrite_erase(rw, merge->kept);
+}
+
+static void stage_merge(const Merge *merge)
+{
+    const Inst *kept = merge->kept, *twin = merge->twin;
+    if (merge->place != kept)
+        stage_hoist(merge);
+    else if (kept->flags & ~twin->flags)
+        rewrite_edit(merge->rw, kept)->flags &= twin->flags;
+    if (twin == kept)
+        return;
+    for (unsigned i = 0; i < twin->dst_count; i++)
+        if (is_virtual(twin->dst[i]))
+            rewrite_forward(merge->rw, twin->dst[i].reg, kept->dst[i]);
+    rewrite_erase(merge->rw, twin);
+}
+
+static const Inst *commit_merge(const Merge *merge)
+{
+    const Inst *kept = merge->kept, *twin = merge->twin;
+    if ((kept->reads & STATE_MODE) && !require_same_mode(merge->rw, merge->place, twin))
+        return NULL;
+    if (!require_masks_read_by_lane(merge, twin) || !require_room(merge))
+        return NULL;
+    const Reg *result = kept->dst[0].reg;
+    Span life = merged_life(merge, 0);
+    stage_merge(merge);
+    if (!rewrite_commit(merge->rw))
+        return NULL;
+    pressure_set_life(merge->pressure, twin->dst[0].reg, (Span){life.first, life.first});
+    pressure_set_life(merge->pressure, result, life);
+    FOR_EACH_SOURCE (source, twin)
+        if (is_virtual(*source))
+            pressure_note_fewer_uses(merge->pressure, source->reg);
+    return result->def;
+}
+
+static const Inst *commit_hoist(Merge *merge, const Block *block)
+{
+    if (merge->flow->is_irreducible) {
+        refuse(merge->rw, NULL, "the function has a cycle that is not a simple loop");
+        return NULL;
+    }
+    return find_place(merge, block) && require_movable(merge) ? commit_merge(merge) : NULL;
+}
+
+/* ---- Attempts ---- */
+
+static Merge begin_merge(Merger *merger, const Inst *kept, const Inst *twin)
+{
+    Rewrite *rw = merger->rw;
+    if (!merger->is_prepared)
+        merger->lanes_follow_edges = lanes_follow_edges(rw->function);
+    merger->is_prepared = true;
+    rewrite_begin(rw, twin);
+    return (Merge){.rw = rw,
+                   .flow = rewrite_flow(rw),
+                   .timeline = rewrite_timeline(rw),
+                   .pressure = rewrite_pressure(rw),
+                   .lanes_follow_edges = merger->lanes_follow_edges,
+                   .kept = kept,
+                   .twin = twin,
+                   .place = kept};
+}
+
+static bool require_known_lanes(const Merge *merge)
+{
+    return merge->lanes_follow_edges || !works_by_lane(merge->kept) ||
+           refuse(merge->rw, merge->kept,
+                  "the function sets EXEC by other means than SI_IF and SI_LOOP");
+}
+
+const Inst *merge(Merger *merger, const Inst *kept, const Inst *twin)
+{
+    Merge attempt = begin_merge(merger, kept, twin);
+    if (kept->block == twin->block && serves(&attempt, kept, twin))
+        return commit_merge(&attempt);
+    if (!require_known_lanes(&attempt))
+        return NULL;
+    if (flow_dominates(attempt.flow, kept->block, twin->block) && serves(&attempt, kept, twin))
+        return commit_merge(&attempt);
+    return commit_hoist(&attempt, flow_common_dominator(attempt.flow, kept->block, twin->block));
+}
+
+const Inst *hoist_from_loop(Merger *merger, const Inst *inst)
+{
+    Merge attempt = begin_merge(merger, inst, inst);
+    const Block *header = flow_node(attempt.flow, inst->block)->loop->header;
+    if (!require_known_lanes(&attempt))
+        return NULL;
+    return commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
+}

@@ -1,0 +1,28 @@
+/* Merges two instructions that compute the same, where one can serve every lane of both and there
+ * are registers to keep its result in. */
+#ifndef GCNOPT_PASSES_SHARE_MERGE_H
+#define GCNOPT_PASSES_SHARE_MERGE_H
+
+#include "rewrite/rewrite.h"
+
+/* Start one as (Merger){.rw = rw}. */
+typedef struct Merger {
+    Rewrite *rw;
+    bool is_prepared;
+    bool lanes_follow_edges;
+} Merger;
+
+/* What a register holds whenever it is read: an immediate, or the symbol whose address it is.
+ * OPERAND_NONE if it is not such a constant. */
+Operand constant_held_by(const Reg *reg);
+
+/* Merges `twin` into `kept`, which comes before it in reverse postorder, and commits. Returns the
+ * instruction that now stands for both, or NULL after a refusal. */
+const Inst *merge(Merger *merger, const Inst *kept, const Inst *twin);
+
+/* Moves an instruction to just before its innermost loop, and commits. Returns the same way. */
+const Inst *hoist_from_loop(Merger *merger, const Inst *inst);
+
+extern const RuleSet address_rules;
+
+#endif

@@ -1,0 +1,171 @@
+/* A vector that is filled in one element at a time, in the arms of branches, is a chain of wide
+ * PHIs. llc's allocator copies the whole tuple wherever two of them overlap, so each is split here
+ * into PHIs of the elements that do change. */
+#include "passes/passes.h"
+
+#include "rewrite/match.h"
+
+enum { MOST_WORDS = 32, LONGEST_CHAIN = 8, MOST_INPUTS = 8 };
+
+static Subreg word_at(unsigned index)
+{
+    return (Subreg){(uint8_t)(2 * index), 2};
+}
+
+static bool is_undefined(Operand operand)
+{
+    const Inst *def = def_of(operand);
+    return (operand.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF);
+}
+
+/* ---- Following one word back ---- */
+
+/* What a part of an INSERT_SUBREG's result is a part of. */
+static Operand inserted_part(const Inst *insert, Subreg part)
+{
+    Subreg place = insert->src[2].sub;
+    if (part.offset + part.halves <= place.offset || place.offset + place.halves <= part.offset)
+        return operand_part(insert->src[0], part);
+    if (part.offset < place.offset)
+        return (Operand){0};
+    return operand_part(insert->src[1],
+                        (Subreg){(uint8_t)(part.offset - place.offset), part.halves});
+}
+
+/* Where a word was before it was copied or put into a tuple, or OPERAND_NONE. */
+static Operand one_step_back(Operand word)
+{
+    const Inst *def = def_of(word);
+    if (!def || op_of(def) == COPY)
+        return def ? operand_part(def->src[0], word.sub) : (Operand){0};
+    if (op_of(def) == REG_SEQUENCE)
+        return sequence_part(def, word.sub);
+    return op_of(def) == INSERT_SUBREG && word.sub.halves ? inserted_part(def, word.sub)
+                                                          : (Operand){0};
+}
+
+/* The earliest VGPR that holds a word of a tuple; OPERAND_NONE if the word is undefined. */
+static Operand source_of_word(Operand tuple, unsigned index)
+{
+    Operand source = operand_part(value_of(tuple), word_at(index)), word = source;
+    for (unsigned i = 0; i < LONGEST_CHAIN && is_virtual(word) && is_stable(word); i++) {
+        if (is_undefined(word))
+            return (Operand){0};
+        if (!is_vgpr(word) || operand_halves(word) != 2)
+            break;
+        source = value_of(word);
+        word = one_step_back(word);
+    }
+    return source;
+}
+
+/* ---- Splitting ---- */
+
+/* What one word of a PHI is on each of its edges. */
+typedef struct Word {
+    Operand inputs[MOST_INPUTS];
+    Operand only; /* its one defined value, if that is at hand on every edge */
+    bool is_defined;
+} Word;
+
+static Word word_of_phi(Rewrite *rw, const Inst *phi, unsigned index)
+{
+    Word word = {0};
+    bool varies = false;
+    for (unsigned i = 0; i < pair_count(phi); i++) {
+        Operand input = word.inputs[i] = source_of_word(pair_value(phi, i), index);
+        if (input.kind == OPERAND_NONE)
+            continue;
+        varies |= word.is_defined && !same_value(input, word.only);
+        word.only = input;
+        word.is_defined = true;
+    }
+    const Inst *def = def_of(word.only);
+    if (varies || !def || def->block == phi->block ||
+        !flow_dominates(rewrite_flow(rw), def->block, phi->block))
+        word.only = (Operand){0};
+    return word;
+}
+
+static Operand new_word(Rewrite *rw)
+{
+    return rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, 2));
+}
+
+static Operand stage_word_phi(Rewrite *rw, const Inst *phi, const Word *word)
+{
+    Inst *draft = draft_copy(rw, phi);
+    draft->dst[0] = new_word(rw);
+    for (size_t i = 0; i < pair_count(phi); i++) {
+        Operand input = word->inputs[i];
+        if (input.kind == OPERAND_NONE)
+            input = rewrite_insert_before_terminators(
+                rw, phi_block(phi, i), draft_generic(rw, IMPLICIT_DEF, new_word(rw), NULL, 0));
+        draft->src[2 * i] = input;
+    }
+    return rewrite_insert_before(rw, phi, draft);
+}
+
+static bool is_wide_vgpr_phi(const Inst *phi)
+{
+    unsigned halves = operand_halves(phi->dst[0]);
+    for (unsigned i = 0; i < pair_count(phi); i++)
+        if (!is_vgpr(pair_value(phi, i)) || !is_virtual(pair_value(phi, i)))
+            return false;
+    return def_of(phi->dst[0]) && is_vgpr(phi->dst[0]) && halves > 4 && halves <= 2 * MOST_WORDS &&
+           pair_count(phi) <= MOST_INPUTS;
+}
+
+/* phi({a, b}, {a, c})  ==>  {a, phi(b, c)}
+ * A word that is undefined on one edge may as well have the value that it has on the others. */
+static bool split_tuple_phi(Rewrite *rw, const Inst *phi)
+{
+    if (!is_wide_vgpr_phi(phi))
+        return false;
+    Operand pairs[2 * MOST_WORDS];
+    unsigned count = 0, phis = 0, words = operand_halves(phi->dst[0]) / 2;
+    bool has_undefined = false;
+    for (unsigned i = 0; i < words; i++) {
+        Word word = word_of_phi(rw, phi, i);
+        for (unsigned edge = 0; edge < pair_count(phi); edge++)
+            has_undefined |=
+                word.inputs[edge].kind == OPERAND_NONE && !is_undefined(pair_value(phi, edge));
+        if (!word.is_defined)
+            continue;
+        phis += !is_virtual(word.only);
+        pairs[count++] = is_virtual(word.only) ? word.only : stage_word_phi(rw, phi, &word);
+        pairs[count++] = subreg_index(word_at(i));
+    }
+    if (phis == words && !has_undefined)
+        return refuse(rw, NULL, "every word of %s changes", name_of(rw, phi->dst[0]));
+    rewrite_insert_after(
+        rw, phi, draft_generic(rw, count ? REG_SEQUENCE : IMPLICIT_DEF, phi->dst[0], pairs, count));
+    return rewrite_erase(rw, phi);
+}
+
+static void split_tuple_phis(Rewrite *rw, const Function *function)
+{
+    const Flow *flow = rewrite_flow(rw);
+    for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
+        const Inst *inst = flow->reverse_postorder[i]->first;
+        for (; inst && op_of(inst) == PHI; inst = inst->next) {
+            rewrite_begin(rw, inst);
+            if (inst->block && split_tuple_phi(rw, inst))
+                rewrite_commit(rw);
+        }
+    }
+}
+
+static const Rule rules[] = {
+    {"split-tuple-phi", "keep a PHI only for those words of a wide tuple that change",
+     .at_function = split_tuple_phis},
+};
+
+static const RuleSet tuple_rules = RULE_SET(rules);
+
+const Pass tuples_pass = {
+    .name = "split-tuples",
+    .summary = "take wide PHIs apart",
+    .sets = SETS(&tuple_rules),
+    .erases_dead = true,
+};

@@ -1,0 +1,202 @@
+/* Prices instructions as they will be in the final code, once constants are folded and encodings
+ * shrunk. A move of a constant is charged to the instruction that needs it. */
+#include "rewrite/cost.h"
+
+#include "rewrite/match.h"
+
+/* Time is in quarters of a full-rate issue cycle. */
+typedef struct Cost {
+    int time, bytes;
+} Cost;
+
+enum { CYCLE = 4, WORD_BYTES = 4 };
+
+static const Cost FREE = {0, 0};
+static const Cost MOVE = {CYCLE, WORD_BYTES};
+static const Cost LITERAL = {0, WORD_BYTES};
+/* Less than a move with a literal, since constants recur and share-constants then makes one do. */
+static const Cost HELD_CONSTANT = {3 * CYCLE / 4, 6};
+
+static void add_cost(Cost *sum, Cost cost, int times)
+{
+    sum->time += times * cost.time;
+    sum->bytes += times * cost.bytes;
+}
+
+/* ---- Sources ---- */
+
+static const Inst *staged_def_of(const Rewrite *rw, Operand source)
+{
+    for (uint32_t i = 0; is_virtual(source) && i < rw->changes.count; i++) {
+        const Inst *draft = rw->changes.items[i].draft;
+        if (draft && draft->dst_count && same_value(draft->dst[0], source))
+            return draft;
+    }
+    return NULL;
+}
+
+/* The immediate or symbol that a source holds, in place or through one move; else the source. */
+static Operand constant_in(const Rewrite *rw, Operand source)
+{
+    const Inst *def = def_of(source) ? def_of(source) : staged_def_of(rw, source);
+    return def && inst_is_move(def) && !is_register(def->src[0]) ? def->src[0] : source;
+}
+
+/* A move that others use is there whatever becomes of this user. */
+static Cost cost_of_holding(Operand source)
+{
+    return is_virtual(source) && source.reg->use_count > 1 ? FREE : HELD_CONSTANT;
+}
+
+static bool is_true_vgpr(const Rewrite *rw, Operand source)
+{
+    return is_vgpr(source) && is_register(constant_in(rw, source));
+}
+
+/* Whether it is, or will be shrunk to, a 32-bit encoding. A mask is taken to get VCC. */
+static bool will_be_short(const Rewrite *rw, const Inst *inst)
+{
+    const Target *target = rw->target;
+    Op op = op_of(inst);
+    if (inst->form.encoding != ENCODING_E64)
+        return inst->form.encoding == ENCODING_E32 ||
+               (inst->form.encoding == ENCODING_FIXED && has_trait(inst, TRAIT_SALU));
+    if (!form_exists(target, form_for(target, op, ENCODING_E32)) || !inst_is_plain(inst))
+        return false;
+    return inst->src_count < 2 || is_true_vgpr(rw, inst->src[1]) ||
+           (operations[op].swapped && is_true_vgpr(rw, inst->src[0]));
+}
+
+static bool has_room_for_literal(const Target *target, const Inst *inst, bool is_short)
+{
+    if (target_has(target, FEATURE_VOP3_LITERAL))
+        return inst->form.encoding != ENCODING_SDWA;
+    /* Before gfx10, reading a mask takes the whole constant bus. */
+    return is_short && signature_of(inst)->src[2] != TYPE_MASK;
+}
+
+/* ---- Instructions ---- */
+
+static Cost cost_of_operation(const Rewrite *rw, const Inst *inst)
+{
+    const Target *target = rw->target;
+    bool is_short = will_be_short(rw, inst);
+    bool takes_literal = has_room_for_literal(target, inst, is_short);
+    bool takes_inline = inst->form.encoding != ENCODING_SDWA || target->generation > GFX8;
+    Cost cost = {CYCLE * operations[op_of(inst)].cycles, (is_short ? 1 : 2) * WORD_BYTES};
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        Operand constant = constant_in(rw, inst->src[i]);
+        if (is_register(constant))
+            continue;
+        if (takes_inline && is_immediate(constant) &&
+            is_inline_constant(target, (Type)signature_of(inst)->src[i], constant.value))
+            continue;
+        add_cost(&cost, takes_literal ? LITERAL : cost_of_holding(inst->src[i]), 1);
+        takes_literal = false;
+    }
+    return cost;
+}
+
+/* The allocator merges registers of one bank, unless the high half of one is to be a low half. */
+static Cost cost_of_placing(const Rewrite *rw, Operand result, Subreg place, Operand source)
+{
+    const Inst *def = def_of(source);
+    if ((source.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF))
+        return FREE;
+    if (!is_register(constant_in(rw, source)))
+        return HELD_CONSTANT;
+    Cost cost = FREE;
+    if (!(operand_banks(result) & operand_banks(source)) || (source.sub.offset ^ place.offset) & 1)
+        add_cost(&cost, MOVE, (int)(operand_halves(source) + 1) / 2);
+    return cost;
+}
+
+static Cost cost_of(const Rewrite *rw, const Inst *inst)
+{
+    Cost cost = FREE;
+    if (op_of(inst) == REG_SEQUENCE) {
+        for (unsigned i = 0; i < pair_count(inst); i++)
+            add_cost(
+                &cost,
+                cost_of_placing(rw, inst->dst[0], sequence_place(inst, i), pair_value(inst, i)), 1);
+    } else if (inst_is_move(inst)) {
+        if (is_register(inst->src[0]))
+            cost = op_of(inst) == COPY
+                       ? cost_of_placing(rw, inst->dst[0], WHOLE_REGISTER, inst->src[0])
+                       : MOVE;
+    } else if (op_of(inst) == UNMODELLED) {
+        add_cost(&cost, MOVE, 2);
+    } else if (!has_trait(inst, TRAIT_GENERIC)) {
+        cost = cost_of_operation(rw, inst);
+    }
+    return cost;
+}
+
+/* ---- Weighing ---- */
+
+Pressure *rewrite_pressure(Rewrite *rw)
+{
+    if (!rw->pressure)
+        rw->pressure = pressure_analyse(rw->function, rewrite_flow(rw), rw->arena);
+    return rw->pressure;
+}
+
+typedef struct Balance {
+    Cost before, after;
+    int time_in_loop; /* what the anchor's loop gains or loses on each iteration */
+} Balance;
+
+static uint32_t loop_depth(Rewrite *rw, const Block *block)
+{
+    const Loop *loop = flow_node(rewrite_flow(rw), block)->loop;
+    return loop ? loop->depth : 0;
+}
+
+static Balance weigh(Rewrite *rw)
+{
+    Balance balance = {0};
+    const Block *home = rw->anchor->block;
+    for (uint32_t i = 0; i < rw->changes.count; i++) {
+        const Change *change = &rw->changes.items[i];
+        if (!change_removes(change) && !change->draft)
+            continue;
+        Cost before = change_removes(change) ? cost_of(rw, change->inst) : FREE;
+        Cost after = change->draft ? cost_of(rw, change->draft) : FREE;
+        add_cost(&balance.before, before, 1);
+        add_cost(&balance.after, after, 1);
+        const Block *block = change->inst ? change->inst->block : change->block;
+        if (block == home || loop_depth(rw, block) >= loop_depth(rw, home))
+            balance.time_in_loop += after.time - before.time;
+    }
+    return balance;
+}
+
+static bool require_at_most(Rewrite *rw, int most_added_bytes)
+{
+    if (!require_encodable(rw))
+        return false;
+    rewrite_erase_unused(rw);
+    Balance balance = weigh(rw);
+    int time = balance.after.time - balance.before.time;
+    int bytes = balance.after.bytes - balance.before.bytes;
+    if (time > 0)
+        return refuse(rw, NULL, "it would take more cycles");
+    if (time == 0 && bytes > most_added_bytes)
+        return refuse(rw, NULL, "it would save neither cycles nor bytes");
+    return balance.time_in_loop <= 0 || refuse(rw, NULL, "it would move work into a loop");
+}
+
+bool require_gain(Rewrite *rw)
+{
+    return require_at_most(rw, -1);
+}
+
+bool require_no_loss(Rewrite *rw)
+{
+    return require_at_most(rw, 0);
+}
+
+bool replace_if_cheaper(Rewrite *rw, const Inst *inst, Inst *draft)
+{
+    return rewrite_replace(rw, inst, draft) && require_gain(rw);
+}

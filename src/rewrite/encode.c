@@ -1,0 +1,138 @@
+/* Makes staged drafts encodable, by moving the sources that they cannot hold into registers. */
+#include "rewrite/cost.h"
+
+#include "check/legal.h"
+
+/* The cheaper a source is to keep in place, the sooner it gets its turn at the constant bus. */
+typedef enum SourceKind { SOURCE_INLINE, SOURCE_REGISTER, SOURCE_LITERAL, SOURCE_KINDS } SourceKind;
+
+/* A draft whose sources are being replaced by registers that do not exist yet. */
+typedef struct Fitting {
+    Inst *draft;
+    Operand wanted[MAX_SOURCES];
+    Reg stand_ins[MAX_SOURCES];
+} Fitting;
+
+static Type source_type(const Inst *draft, unsigned index)
+{
+    return (Type)signature_of(draft)->src[index];
+}
+
+static SourceKind kind_of(const Rewrite *rw, Type type, Operand source)
+{
+    if (is_register(source))
+        return SOURCE_REGISTER;
+    bool is_inline = is_immediate(source) && is_inline_constant(rw->target, type, source.value);
+    return is_inline ? SOURCE_INLINE : SOURCE_LITERAL;
+}
+
+static const RegClass *class_to_hold(const Rewrite *rw, const Inst *draft, unsigned index,
+                                     Bank bank)
+{
+    unsigned halves = type_bits(rw->target, source_type(draft, index)) / 16;
+    if (halves == 1 && (bank == BANK_SGPR || draft->form.variant != VARIANT_TRUE16))
+        halves = 2;
+    return class_for(rw->target, bank, halves);
+}
+
+static void use_stand_in(const Rewrite *rw, Fitting *fitting, unsigned index, Bank bank)
+{
+    Reg *stand_in = &fitting->stand_ins[index];
+    stand_in->class = class_to_hold(rw, fitting->draft, index, bank);
+    fitting->draft->src[index] = with_value(fitting->wanted[index], virtual_register(stand_in));
+}
+
+static bool has_stand_in(const Fitting *fitting, unsigned index)
+{
+    Operand source = fitting->draft->src[index];
+    return is_virtual(source) && source.reg == &fitting->stand_ins[index];
+}
+
+/* A VALU instruction can read anything from a VGPR, and a SALU one any constant from an SGPR. */
+static bool can_be_moved(const Inst *draft, unsigned index)
+{
+    Operand source = draft->src[index];
+    Type type = source_type(draft, index);
+    if (type == TYPE_MASK || type == TYPE_SCC || is_vgpr(source))
+        return false;
+    return has_trait(draft, TRAIT_VALU) || !is_register(source);
+}
+
+/* Puts a source back in place if that is legal, or else a constant into an SGPR. */
+static void relax(Rewrite *rw, Fitting *fitting, unsigned index, Bank home)
+{
+    fitting->draft->src[index] = fitting->wanted[index];
+    if (draft_is_legal(rw, fitting->draft))
+        return;
+    use_stand_in(rw, fitting, index, BANK_SGPR);
+    if (is_register(fitting->wanted[index]) || !draft_is_legal(rw, fitting->draft))
+        use_stand_in(rw, fitting, index, home);
+}
+
+/* Starts from the form with every source in a register, which is legal if any is. */
+static bool fit_sources(Rewrite *rw, Fitting *fitting)
+{
+    Inst *draft = fitting->draft;
+    Bank home = has_trait(draft, TRAIT_VALU) ? BANK_VGPR : BANK_SGPR;
+    for (unsigned i = 0; i < draft->src_count; i++) {
+        fitting->wanted[i] = draft->src[i];
+        if (can_be_moved(draft, i))
+            use_stand_in(rw, fitting, i, home);
+    }
+    Violation violation = legal_check(rw->function, draft);
+    if (violation)
+        return refuse(rw, NULL, "%s %s", opcode_of(rw, draft), violation);
+
+    for (SourceKind kind = SOURCE_INLINE; kind < SOURCE_KINDS; kind++)
+        for (unsigned i = 0; i < draft->src_count; i++)
+            if (has_stand_in(fitting, i) &&
+                kind_of(rw, source_type(draft, i), fitting->wanted[i]) == kind)
+                relax(rw, fitting, i, home);
+    return true;
+}
+
+/* Stages `move` just ahead of the change at `index`, since drafts go in the order staged. */
+static Operand insert_ahead_of(Rewrite *rw, uint32_t index, Inst *move)
+{
+    Change user = rw->changes.items[index];
+    Operand value = user.inst ? rewrite_insert_before(rw, user.inst, move)
+                              : rewrite_insert_before_terminators(rw, user.block, move);
+    Change *changes = rw->changes.items, inserted = VECTOR_LAST(rw->changes);
+    for (uint32_t i = rw->changes.count - 1; i > index; i--) {
+        changes[i] = changes[i - 1];
+        if (change_removes(&changes[i]))
+            changes[i].inst->change = i;
+    }
+    changes[index] = inserted;
+    return value;
+}
+
+/* Leaves `index` at the same change, past the moves that now precede it. */
+static bool encode_change(Rewrite *rw, uint32_t *index)
+{
+    Fitting fitting = {.draft = rw->changes.items[*index].draft};
+    Inst *draft = fitting.draft;
+    if (!draft || !has_trait(draft, TRAIT_VALU | TRAIT_SALU) || has_trait(draft, TRAIT_GENERIC) ||
+        draft_is_legal(rw, draft))
+        return true;
+    if (!fit_sources(rw, &fitting))
+        return false;
+    for (unsigned i = 0; i < draft->src_count; i++) {
+        if (!has_stand_in(&fitting, i))
+            continue;
+        Operand holder = rewrite_new_register(rw, fitting.stand_ins[i].class);
+        Inst *move = draft_move(rw, holder, fitting.wanted[i]);
+        if (!move)
+            return refuse(rw, NULL, "no move can hold a source of %s", opcode_of(rw, draft));
+        draft->src[i] = with_value(fitting.wanted[i], insert_ahead_of(rw, (*index)++, move));
+    }
+    return true;
+}
+
+bool require_encodable(Rewrite *rw)
+{
+    for (uint32_t i = 0; i < rw->changes.count; i++)
+        if (!encode_change(rw, &i))
+            return false;
+    return true;
+}
