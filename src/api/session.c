@@ -103,9 +103,27 @@ void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input)
     source->reader = mir_open(&opt->arena, text, &opt->mir_options, &source->diagnostics);
 }
 
+static void deliver_as_warning(void *receiver, const Diagnostic *error)
+{
+    Diagnostic warning = *error;
+    warning.severity = SEVERITY_WARNING;
+    deliver(receiver, &warning);
+}
+
+/* An opcode that the GPU lacks does no harm to a run that only reads and prints. */
+static bool check_opcodes(const GcnOpt *opt, Source *source, const Function *function)
+{
+    if (opt->pipeline.count || opt->options.verify_machineinstrs)
+        return verify_opcodes(function, &source->diagnostics);
+    Diagnostics lenient = source->diagnostics;
+    lenient.receive = deliver_as_warning;
+    verify_opcodes(function, &lenient);
+    return true;
+}
+
 bool session_verify(GcnOpt *opt, Source *source, const Function *function, const char *after_pass)
 {
-    if (!opt->options.as_llc && !verify_opcodes(function, &source->diagnostics))
+    if (!opt->options.as_llc && !check_opcodes(opt, source, function))
         return false;
     if (!opt->options.verify_machineinstrs)
         return true;
