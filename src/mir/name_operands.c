@@ -81,19 +81,37 @@ static bool has_shape(Inst *draft, const Shape *shape)
     return !*letter && draft->dst_count == 1 && !is_implicit(draft->dst[0]);
 }
 
+/* Makes room for the written operands in another order, and for a signature's beside them. */
+static Operand *spare_operands(Parser *parser)
+{
+    while (parser->spare.count < parser->written.operands.count + MAX_RESULTS + MAX_SOURCES)
+        VECTOR_PUSH(parser->arena, parser->spare, (Operand){0});
+    return parser->spare.items;
+}
+
+/* Moves the implicit operands to the end, as llc does, and returns how many others there are. */
+static unsigned gather_extras(Parser *parser)
+{
+    const Written *written = &parser->written;
+    Operand *operands = written->operands.items, *extras = spare_operands(parser);
+    unsigned count = written->def_count, extra_count = 0;
+    for (unsigned i = count; i < written->operands.count; i++) {
+        if (is_implicit(operands[i]))
+            extras[extra_count++] = stored_implicit(parser, operands[i]);
+        else
+            operands[count++] = operands[i];
+    }
+    for (unsigned i = 0; i < extra_count; i++)
+        operands[count + i] = extras[i];
+    return count;
+}
+
 static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
 {
     Operand *operands = parser->written.operands.items;
     unsigned count = parser->written.operands.count, defs = parser->written.def_count;
-    unsigned first_extra = count;
-    while (first_extra > defs && is_implicit(operands[first_extra - 1]))
-        first_extra--;
-    for (unsigned i = first_extra; i < count; i++) {
-        if (is_inline_assembly(opcode->name))
-            operands[i].flags &= (uint8_t)~OPERAND_IMPLICIT;
-        else
-            operands[i] = stored_implicit(parser, operands[i]);
-    }
+    /* Inline assembly finds its operands by their place, implicit ones too. */
+    unsigned first_extra = is_inline_assembly(opcode->name) ? count : gather_extras(parser);
     divide(draft, operands, defs, first_extra - defs);
     draft->extra_count = (uint16_t)(count - first_extra);
     if (op_of(draft) == UNMODELLED)
@@ -184,7 +202,8 @@ static void name_implicit(Naming *naming, Operand operand)
     Listed listed = naming->opcode->listed[index];
     naming->listed_found |= 1U << index;
     naming->spelling.places[index] = (uint16_t)place;
-    naming->is_unusual |= place != index;
+    /* The printer tells a $vcc_lo of the input from a new one by its having a spelling. */
+    naming->is_unusual |= place != index || !phys_equal(listed.reg, operand.phys);
     if (listed.named == NOT_NAMED) {
         naming->spelling.flags[index] = operand.flags & (uint8_t)~OPERAND_DEF;
         naming->is_unusual |= naming->spelling.flags[index] != 0;
@@ -230,11 +249,9 @@ static bool keep_as_unmodelled(Parser *parser, const Opcode *opcode, Inst *draft
 static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
 {
     const Written *written = &parser->written;
-    while (parser->named.count < written->operands.count + MAX_RESULTS + MAX_SOURCES)
-        VECTOR_PUSH(parser->arena, parser->named, (Operand){0});
-    memset(parser->named.items, 0, (MAX_RESULTS + MAX_SOURCES) * sizeof(Operand));
-    divide(draft, parser->named.items, signature_of(draft)->dst_count,
-           signature_of(draft)->src_count);
+    Operand *operands =
+        memset(spare_operands(parser), 0, (MAX_RESULTS + MAX_SOURCES) * sizeof(Operand));
+    divide(draft, operands, signature_of(draft)->dst_count, signature_of(draft)->src_count);
 
     Naming naming = {.parser = parser, .opcode = opcode, .draft = draft};
     unsigned explicit_count = 0;

@@ -198,8 +198,24 @@ static bool parse_other(Yaml *yaml)
         Text key, value;
         if (!yaml_entry(yaml, &key, &value))
             return false;
-        if (is_reference(value) && !text_is(key, "name"))
+        if (is_reference(value))
             note_reference(yaml->parser, value, NULL);
+    }
+    return true;
+}
+
+static bool parse_stack(Yaml *yaml)
+{
+    Parser *parser = yaml->parser;
+    Text id = {0}, key, value;
+    while (yaml_advance(yaml)) {
+        if (!yaml_entry(yaml, &key, &value))
+            return false;
+        if (text_is(key, "id"))
+            id = value;
+        else if (text_is(key, "name") && value.length && id.length)
+            table_put(parser->arena, &parser->syntax->stack_names, id,
+                      (void *)keep_text(parser, value));
     }
     return true;
 }
@@ -261,16 +277,17 @@ typedef enum Key {
     KEY_NO_VREGS,
     KEY_LIVENESS,
     KEY_INFO,
+    KEY_STACK,
 } Key;
 
 /* clang-format off */
 static const char *const field_names[] = {
     "name", "registers", "body", "noPhis", "isSSA", "noVRegs", "tracksRegLiveness",
-    "machineFunctionInfo",
+    "machineFunctionInfo", "stack",
     "alignment", "exposesReturnsTwice", "legalized", "regBankSelected", "selected", "failedISel",
     "hasWinCFI", "hasFakeUses", "callsEHReturn", "callsUnwindInit", "hasEHContTarget",
     "hasEHScopes", "hasEHFunclets", "isOutlined", "debugInstrRef", "failsVerification",
-    "tracksDebugUserValues", "liveins", "frameInfo", "fixedStack", "stack", "entry_values",
+    "tracksDebugUserValues", "liveins", "frameInfo", "fixedStack", "entry_values",
     "callSites", "debugValueSubstitutions", "constants", "jumpTable", "calleeSavedRegisters",
     "machineMetadataNodes", "calledGlobals", "hasEHCatchret",
 };
@@ -291,6 +308,8 @@ static bool parse_value(Yaml *yaml, size_t field)
         return parse_liveness(yaml);
     case KEY_INFO:
         return parse_function_info(yaml);
+    case KEY_STACK:
+        return parse_stack(yaml);
     default:
         return parse_other(yaml);
     }

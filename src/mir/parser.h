@@ -50,7 +50,7 @@ typedef struct Parser {
     Block *block;
     Location open_bundle; /* the "{" of the bundle being read, if there is one */
     Written written;
-    VECTOR(Operand) named;          /* the same operands, as the draft holds them */
+    VECTOR(Operand) spare;          /* room to put them in the IR's order */
     VECTOR(Block *) branch_targets; /* of this block, in order */
 } Parser;
 

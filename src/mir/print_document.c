@@ -215,7 +215,8 @@ bool mir_print_function(MirReader *reader, const Function *function, MirSink sin
     const FunctionSyntax *syntax = function->syntax;
     Buffer *out = &reader->out;
     Output output = {out, sink, false};
-    const Printer printer = {out, function, reader->options.as_llc, reader->options.simplify};
+    const Printer printer = {out, function, reader->options.as_llc, reader->options.simplify,
+                             !reader->options.as_llc && target_wave_size(&function->target) == 32};
     buffer_add_string(out, "---\nname:            ");
     buffer_add(out, syntax->name);
     buffer_add_char(out, '\n');

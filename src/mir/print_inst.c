@@ -44,7 +44,10 @@ void print_value(const Printer *printer, Operand operand)
         subreg_print(out, operand.sub);
         break;
     default:
-        buffer_add(out, *operand.text);
+        if (operand.kind == OPERAND_FRAME_INDEX && printer->as_llc)
+            print_frame_index_as_llc(printer, *operand.text);
+        else
+            buffer_add(out, *operand.text);
     }
 }
 
@@ -154,7 +157,7 @@ static void print_implicit(Line *line, Operand operand)
 static bool must_widen(const Printer *printer, Text opcode, Operand extra)
 {
     return is_physical(extra) && phys_equal(extra.phys, PHYS_WORDS(WORD_VCC, 1)) &&
-           !printer->as_llc && target_wave_size(&printer->function->target) == 32 &&
+           printer->widens_vcc &&
            (text_starts_with(opcode, TEXT("V_")) || text_starts_with(opcode, TEXT("S_CBRANCH_")) ||
             (text_starts_with(opcode, TEXT("SI_")) && !text_contains(opcode, TEXT("RETURN"))));
 }
@@ -165,8 +168,12 @@ static void print_as_written(Line *line, Text opcode)
     for (unsigned i = 0; i < inst->dst_count; i++)
         print_result(line, inst->dst[i], i + 1 == inst->dst_count);
     print_opcode(line, opcode);
-    FOR_EACH_SOURCE (source, inst)
-        print_explicit(line, *source);
+    unsigned commented = line->printer->as_llc && is_inline_assembly(opcode) ? 1 : inst->src_count;
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        print_explicit(line, inst->src[i]);
+        if (i == commented && is_immediate(inst->src[i]))
+            commented = print_asm_comment(line->printer->out, inst, i);
+    }
     for (unsigned i = 0; i < inst->extra_count; i++) {
         Operand extra = inst->extra[i];
         if (must_widen(line->printer, opcode, extra))
@@ -177,16 +184,35 @@ static void print_as_written(Line *line, Text opcode)
 
 /* ---- With a signature ---- */
 
-static void print_listed(Line *line, Listed listed, uint8_t flags)
+static Operand listed_operand(const Inst *inst, Listed listed, uint8_t flags)
 {
-    const Inst *inst = line->inst;
     Operand operand = physical_register(listed.reg);
     if (listed.named != NOT_NAMED)
         flags = (listed.is_def ? inst->dst : inst->src)[listed.named].flags;
     operand.flags = flags | (listed.is_def ? OPERAND_DEF : 0);
-    if (line->printer->as_llc && phys_state(listed.reg) == STATE_VCC)
-        operand.phys = phys_mask(&line->printer->function->target, WORD_VCC);
+    return operand;
+}
+
+/* In wave32 the operand is $vcc_lo, but llc's parser demands $vcc. An instruction of the input gets
+ * $vcc in its place, so that llc finds it unchanged. One that a rewrite made says what it really
+ * uses, and gets $vcc as well, at the end; llc reads that as a harmless second $vcc_lo. */
+static void print_listed(Line *line, Listed listed, const Spelling *spelling, unsigned index)
+{
+    const Printer *printer = line->printer;
+    Operand operand = listed_operand(line->inst, listed, spelling ? spelling->flags[index] : 0);
+    if (phys_state(listed.reg) == STATE_VCC && !(printer->widens_vcc && spelling))
+        operand.phys = phys_mask(&printer->function->target, WORD_VCC);
     print_implicit(line, operand);
+}
+
+static void print_demanded_vcc(Line *line, const Opcode *opcode)
+{
+    for (unsigned i = 0; i < opcode->listed_count; i++) {
+        if (phys_state(opcode->listed[i].reg) == STATE_VCC) {
+            print_implicit(line, listed_operand(line->inst, opcode->listed[i], 0));
+            buffer_add_string(line->printer->out, "/* for llc's parser */");
+        }
+    }
 }
 
 /* Which listed operand stands at this place among the implicit ones; listed_count for an extra. */
@@ -208,10 +234,12 @@ static void print_implicit_operands(Line *line, const Opcode *opcode, const Spel
     for (unsigned place = 0; place < (unsigned)opcode->listed_count + inst->extra_count; place++) {
         unsigned index = is_placed ? listed_at(opcode, spelling, place) : place;
         if (index < opcode->listed_count)
-            print_listed(line, opcode->listed[index], spelling ? spelling->flags[index] : 0);
+            print_listed(line, opcode->listed[index], spelling, index);
         else
             print_implicit(line, *extra++);
     }
+    if (line->printer->widens_vcc && !spelling)
+        print_demanded_vcc(line, opcode);
 }
 
 static void print_by_signature(Line *line, const Opcode *opcode)
@@ -248,7 +276,10 @@ static void print_annotations(Line *line, const Annotations *annotations)
     }
     if (annotations->memory.length) {
         buffer_add_string(line->printer->out, " :: ");
-        buffer_add(line->printer->out, annotations->memory);
+        if (line->printer->as_llc)
+            print_memory_as_llc(line->printer, annotations->memory);
+        else
+            buffer_add(line->printer->out, annotations->memory);
     }
 }
 
@@ -267,7 +298,7 @@ void print_inst(const Printer *printer, const Inst *inst)
 
 void mir_print_inst(Buffer *out, const Function *function, const Inst *inst)
 {
-    print_inst(&(Printer){out, function, false, false}, inst);
+    print_inst(&(Printer){.out = out, .function = function}, inst);
 }
 
 void mir_print_operand(Buffer *out, Operand operand)

@@ -9,6 +9,7 @@ typedef struct Printer {
     Buffer *out;
     const Function *function;
     bool as_llc, simplify;
+    bool widens_vcc; /* it is wave32, and llc must be able to read the output */
 } Printer;
 
 /* `number` is ignored if the register has a name. */
@@ -28,5 +29,14 @@ static inline uint32_t block_number(const Printer *printer, const Block *block)
 /* An operand by itself, with no flags, class or type. */
 void print_value(const Printer *printer, Operand operand);
 void print_inst(const Printer *printer, const Inst *inst);
+
+/* print_as_llc.c */
+
+void print_frame_index_as_llc(const Printer *printer, Text text);
+void print_memory_as_llc(const Printer *printer, Text memory);
+
+/* Explains source `index` of inline assembly, which is 1 or the head of a group of operands.
+ * Returns the index of the next such source. */
+unsigned print_asm_comment(Buffer *out, const Inst *inst, unsigned index);
 
 #endif

@@ -38,6 +38,7 @@ typedef struct FunctionSyntax {
     VECTOR(Piece) frame;
     VECTOR(Reg *) wwm_regs;       /* those listed with the flag WWM_REG, in order */
     VECTOR(Spelling *) spellings; /* an instruction's `spelling`, less one, is an index */
+    Table stack_names;            /* the Text of each named stack object, by id */
     bool lists_registers, has_body;
 } FunctionSyntax;
 
