@@ -210,17 +210,30 @@ const RegClass *rewrite_class_of(const Rewrite *rw, const Reg *reg)
     return reg->class;
 }
 
+/* The largest class within `whole` whose part `sub` is within `class`, or NULL. */
+static const RegClass *narrowed(const RegClass *whole, Subreg sub, const RegClass *class)
+{
+    const RegClass *part = sub.halves ? class_of_part(whole, sub) : whole, *best = NULL;
+    if (!part || class_contains(class, part))
+        return part ? whole : NULL;
+    const RegClass *common = class_common(class, part);
+    if (!sub.halves || !common)
+        return common;
+    for (unsigned i = 0; class_at(i); i++) {
+        part = class_contains(whole, class_at(i)) ? class_of_part(class_at(i), sub) : NULL;
+        if (part && class_contains(class, part) && (!best || class_contains(class_at(i), best)))
+            best = class_at(i);
+    }
+    return best;
+}
+
 bool rewrite_narrow(Rewrite *rw, Operand operand, const RegClass *class)
 {
-    const RegClass *now = rewrite_class_of(rw, operand.reg);
-    if (operand.sub.halves) {
-        const RegClass *part = class_of_part(now, operand.sub);
-        return part && class_contains(class, part);
-    }
-    const RegClass *common = class_contains(class, now) ? now : class_common(class, now);
-    if (common && common != now)
-        rewrite_set_class(rw, operand.reg, common);
-    return common;
+    const RegClass *now = rewrite_class_of(rw, operand.reg),
+                   *within = narrowed(now, operand.sub, class);
+    if (within && within != now)
+        rewrite_set_class(rw, operand.reg, within);
+    return within;
 }
 
 void rewrite_hint(Rewrite *rw, const Reg *reg, Operand preferred)

@@ -13,7 +13,8 @@ static Inst *draft_constant_first(Rewrite *rw, const Inst *def, const Use *use)
     const Inst *user = use->user;
     if (!is_carry_op(op_of(user)) || user->form.encoding != ENCODING_E64 || !is_named_source(use))
         return NULL;
-    if (folded_constant(def, use).kind == OPERAND_NONE || !is_virtual(user->dst[1]))
+    if (folded_constant(def, use).kind == OPERAND_NONE || !is_virtual(user->dst[0]) ||
+        !is_virtual(user->dst[1]))
         return NULL;
     Inst *draft = draft_copy(rw, user);
     return source_index(use) == 0 || draft_commute(rw, draft) ? draft : NULL;
@@ -46,23 +47,27 @@ static bool shrink_to_fold(Rewrite *rw, const Inst *def, const Use *use)
     return shrink_through_vcc(rw, use->user, draft);
 }
 
-/* The same, but llc leaves the constant for its next run to fold. */
+/* The same, but llc leaves the constant for its next run to fold, and an IMPLICIT_DEF of no use
+ * where the e64 form stood. */
 static bool shrink_before_folding(Rewrite *rw, const Inst *def, const Use *use)
 {
+    const Inst *user = use->user;
     Inst *draft = draft_constant_first(rw, def, use);
-    return draft && shrink_through_vcc(rw, use->user, draft);
+    if (!draft || !shrink_through_vcc(rw, user, draft))
+        return false;
+    Inst *leftover = draft_generic(rw, IMPLICIT_DEF,
+                                   rewrite_new_register(rw, operand_class(user->dst[0])), NULL, 0);
+    leftover->flags = user->flags;
+    rewrite_insert_after(rw, user, leftover);
+    return true;
 }
 
-/* llc exchanges the sources before it finds that the shrink will not do, and leaves them so. */
+/* llc exchanges the sources before it finds that the other one is no VGPR, and leaves them so. */
 static bool commute_before_shrinking(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *user = use->user;
-    if (!draft_constant_first(rw, def, use) || !is_register(user->src[1 - source_index(use)]))
-        return false;
-    if (is_vgpr(user->src[1 - source_index(use)]) && source_index(use) == 0)
-        return false;
-    Inst *draft = draft_copy(rw, user);
-    return draft_commute(rw, draft) && rewrite_replace(rw, user, draft);
+    return draft_constant_first(rw, def, use) && is_sgpr(user->src[1 - source_index(use)]) &&
+           draft_commute(rw, rewrite_edit(rw, user));
 }
 
 enum { LLC_VCC_HORIZON = 16 };

@@ -28,13 +28,14 @@ Operand folded_value(const Inst *def, const Use *use)
 {
     if (!inst_is_move(def) || !is_register(def->src[0]))
         return folded_constant(def, use);
-    Operand source = def->src[0], read = *use->operand;
-    /* A 16-bit source reads the low half of an SGPR, which has no name for it. */
-    if (is_sgpr(source) && operand_halves(source) == 2 && operand_halves(read) == 1 &&
-        !read.sub.offset)
-        return value_of(source);
-    bool is_whole = !read.sub.halves && operand_halves(source) == operand_halves(read);
-    return is_whole && is_stable(source) ? value_of(source) : (Operand){0};
+    Operand source = value_of(def->src[0]), read = *use->operand;
+    /* Instructions have no name for half an SGPR: a 16-bit source is given the whole register. */
+    if (is_sgpr(source) && subreg_equal(source.sub, LO16) && source.reg->class->halves == 2)
+        source.sub = WHOLE_REGISTER;
+    bool reads_low_half = operand_halves(source) == 2 && operand_halves(read) == 1 &&
+                          !read.sub.offset && (is_sgpr(source) || op_of(use->user) == COPY);
+    bool reads_all = !read.sub.halves && operand_halves(source) == operand_halves(read);
+    return (reads_all || reads_low_half) && is_stable(source) ? source : (Operand){0};
 }
 
 bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *user)

@@ -12,7 +12,7 @@ static bool wants_own_move(const Inst *def, Operand result)
 {
     if (is_physical(result))
         return !(phys_state(result.phys) & STATE_SCC) &&
-               operand_banks(result) != operand_banks(def->dst[0]);
+               !(operand_banks(result) & operand_banks(def->dst[0]));
     return true;
 }
 

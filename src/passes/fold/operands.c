@@ -17,6 +17,11 @@ static bool fold_source(Rewrite *rw, const Inst *def, const Use *use)
     if (!match_source_fold(rw, def, use, &value))
         return false;
     Inst *draft = draft_with(rw, use, value);
+    /* V_DIV_SCALE's first source must be one of the other two, so equal sources change together. */
+    if (op_of(draft) == V_DIV_SCALE_F32 || op_of(draft) == V_DIV_SCALE_F64)
+        FOR_EACH_SOURCE (source, draft)
+            if (same_value(*source, *use->operand))
+                *source = with_value(*source, value);
     return draft_fit_class(rw, draft, &draft->src[source_index(use)]) &&
            rewrite_replace(rw, use->user, draft);
 }

@@ -6,9 +6,12 @@ static Type result_type(const Inst *inst)
     return (Type)signature_of(inst)->dst[0];
 }
 
+/* MAD and MAC are not IEEE operations, and raise none. */
 static bool may_raise_exception(const Inst *inst)
 {
-    return (inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT);
+    Op op = untied_form_of(op_of(inst)) == UNMODELLED ? op_of(inst) : untied_form_of(op_of(inst));
+    return (inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT) && op != V_MAD_F32 &&
+           op != V_MAD_F16;
 }
 
 /* The draft of the instruction that gives `source` to `user` alone, which will now give the user's
