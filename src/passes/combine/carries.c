@@ -1,0 +1,132 @@
+/* Carries in and out of 32-bit sums. */
+#include "passes/combine/lanes.h"
+#include "passes/combine/topics.h"
+
+/* x + k + c, or x + k - c. */
+static Inst *draft_with_carry(Rewrite *rw, Operand x, uint32_t k, Operand carry, bool subtracts)
+{
+    return draft_with_mask(rw, subtracts ? V_SUBB_U32 : V_ADDC_U32, x,
+                           immediate32(subtracts ? -k : k), carry);
+}
+
+/* x + (c ? k + 1 : k)  ==>  addc x, k, c
+ * and likewise for k - 1, and for a difference. */
+static bool add_flag_as_carry(Rewrite *rw, const Inst *inst)
+{
+    Formula sum;
+    if (!match_formula(inst, &sum) || !has_one_result(inst))
+        return false;
+    const Operand *sides[] = {sum.b, sum.a};
+    for (unsigned i = 0; i <= step_commutes(sum.first); i++) {
+        uint32_t way[2];
+        Operand mask;
+        if (!match_constant_select(rw, *sides[i], way, &mask))
+            continue;
+        uint32_t sign = sum.first == STEP_SUB ? UINT32_MAX : 1, change = (way[1] - way[0]) * sign;
+        if (change != 1 && change != UINT32_MAX)
+            return refuse(rw, def_of(*sides[i]), "the two constants do not differ by one");
+        return replace_if_cheaper(
+            rw, inst, draft_with_carry(rw, value_of(*sides[!i]), way[0] * sign, mask, change != 1));
+    }
+    return false;
+}
+
+/* c ? x + 1 : x  ==>  addc x, 0, c
+ * and likewise for x - 1. */
+static bool increment_as_carry(Rewrite *rw, const Inst *inst)
+{
+    Select select;
+    Operand x;
+    uint32_t k;
+    if (!as_select(inst, &select) || !match_step_by(rw, select.way[1], STEP_ADD, &x, &k) ||
+        (k != 1 && k != UINT32_MAX) || !equal_sources(x, select.way[0]))
+        return false;
+    return replace_if_cheaper(rw, inst, draft_with_carry(rw, x, 0, select.mask, k != 1));
+}
+
+/* SCC ? x + 1 : x  ==>  s_addc x, 0 */
+static bool increment_by_scc(Rewrite *rw, const Inst *inst)
+{
+    Operand x;
+    uint32_t k;
+    if (!inst_is_plain(inst) || !match_step_by(rw, inst->src[0], STEP_ADD, &x, &k) || k != 1 ||
+        !equal_sources(x, inst->src[1]))
+        return false;
+    return replace_if_cheaper(rw, inst, DRAFT(rw, S_ADDC_U32, x, immediate(0), inst->src[2]));
+}
+
+/* addc (x + y), 0, c  ==>  addc x, y, c, when the carry-out is unused */
+static bool fill_carry_add(Rewrite *rw, const Inst *inst)
+{
+    if (!is_ordinary(inst) || !has_one_result(inst))
+        return false;
+    bool zero = is_constant(inst->src[1], 0);
+    Operand x, y;
+    if (!is_constant(inst->src[zero], 0) || !match_step(rw, inst->src[!zero], STEP_ADD, &x, &y))
+        return false;
+    return replace_if_cheaper(rw, inst, DRAFT(rw, V_ADDC_U32, x, y, value_of(inst->src[2])));
+}
+
+/* The other side of a two-operand sum that has `addend` for one. */
+static bool other_addend(const Inst *sum, Operand addend, Operand *other)
+{
+    bool second = equal_sources(sum->src[1], addend);
+    *other = value_of(sum->src[!second]);
+    return second || equal_sources(sum->src[0], addend);
+}
+
+/* Whether `sum` is other + addend. Selection writes x + t as addc x, h, c when t is addc 0, h, c.
+ */
+static bool match_sum(const Inst *sum, Operand addend, Operand *other)
+{
+    if (op_of(sum) == V_ADD_U32 || op_of(sum) == V_ADD_CO_U32)
+        return other_addend(sum, addend, other);
+    const Inst *partial = def_of(addend);
+    Operand high;
+    return op_of(sum) == V_ADDC_U32 && partial && op_of(partial) == V_ADDC_U32 &&
+           is_ordinary(partial) && has_one_result(partial) && partial->block == sum->block &&
+           partial != sum && same_value(partial->src[2], sum->src[2]) &&
+           other_addend(partial, immediate(0), &high) && other_addend(sum, high, other);
+}
+
+/* x + y < y  ==>  the carry out of x + y */
+static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
+{
+    Compare compare;
+    if (!as_compare(inst, &compare))
+        return false;
+    if (compare.how.relations == RELATION_GREATER)
+        compare = compare_mirror(compare);
+    const Inst *sum = def_of(compare.left);
+    Operand x, y = compare.right;
+    if (!sum || !is_ordinary(sum) || !has_one_result(sum) || !match_sum(sum, y, &x))
+        return false;
+    if (!require_same_exec(rw, sum, inst))
+        return false;
+
+    const Inst *partial = def_of(y);
+    if (op_of(sum) == V_ADDC_U32 && timeline_precedes(rewrite_timeline(rw), sum, partial)) {
+        rewrite_erase(rw, partial);
+        rewrite_insert_before(rw, sum, draft_copy(rw, partial));
+    }
+    Inst *add = DRAFT(rw, V_ADD_CO_U32, x, y);
+    add->dst[1] = rewrite_new_register(rw, class_for_mask(rw->target));
+    Operand carry = value_of(add->dst[1]);
+    rewrite_replace(rw, sum, add);
+    return replace_with_value(rw, inst, carry);
+}
+
+static const Rule rules[] = {
+    {"add-flag-as-carry", "Add a select between neighbouring numbers as a carry",
+     .at_inst = add_flag_as_carry, .ops = OPS(V_ADD_U32, V_ADD_CO_U32, V_SUB_U32, V_SUB_CO_U32)},
+    {"increment-as-carry", "Add a mask as a carry, in place of selecting x or x + 1",
+     .at_inst = increment_as_carry, .ops = OPS(V_CNDMASK_B32)},
+    {"increment-by-scc", "Add SCC as a carry, in place of selecting x or x + 1",
+     .at_inst = increment_by_scc, .ops = OPS(S_CSELECT_B32)},
+    {"fill-carry-add", "Fuse a sum into an add-with-carry that has a zero operand",
+     .at_inst = fill_carry_add, .ops = OPS(V_ADDC_U32)},
+    {"overflow-as-carry", "Take a sum's overflow from its carry-out, not from a compare",
+     .at_inst = overflow_as_carry, .ops = OPS(V_CMP_LT_U32, V_CMP_GT_U32)},
+};
+
+const RuleSet carry_rules = RULE_SET(rules);

@@ -1,0 +1,68 @@
+#include "passes/combine/chain.h"
+
+bool chain_can_fuse(const Rewrite *rw, const Chain *chain, Step step)
+{
+    bool reversed;
+    return step && formula_operation(rw->target, step, chain->joint, &reversed) != UNMODELLED;
+}
+
+unsigned chain_length(const Rewrite *rw, const Chain *chain)
+{
+    unsigned steps = 0, loose = 0;
+    for (unsigned i = 0; i < chain->count; i++) {
+        steps += chain->terms[i].step != STEP_NONE;
+        loose += !chain_can_fuse(rw, chain, chain->terms[i].step);
+    }
+    if (!loose)
+        return steps;
+    return steps + (chain_can_fuse(rw, chain, chain->joint) ? loose / 2 : loose - 1);
+}
+
+/* The running result: a draft until something else has to read it. */
+typedef struct Total {
+    Inst *draft;
+    Operand value;
+} Total;
+
+static Operand value_so_far(Rewrite *rw, const Total *total)
+{
+    return total->draft ? emit(rw, total->draft) : total->value;
+}
+
+static Total total_of(Rewrite *rw, const Term *term)
+{
+    return (Total){term->step ? draft_step(rw, term->step, term->a, term->b) : NULL, term->a};
+}
+
+static Operand term_value(Rewrite *rw, const Term *term)
+{
+    Total total = total_of(rw, term);
+    return value_so_far(rw, &total);
+}
+
+Inst *draft_chain(Rewrite *rw, const Chain *chain)
+{
+    /* Loose terms go first, in pairs where the GPU can. Each of the others then takes one
+     * instruction. */
+    const Term *order[MAX_TERMS] = {chain->terms};
+    unsigned loose = 0, last = chain->count;
+    for (unsigned i = 0; i < chain->count; i++)
+        order[chain_can_fuse(rw, chain, chain->terms[i].step) ? --last : loose++] =
+            &chain->terms[i];
+
+    Step joint = chain->joint;
+    Total total = total_of(rw, order[0]);
+    for (unsigned i = 1; i < chain->count; i++) {
+        Operand sum = value_so_far(rw, &total);
+        if (i >= loose) {
+            total.draft = draft_fused(rw, order[i]->step, joint, order[i]->a, order[i]->b, sum);
+            continue;
+        }
+        Operand next = term_value(rw, order[i]);
+        if (i + 1 < loose && chain_can_fuse(rw, chain, joint))
+            total.draft = draft_fused(rw, joint, joint, sum, next, term_value(rw, order[++i]));
+        else
+            total.draft = draft_step(rw, joint, next, sum);
+    }
+    return total.draft;
+}

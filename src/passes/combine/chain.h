@@ -1,0 +1,30 @@
+/* Joining several terms with OR, XOR or addition, in the fewest instructions. */
+#ifndef GCNOPT_PASSES_COMBINE_CHAIN_H
+#define GCNOPT_PASSES_COMBINE_CHAIN_H
+
+#include "passes/combine/values.h"
+
+enum { MAX_TERMS = 8 };
+
+/* `step(a, b)`, or just a if there is no step. */
+typedef struct Term {
+    Step step;
+    Operand a, b;
+} Term;
+
+typedef struct Chain {
+    Step joint;
+    unsigned count;
+    Term terms[MAX_TERMS];
+} Chain;
+
+/* Whether one instruction does this step and then the joint. */
+bool chain_can_fuse(const Rewrite *rw, const Chain *chain, Step step);
+
+/* How many instructions draft_chain would make. */
+unsigned chain_length(const Rewrite *rw, const Chain *chain);
+
+/* Inserts all but the last of them before the anchor. There must be at least one. */
+Inst *draft_chain(Rewrite *rw, const Chain *chain);
+
+#endif

@@ -1,0 +1,90 @@
+/* Results that are constants, or one of two. */
+#include "passes/combine/evaluate.h"
+#include "passes/combine/lanes.h"
+#include "passes/combine/topics.h"
+
+/* The sources of an instruction, when a mask's bit is clear and when it is set. */
+typedef struct Cases {
+    uint64_t sources[2][MAX_SOURCES];
+    Operand mask; /* none if the two are the same */
+} Cases;
+
+static bool match_cases(Rewrite *rw, const Inst *inst, Cases *cases)
+{
+    *cases = (Cases){0};
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        uint32_t way[2];
+        Operand mask;
+        if (signature_of(inst)->src[i] >= TYPE_MASK)
+            return false;
+        if (match_raw_constant(inst, i, &cases->sources[0][i])) {
+            cases->sources[1][i] = cases->sources[0][i];
+            continue;
+        }
+        if (!match_constant_select(rw, value_of(inst->src[i]), way, &mask) ||
+            (cases->mask.kind != OPERAND_NONE && !same_value(mask, cases->mask)))
+            return false;
+        cases->mask = mask;
+        cases->sources[0][i] = way[0];
+        cases->sources[1][i] = way[1];
+    }
+    return true;
+}
+
+/* Rules out nearly every instruction at a glance. */
+static bool may_have_cases(const Inst *inst)
+{
+    FOR_EACH_SOURCE (source, inst) {
+        const Inst *def = def_of(*source);
+        if (def && !is_immediate(def->src_count ? def->src[0] : *source) && op_of(def) != COPY &&
+            op_of(def) != V_CNDMASK_B32)
+            return false;
+    }
+    return inst->src_count && inst->dst_count && def_of(inst->dst[0]) && has_one_result(inst) &&
+           !inst_is_move(inst);
+}
+
+/* f(j, k)  ==>  the constant
+ * f(c ? i : j, k)  ==>  c ? f(i, k) : f(j, k), which for a compare is c or its inverse */
+static bool fold_constants(Rewrite *rw, const Inst *inst)
+{
+    Cases cases;
+    uint64_t result[2];
+    if (!may_have_cases(inst) || !match_cases(rw, inst, &cases))
+        return false;
+    bool is_compare = signature_of(inst)->dst[0] == TYPE_MASK;
+    if (!is_compare && operand_halves(inst->dst[0]) != 2)
+        return false;
+    if (!evaluate(rw, inst, cases.sources[0], &result[0]) ||
+        !evaluate(rw, inst, cases.sources[1], &result[1]))
+        return refuse(rw, NULL, "the hardware's result is not certain in every bit");
+
+    if (is_compare && result[0] == result[1])
+        return replace_with_truth(rw, inst, result[0]);
+    if (is_compare)
+        return replace_with_mask(rw, inst, cases.mask, result[0]);
+    Operand clear = immediate32((uint32_t)result[0]), set = immediate32((uint32_t)result[1]);
+    if (result[0] == result[1])
+        return replace_with_value(rw, inst, clear);
+    return replace_if_cheaper(rw, inst, draft_select(rw, clear, set, cases.mask));
+}
+
+/* x >> 31,  (x << 8) & 0xff and the like  ==>  the constant that known bits show it to be */
+static bool fold_known_bits(Rewrite *rw, const Inst *inst)
+{
+    if (!is_ordinary(inst) || !has_one_result(inst))
+        return false;
+    Known known = known_of(rw, value_of(inst->dst[0]));
+    return known_is_constant(known) && replace_with_value(rw, inst, immediate32(known.ones));
+}
+
+static const Rule rules[] = {
+    {"fold-constants", "Evaluate an operation on constants, or on selects between constants",
+     .at_inst = fold_constants, .traits = TRAIT_VALU},
+    {"fold-known-bits", "Replace a result whose bits are all known with a constant",
+     .at_inst = fold_known_bits,
+     .ops = OPS(V_AND_B32, V_LSHRREV_B32, V_ASHRREV_I32, V_BFE_U32, V_MUL_HI_U32, S_AND_B32,
+                S_LSHR_B32, S_ASHR_I32)},
+};
+
+const RuleSet constant_rules = RULE_SET(rules);

@@ -1,0 +1,53 @@
+#include "passes/combine/evaluate.h"
+
+#include "isa/meaning.h"
+#include "rewrite/match.h"
+
+static bool is_nan(Type type, uint64_t bits)
+{
+    switch (type) {
+    case TYPE_F16:
+        return (bits & 0x7fff) > 0x7c00;
+    case TYPE_F32:
+        return (bits & INT32_MAX) > 0x7f800000;
+    case TYPE_F64:
+        return (bits & INT64_MAX) > UINT64_C(0x7ff) << 52;
+    default:
+        return type_is_float(type);
+    }
+}
+
+bool evaluate(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES], uint64_t *result)
+{
+    if (!meaning_is_exact(op_of(inst)) || inst->extra_count || !is_plain(inst->dst[0]) ||
+        has_trait(inst, TRAIT_CROSS_LANE | TRAIT_EFFECTS) ||
+        ((inst->reads & STATE_MODE) && timeline_mode_varies(rewrite_timeline(rw))))
+        return false;
+
+    Computation computation = {.target = rw->target,
+                               .mode = rw->function->mode,
+                               .op = op_of(inst),
+                               .omod = inst->omod,
+                               .clamp = inst->clamp};
+    Bits bits[MAX_SOURCES] = {{0}};
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        computation.src[i] = (Access){inst->src[i].modifiers, inst->src[i].sel};
+        bits[i].value = sources[i];
+    }
+    Bits first = meaning_evaluate(&computation, bits, (Bits){0}).dst[0];
+    *result = first.value;
+    return !first.undefined && !is_nan(signature_of(inst)->dst[0], first.value);
+}
+
+bool match_raw_constant(const Inst *inst, unsigned index, uint64_t *value)
+{
+    Operand source = value_of(inst->src[index]);
+    uint32_t word;
+    if (is_immediate(source))
+        *value = meaning_of_immediate(signature_of(inst)->src[index], source.value);
+    else if (match_constant(source, &word))
+        *value = word;
+    else
+        return match_constant64(source, value);
+    return true;
+}

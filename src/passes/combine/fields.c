@@ -1,0 +1,239 @@
+/* Bit fields: shorter ways to put a mosaic together. */
+#include "passes/combine/chain.h"
+#include "passes/combine/mosaic.h"
+#include "passes/combine/topics.h"
+
+static bool take_apart(Rewrite *rw, const Inst *inst, Reach reach, Demand *demand, Mosaic *mosaic)
+{
+    bool has_inner = false;
+    FOR_EACH_SOURCE (source, inst) {
+        const Inst *def = def_of(*source);
+        has_inner |=
+            def && (reach == REACH_SHARED || source->reg->use_count == 1) && moves_bits(def);
+    }
+    if (!has_inner || !def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 ||
+        !is_vgpr(inst->dst[0]) || !has_one_result(inst))
+        return false;
+    demanded_bits_of(inst->dst[0].reg, demand);
+    return mosaic_of_anchor(rw, demand->bits, reach, mosaic) && mosaic->depth;
+}
+
+static bool replace_within_demand(Rewrite *rw, Inst *draft, const Demand *demand)
+{
+    return replace_if_cheaper(rw, rw->anchor, draft) && release_undemanded(rw, demand);
+}
+
+/* ---- One tile ---- */
+
+static uint32_t bits_of_right_shift(const Tile *tile)
+{
+    return UINT32_MAX >> tile->rotation;
+}
+
+/* Of the masks that would do, an inline constant if there is one. */
+static Operand mask_of(const Rewrite *rw, const Tile *tile)
+{
+    uint32_t widest = tile->mask | tile->spare;
+    return immediate32(is_inline_constant(rw->target, TYPE_B32, (int32_t)widest) ? widest
+                                                                                 : tile->mask);
+}
+
+/* The tile as a register, or as one shift or mask of it. */
+static bool as_term(const Rewrite *rw, const Tile *tile, Term *term)
+{
+    if (!tile->rotation)
+        *term = (Term){tile_fits(tile, UINT32_MAX) ? STEP_NONE : STEP_AND, tile->source,
+                       mask_of(rw, tile)};
+    else if (tile_fits(tile, bits_of_right_shift(tile)))
+        *term = (Term){STEP_SHR, tile->source, immediate(tile->rotation)};
+    else if (tile_fits(tile, ~bits_of_right_shift(tile)))
+        *term = (Term){STEP_SHL, tile->source, immediate(32 - tile->rotation)};
+    else
+        return false;
+    return true;
+}
+
+static Inst *draft_sdwa(Rewrite *rw, Op op, Operand constant, Operand source, Selection sel)
+{
+    source.sel = (uint8_t)sel;
+    Inst *draft = DRAFT(rw, op, constant, source);
+    draft_set_form(rw, draft, op, ENCODING_SDWA);
+    return draft;
+}
+
+/* SDWA reads a byte or a word, which an AND can then trim or a shift can move left. */
+static Inst *draft_selected(Rewrite *rw, const Tile *tile)
+{
+    if (!target_has(rw->target, FEATURE_SDWA))
+        return NULL;
+    for (Selection sel = SEL_BYTE_0; sel < SEL_COUNT; sel++) {
+        uint32_t field = (uint32_t)low_mask(selection_width(sel));
+        unsigned left = (selection_offset(sel) - tile->rotation) & 31;
+        if (!left && !(tile->mask & ~field))
+            return draft_sdwa(rw, V_AND_B32, mask_of(rw, tile), tile->source, sel);
+        if (left && tile_fits(tile, field << left))
+            return draft_sdwa(rw, V_LSHLREV_B32, immediate(left), tile->source, sel);
+    }
+    return NULL;
+}
+
+/* One instruction for a tile that is no term. NULL if there is none. */
+static Inst *draft_extract(Rewrite *rw, const Tile *tile)
+{
+    Operand x = tile->source, rotation = immediate(tile->rotation);
+    unsigned width = bit_length(tile->mask);
+    if (tile->rotation + width <= 32 && tile_fits(tile, (uint32_t)low_mask(width)))
+        return DRAFT(rw, V_BFE_U32, x, rotation, immediate(width));
+    if (tile_fits(tile, UINT32_MAX))
+        return DRAFT(rw, V_ALIGNBIT_B32, x, x, rotation);
+    return draft_selected(rw, tile);
+}
+
+/* (x << 8) >> 24  ==>  bfe x, 16, 8
+ * (x >> 8) & 0xfc  ==>  and x:BYTE_1, 0xfc
+ * and so for any shifts, masks and packing that leave one field of one register. */
+static bool extract_field(Rewrite *rw, const Inst *inst)
+{
+    Demand demand;
+    Mosaic mosaic;
+    if (!take_apart(rw, inst, REACH_SHARED, &demand, &mosaic) || mosaic.count != 1 || mosaic.ones)
+        return false;
+    Term term;
+    const Tile *tile = &mosaic.tiles[0];
+    if (!as_term(rw, tile, &term)) {
+        Inst *extract = draft_extract(rw, tile);
+        if (!extract)
+            return refuse(rw, NULL, "no one instruction gives bits %#x of %s, rotated by %u",
+                          tile->mask, name_of(rw, tile->source), tile->rotation);
+        return replace_within_demand(rw, extract, &demand);
+    }
+    if (!term.step)
+        return replace_with_value(rw, inst, term.a) && release_undemanded(rw, &demand);
+    rewrite_replace(rw, inst, draft_step(rw, term.step, term.a, term.b));
+    return require_no_loss(rw) && release_undemanded(rw, &demand);
+}
+
+/* ---- Several tiles ---- */
+
+/* x << 8 | y >> 24  ==>  alignbit x, y, 24
+ * x & m | y & ~m  ==>  bfi m, x, y */
+static Inst *draft_splice(Rewrite *rw, const Mosaic *mosaic)
+{
+    if (mosaic->count != 2 || mosaic->ones ||
+        mosaic->tiles[0].rotation != mosaic->tiles[1].rotation)
+        return NULL;
+    for (unsigned i = 0; i < 2; i++) {
+        const Tile *low = &mosaic->tiles[i], *high = &mosaic->tiles[!i];
+        uint32_t bits =
+            low->rotation ? bits_of_right_shift(low) : low->mask | ~(high->mask | high->spare);
+        if (!tile_fits(low, bits) || !tile_fits(high, ~bits))
+            continue;
+        if (low->rotation)
+            return DRAFT(rw, V_ALIGNBIT_B32, high->source, low->source, immediate(low->rotation));
+        if (bits < ~bits || is_inline_constant(rw->target, TYPE_B32, (int32_t)bits))
+            return DRAFT(rw, V_BFI_B32, immediate32(bits), low->source, high->source);
+        return DRAFT(rw, V_BFI_B32, immediate32(~bits), high->source, low->source);
+    }
+    return NULL;
+}
+
+/* The tile as a term, after inserting what it needs. */
+static Term emit_term(Rewrite *rw, const Tile *tile)
+{
+    Term term;
+    if (as_term(rw, tile, &term))
+        return term;
+    Inst *draft = draft_extract(rw, tile);
+    if (draft && draft->form.encoding != ENCODING_SDWA)
+        return (Term){.a = emit(rw, draft)};
+
+    Operand x = tile->source;
+    if (!(tile->mask & ~bits_of_right_shift(tile)))
+        draft = draft_step(rw, STEP_SHR, x, immediate(tile->rotation));
+    else if (!(tile->mask & bits_of_right_shift(tile)))
+        draft = draft_step(rw, STEP_SHL, x, immediate(32 - tile->rotation));
+    else
+        draft = DRAFT(rw, V_ALIGNBIT_B32, x, x, immediate(tile->rotation));
+    return (Term){STEP_AND, emit(rw, draft), mask_of(rw, tile)};
+}
+
+/* Any shifts, masks and packing  ==>  one ALIGNBIT or BFI, or else the OR of the fields that are
+ * left, each made directly from its register. */
+static bool merge_fields(Rewrite *rw, const Inst *inst)
+{
+    Demand demand;
+    Mosaic mosaic;
+    if (!take_apart(rw, inst, REACH_UNSHARED, &demand, &mosaic) || !mosaic.count)
+        return false;
+    Inst *draft = draft_splice(rw, &mosaic);
+    if (draft)
+        return replace_within_demand(rw, draft, &demand);
+
+    Chain chain = {.joint = STEP_OR};
+    if (mosaic.ones)
+        chain.terms[chain.count++] = (Term){.a = immediate32(mosaic.ones)};
+    for (unsigned i = 0; i < mosaic.count; i++)
+        chain.terms[chain.count++] = emit_term(rw, &mosaic.tiles[i]);
+    return chain_length(rw, &chain) && replace_within_demand(rw, draft_chain(rw, &chain), &demand);
+}
+
+/* The selector's choice for one byte of the result, adding to `sources` if need be. -1 if the byte
+ * is not a whole byte of one of two registers, or of a constant that PERM can make. */
+static int choose_byte(const Mosaic *mosaic, unsigned shift, Operand sources[2])
+{
+    enum { ZEROS = 12, ONES = 13 };
+    uint32_t byte = 0xffU << shift;
+    if (mosaic->ones & byte)
+        return (mosaic->ones & byte) == byte ? ONES : -1;
+    int choice = ZEROS;
+    for (const Tile *tile = mosaic->tiles; tile < mosaic->tiles + mosaic->count; tile++) {
+        if (!(tile->mask & byte))
+            continue;
+        unsigned which = sources[0].kind && !same_value(sources[0], tile->source);
+        if (choice != ZEROS || tile->rotation % 8 || (byte & ~(tile->mask | tile->spare)) ||
+            (sources[which].kind && !same_value(sources[which], tile->source)))
+            return -1;
+        sources[which] = tile->source;
+        choice = (int)(4 * which + (shift + tile->rotation) % 32 / 8);
+    }
+    return choice;
+}
+
+/* Any moves of whole bytes from two registers  ==>  perm y, x, selector */
+static bool permute_bytes(Rewrite *rw, const Inst *inst)
+{
+    Demand demand;
+    Mosaic mosaic;
+    if (!take_apart(rw, inst, REACH_SHARED, &demand, &mosaic) || !mosaic.count)
+        return false;
+    Operand sources[2] = {{0}};
+    uint32_t selector = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        int choice = choose_byte(&mosaic, shift, sources);
+        if (choice < 0)
+            return refuse(rw, NULL, "byte %u is not a whole byte of one of two registers",
+                          shift / 8);
+        selector |= (uint32_t)choice << shift;
+    }
+    Operand high = sources[sources[1].kind != OPERAND_NONE];
+    return high.kind &&
+           replace_within_demand(rw, DRAFT(rw, V_PERM_B32, high, sources[0], immediate32(selector)),
+                                 &demand);
+}
+
+#define JOINING_OPS V_OR_B32, V_OR3_B32, V_AND_OR_B32, V_LSHL_OR_B32, V_LSHL_ADD_U32, REG_SEQUENCE
+#define TRIMMING_OPS                                                                             \
+    V_AND_B32, V_LSHLREV_B32, V_LSHRREV_B32, V_ASHRREV_I32, V_BFE_U32, V_BFE_I32, V_LSHLREV_B16, \
+        V_LSHRREV_B16, V_PERM_B32
+
+static const Rule rules[] = {
+    {"extract-field",
+     "Make one shift, mask, BFE or SDWA instruction of several that move one field",
+     .at_inst = extract_field, .ops = OPS(TRIMMING_OPS, JOINING_OPS)},
+    {"permute-bytes", "Make one V_PERM_B32 of instructions that move whole bytes",
+     .at_inst = permute_bytes, .ops = OPS(JOINING_OPS, V_PERM_B32)},
+    {"merge-fields", "Put fields together with ALIGNBIT, BFI or fewer shifts and masks",
+     .at_inst = merge_fields, .ops = OPS(TRIMMING_OPS, JOINING_OPS)},
+};
+
+const RuleSet field_rules = RULE_SET(rules);

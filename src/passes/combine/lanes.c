@@ -1,0 +1,336 @@
+#include "passes/combine/lanes.h"
+
+#include "passes/combine/evaluate.h"
+
+enum {
+    ORDERED = RELATION_LESS | RELATION_EQUAL | RELATION_GREATER,
+    MAX_LOGIC_DEPTH = 2,
+};
+
+/* ---- Compares ---- */
+
+static Operand as_read(Operand source)
+{
+    return with_value(source, source);
+}
+
+bool as_compare(const Inst *inst, Compare *compare)
+{
+    if (!has_trait(inst, TRAIT_VALU) || !op_predicate(op_of(inst), &compare->how) ||
+        inst->form.encoding == ENCODING_SDWA || inst->clamp || inst->extra_count ||
+        !inst->dst_count || !def_of(inst->dst[0]) || (inst->writes & STATE_EXEC))
+        return false;
+    FOR_EACH_SOURCE (source, inst) {
+        if (!def_of(*source) && !is_immediate(*source))
+            return false;
+    }
+    compare->left = as_read(inst->src[0]);
+    compare->right = as_read(inst->src[1]);
+    compare->is_constant =
+        is_plain(compare->right) && match_raw_constant(inst, 1, &compare->constant);
+    if (!compare->is_constant && is_plain(compare->left) &&
+        match_raw_constant(inst, 0, &compare->constant)) {
+        *compare = compare_mirror(*compare);
+        compare->is_constant = true;
+    }
+    return true;
+}
+
+bool match_compare(Rewrite *rw, Operand mask, Compare *compare)
+{
+    mask = origin_of(mask);
+    const Inst *def = def_of(mask);
+    if (!def || mask.sub.halves || def->block != rw->anchor->block || !as_compare(def, compare))
+        return false;
+    const Timeline *timeline = rewrite_timeline(rw);
+    return timeline_same_exec(timeline, def, rw->anchor) &&
+           timeline_same_mode(timeline, def, rw->anchor);
+}
+
+Compare compare_inverse(Compare compare)
+{
+    compare.how.relations ^=
+        type_is_float(compare.how.type) ? ORDERED | RELATION_UNORDERED : ORDERED;
+    return compare;
+}
+
+Compare compare_mirror(Compare compare)
+{
+    Compare mirror = compare;
+    bool less = compare.how.relations & RELATION_LESS;
+    bool greater = compare.how.relations & RELATION_GREATER;
+    if (less != greater)
+        mirror.how.relations ^= RELATION_LESS | RELATION_GREATER;
+    mirror.left = compare.right;
+    mirror.right = compare.left;
+    mirror.is_constant = false;
+    return mirror;
+}
+
+Inst *draft_compare(Rewrite *rw, Predicate how, Operand left, Operand right)
+{
+    Op op = vector_compare_for(how);
+    return op == UNMODELLED ? NULL : DRAFT(rw, op, left, right);
+}
+
+bool compare_range(const Compare *compare, Range *range)
+{
+    if (compare->how.type != TYPE_B32 || !compare->is_constant)
+        return false;
+    uint32_t k = (uint32_t)compare->constant;
+    uint32_t least = compare->how.is_signed ? SIGN_BIT : 0, greatest = least - 1;
+    switch (compare->how.relations) {
+    case RELATION_EQUAL:
+        *range = (Range){k, k};
+        return true;
+    case RELATION_LESS | RELATION_GREATER:
+        *range = (Range){k + 1, k - 1};
+        return true;
+    case RELATION_LESS:
+        *range = (Range){least, k - 1};
+        return k != least;
+    case RELATION_LESS | RELATION_EQUAL:
+        *range = (Range){least, k};
+        return k != greatest;
+    case RELATION_GREATER:
+        *range = (Range){k + 1, greatest};
+        return k != greatest;
+    case RELATION_GREATER | RELATION_EQUAL:
+        *range = (Range){k, greatest};
+        return k != least;
+    default:
+        return false;
+    }
+}
+
+/* x < k + 1 is x <= k, and one of the two may be an inline constant. */
+static Inst *draft_bound(Rewrite *rw, Operand x, Predicate how, uint32_t outside, uint32_t inside)
+{
+    if (is_inline_constant(rw->target, TYPE_B32, (int32_t)inside) &&
+        !is_inline_constant(rw->target, TYPE_B32, (int32_t)outside)) {
+        how.relations |= RELATION_EQUAL;
+        outside = inside;
+    }
+    return draft_compare(rw, how, x, immediate32(outside));
+}
+
+Inst *draft_range_test(Rewrite *rw, Operand x, Range range)
+{
+    Predicate how = {.type = TYPE_B32};
+    if (range.first == range.last || range.first == range.last + 2) {
+        bool is_single = range.first == range.last;
+        how.relations = is_single ? RELATION_EQUAL : RELATION_LESS | RELATION_GREATER;
+        return draft_compare(rw, how, x, immediate32(is_single ? range.last : range.last + 1));
+    }
+    if (!(range.first & INT32_MAX)) {
+        how = (Predicate){RELATION_LESS, TYPE_B32, range.first == SIGN_BIT};
+        return draft_bound(rw, x, how, range.last + 1, range.last);
+    }
+    if (!((range.last + 1) & INT32_MAX)) {
+        how = (Predicate){RELATION_GREATER, TYPE_B32, range.last == INT32_MAX};
+        return draft_bound(rw, x, how, range.first - 1, range.first);
+    }
+    return NULL;
+}
+
+/* ---- Scalar logic ---- */
+
+static Op logic_operation(const Rewrite *rw, Logic logic)
+{
+    static const Op ops[2][LOGIC_COUNT] = {
+        {S_AND_B64, S_OR_B64, S_XOR_B64, S_ANDN2_B64, S_ORN2_B64},
+        {S_AND_B32, S_OR_B32, S_XOR_B32, S_ANDN2_B32, S_ORN2_B32},
+    };
+    return ops[target_wave_size(rw->target) == 32][logic];
+}
+
+bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic)
+{
+    for (*logic = 0; *logic < LOGIC_COUNT; ++*logic) {
+        if (op_of(inst) == logic_operation(rw, *logic))
+            return !inst->extra_count && def_of(inst->dst[0]) && has_one_result(inst);
+    }
+    return false;
+}
+
+const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic)
+{
+    const Inst *def = def_of(origin_of(mask));
+    if (!def || !as_logic(rw, def, logic) || !is_ordinary(def))
+        return NULL;
+    return match_producer(rw, mask, op_of(def));
+}
+
+Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
+{
+    return DRAFT(rw, logic_operation(rw, logic), value_of(a), value_of(b));
+}
+
+Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
+{
+    Inst *draft = draft_logic(rw, logic, a, b);
+    draft->dst[0] = rewrite_new_register(rw, class_for_mask(rw->target));
+    return emit(rw, draft);
+}
+
+static Operand exec_mask(const Rewrite *rw)
+{
+    return physical_register(phys_mask(rw->target, WORD_EXEC));
+}
+
+static bool is_anchors_exec(Rewrite *rw, const Inst *reader, Operand source)
+{
+    return same_value(source, exec_mask(rw)) &&
+           (reader == rw->anchor || timeline_same_exec(rewrite_timeline(rw), reader, rw->anchor));
+}
+
+bool match_inverse(Rewrite *rw, Operand mask, Operand *original)
+{
+    const Inst *def = def_of(origin_of(mask));
+    Logic logic;
+    if (!def || !as_logic(rw, def, &logic) || logic != LOGIC_XOR)
+        return false;
+    for (unsigned i = 0; i < 2; i++) {
+        bool is_set;
+        *original = value_of(def->src[!i]);
+        if (is_virtual(*original) && (is_anchors_exec(rw, def, def->src[i]) ||
+                                      (match_uniform_mask(def->src[i], &is_set) && is_set)))
+            return require_readable_at(rw, def, *original, rw->anchor);
+    }
+    return false;
+}
+
+/* ---- Implication ---- */
+
+typedef struct Premise {
+    Operand mask;
+    bool value;
+    bool is_compare;
+    Compare compare; /* one that holds */
+} Premise;
+
+typedef struct Premises {
+    unsigned count;
+    Premise items[(2 << MAX_LOGIC_DEPTH) - 1];
+} Premises;
+
+/* Both sides of a true AND are true, and both sides of a false OR are false.
+ * NOLINTNEXTLINE(misc-no-recursion): MAX_LOGIC_DEPTH bounds it */
+static void assume(Rewrite *rw, Premises *premises, Operand mask, bool value, unsigned depth)
+{
+    Premise *premise = &premises->items[premises->count++];
+    *premise = (Premise){.mask = origin_of(mask), .value = value};
+    premise->is_compare = match_compare(rw, mask, &premise->compare);
+    if (premise->is_compare && !value)
+        premise->compare = compare_inverse(premise->compare);
+
+    Logic logic;
+    const Inst *def =
+        !premise->is_compare && depth < MAX_LOGIC_DEPTH ? match_logic(rw, mask, &logic) : NULL;
+    if (!def || logic == LOGIC_XOR || value != (logic == LOGIC_AND || logic == LOGIC_AND_NOT))
+        return;
+    assume(rw, premises, def->src[0], value, depth + 1);
+    assume(rw, premises, def->src[1], value != (logic >= LOGIC_AND_NOT), depth + 1);
+}
+
+static Truth compare_given(Compare query, const Compare *fact)
+{
+    Range asked, given;
+    if (query.how.type != fact->how.type)
+        return TRUTH_UNKNOWN;
+    if (!equal_sources(query.left, fact->left))
+        query = compare_mirror(query);
+    if (!equal_sources(query.left, fact->left))
+        return TRUTH_UNKNOWN;
+
+    if (compare_range(&query, &asked) && compare_range(fact, &given)) {
+        if (range_within(given, asked))
+            return TRUTH_TRUE;
+        return range_within(given, range_complement(asked)) ? TRUTH_FALSE : TRUTH_UNKNOWN;
+    }
+    if (!equal_sources(query.right, fact->right) || query.how.is_signed != fact->how.is_signed)
+        return TRUTH_UNKNOWN;
+    if (!(fact->how.relations & ~query.how.relations))
+        return TRUTH_TRUE;
+    return fact->how.relations & query.how.relations ? TRUTH_UNKNOWN : TRUTH_FALSE;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_LOGIC_DEPTH bounds it */
+static Truth conclude(Rewrite *rw, const Premises *premises, Operand mask, unsigned depth)
+{
+    Compare compare;
+    bool is_compare = match_compare(rw, mask, &compare);
+    Operand origin = origin_of(mask);
+    for (const Premise *premise = premises->items; premise < premises->items + premises->count;
+         premise++) {
+        if (def_of(origin) && same_value(origin, premise->mask))
+            return premise->value ? TRUTH_TRUE : TRUTH_FALSE;
+        Truth truth = is_compare && premise->is_compare ? compare_given(compare, &premise->compare)
+                                                        : TRUTH_UNKNOWN;
+        if (truth != TRUTH_UNKNOWN)
+            return truth;
+    }
+
+    Logic logic;
+    const Inst *def = !is_compare && depth < MAX_LOGIC_DEPTH ? match_logic(rw, mask, &logic) : NULL;
+    if (!def || logic == LOGIC_XOR)
+        return TRUTH_UNKNOWN;
+    Truth a = conclude(rw, premises, def->src[0], depth + 1);
+    Truth b = conclude(rw, premises, def->src[1], depth + 1);
+    if (logic >= LOGIC_AND_NOT && b != TRUTH_UNKNOWN)
+        b = b == TRUTH_TRUE ? TRUTH_FALSE : TRUTH_TRUE;
+    Truth decisive = logic == LOGIC_OR || logic == LOGIC_OR_NOT ? TRUTH_TRUE : TRUTH_FALSE;
+    if (a == decisive || b == decisive)
+        return decisive;
+    return a == b ? a : TRUTH_UNKNOWN;
+}
+
+Truth mask_given(Rewrite *rw, Operand mask, Operand given, bool value)
+{
+    Premises premises;
+    premises.count = 0;
+    assume(rw, &premises, given, value, 0);
+    return conclude(rw, &premises, mask, 0);
+}
+
+/* ---- Inactive lanes ---- */
+
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_LOGIC_DEPTH bounds it */
+static bool is_within_exec(Rewrite *rw, const Inst *reader, Operand mask, unsigned depth)
+{
+    Operand origin = origin_of(mask);
+    const Inst *def = def_of(origin);
+    if (!def || origin.sub.halves)
+        return is_anchors_exec(rw, reader, mask);
+    if (has_trait(def, TRAIT_VALU))
+        return signature_of(def)->dst[0] == TYPE_MASK &&
+               timeline_same_exec(rewrite_timeline(rw), def, rw->anchor);
+
+    Logic logic;
+    if (depth > MAX_LOGIC_DEPTH || !as_logic(rw, def, &logic) || logic == LOGIC_OR_NOT)
+        return false;
+    bool first = is_within_exec(rw, def, def->src[0], depth + 1);
+    if (logic == LOGIC_AND_NOT || first == (logic == LOGIC_AND))
+        return first;
+    return is_within_exec(rw, def, def->src[1], depth + 1);
+}
+
+bool mask_is_within_exec(Rewrite *rw, Operand mask)
+{
+    return is_within_exec(rw, rw->anchor, mask, 0);
+}
+
+bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth)
+{
+    Op move = target_wave_size(rw->target) == 32 ? S_MOV_B32 : S_MOV_B64;
+    rewrite_replace(rw, compare, DRAFT(rw, move, truth ? exec_mask(rw) : immediate(0)));
+    return require_no_loss(rw);
+}
+
+bool replace_with_mask(Rewrite *rw, const Inst *compare, Operand mask, bool inverted)
+{
+    if (!inverted && mask_is_within_exec(rw, mask))
+        return replace_with_value(rw, compare, mask);
+    return replace_if_cheaper(
+        rw, compare, draft_logic(rw, inverted ? LOGIC_AND_NOT : LOGIC_AND, exec_mask(rw), mask));
+}

@@ -1,0 +1,85 @@
+/* Lane masks: the compares that make them, and the scalar logic that joins them.
+ *
+ * A compare clears the bits of inactive lanes, so it is looked through only under the anchor's own
+ * EXEC. Scalar logic treats every lane alike. */
+#ifndef GCNOPT_PASSES_COMBINE_LANES_H
+#define GCNOPT_PASSES_COMBINE_LANES_H
+
+#include "passes/combine/values.h"
+
+/* A VALU compare, with any constant on the right. */
+typedef struct Compare {
+    Predicate how;
+    Operand left, right; /* with their modifiers */
+    bool is_constant;    /* the right one is, and is `constant` */
+    uint64_t constant;
+} Compare;
+
+bool as_compare(const Inst *inst, Compare *compare);
+bool match_compare(Rewrite *rw, Operand mask, Compare *compare);
+
+/* The compare that holds exactly when this one does not. */
+Compare compare_inverse(Compare compare);
+
+/* The same compare, with its sides exchanged. */
+Compare compare_mirror(Compare compare);
+
+/* NULL if the VALU has no such compare. */
+Inst *draft_compare(Rewrite *rw, Predicate how, Operand left, Operand right);
+
+/* The 32-bit numbers from `first` to `last`, wrapping past the greatest. Never empty. */
+typedef struct Range {
+    uint32_t first, last;
+} Range;
+
+/* The values of the left side for which a 32-bit integer compare with a constant holds. False if
+ * it is no such compare, or holds for all or none. */
+bool compare_range(const Compare *compare, Range *range);
+
+static inline Range range_complement(Range range)
+{
+    return (Range){range.last + 1, range.first - 1};
+}
+
+static inline bool range_within(Range inner, Range outer)
+{
+    uint32_t start = inner.first - outer.first, end = inner.last - outer.first;
+    return start <= end && end <= outer.last - outer.first;
+}
+
+/* One compare of x that holds for just this range. NULL if there is none. */
+Inst *draft_range_test(Rewrite *rw, Operand x, Range range);
+
+typedef enum Logic {
+    LOGIC_AND,
+    LOGIC_OR,
+    LOGIC_XOR,
+    LOGIC_AND_NOT,
+    LOGIC_OR_NOT,
+    LOGIC_COUNT
+} Logic;
+
+/* Scalar logic as wide as the wave, whose SCC is unused. */
+bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic);
+const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic);
+Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
+
+/* Inserts logic before the anchor, and gives a mask that any instruction may read. */
+Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
+
+/* The mask that `mask` is the inverse of, at least in the anchor's active lanes. */
+bool match_inverse(Rewrite *rw, Operand mask, Operand *original);
+
+typedef enum Truth { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
+
+/* What `mask` is in those of the anchor's active lanes where `given` has the bit `value`. */
+Truth mask_given(Rewrite *rw, Operand mask, Operand given, bool value);
+
+/* Whether the bits of the anchor's inactive lanes are clear. */
+bool mask_is_within_exec(Rewrite *rw, Operand mask);
+
+/* Each replaces a compare, keeping the bits of inactive lanes clear. */
+bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth);
+bool replace_with_mask(Rewrite *rw, const Inst *compare, Operand mask, bool inverted);
+
+#endif

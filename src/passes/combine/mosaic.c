@@ -1,0 +1,262 @@
+/* NOLINTBEGIN(misc-no-recursion): MAX_LEVELS bounds it */
+#include "passes/combine/mosaic.h"
+
+enum { MAX_LEVELS = 5, PERM_ZERO = 12 };
+
+typedef struct Gathering {
+    Rewrite *rw;
+    Reach reach;
+    Mosaic *mosaic;
+} Gathering;
+
+/* How a value gets into the anchor's result: rotate_right(value, rotation) & mask. */
+typedef struct Route {
+    unsigned rotation;
+    uint32_t mask;
+    unsigned level;
+} Route;
+
+static Route masked(Route route, uint32_t mask)
+{
+    route.mask &= rotate_right(mask, route.rotation);
+    return route;
+}
+
+static Route shifted_right(Route route, unsigned amount)
+{
+    route = masked(route, UINT32_MAX >> amount);
+    route.rotation = (route.rotation + amount) & 31;
+    return route;
+}
+
+static Route shifted_left(Route route, unsigned amount)
+{
+    route = masked(route, UINT32_MAX << amount);
+    route.rotation = (route.rotation - amount) & 31;
+    return route;
+}
+
+static bool needs_any(Route route, uint32_t bits)
+{
+    return masked(route, bits).mask;
+}
+
+static bool gather(const Gathering *g, Operand source, Route route);
+
+/* A signed field is an unsigned one where the copies of its sign are unused or zero. */
+static bool gather_field(const Gathering *g, Operand source, Route route, unsigned offset,
+                         unsigned width, bool is_signed)
+{
+    uint32_t field = (uint32_t)low_mask(width);
+    if (!width || offset + width > 32 ||
+        (is_signed && needs_any(route, ~field) &&
+         !(known_of(g->rw, source).zeros >> (offset + width - 1) & 1)))
+        return false;
+    return gather(g, source, shifted_right(masked(route, field), offset));
+}
+
+static bool acts_as_or(Step step, Known a, Known b)
+{
+    return step == STEP_OR || ((step == STEP_ADD || step == STEP_XOR) && known_disjoint(a, b));
+}
+
+static bool gather_step(const Gathering *g, const Formula *formula, Route route)
+{
+    Operand a = *formula->a, b = *formula->b;
+    unsigned width = formula->width;
+    uint32_t k;
+    switch (formula->first) {
+    case STEP_AND:
+        if (match_constant(a, &k))
+            return gather(g, b, masked(route, k));
+        return match_constant(b, &k) && gather(g, a, masked(route, k));
+    case STEP_SHL:
+        return match_constant(b, &k) && gather(g, a, shifted_left(route, k % width));
+    case STEP_SHR:
+    case STEP_SAR:
+        return match_constant(b, &k) &&
+               gather_field(g, a, route, k % width, width - k % width, formula->first == STEP_SAR);
+    case STEP_OR:
+    case STEP_XOR:
+    case STEP_ADD:
+        return acts_as_or(formula->first, known_of(g->rw, a), known_of(g->rw, b)) &&
+               gather(g, a, route) && gather(g, b, route);
+    default:
+        return false;
+    }
+}
+
+static bool gather_formula(const Gathering *g, const Inst *inst, const Formula *formula,
+                           Route route)
+{
+    Rewrite *rw = g->rw;
+    if (formula->width == 16) {
+        if (needs_any(route, 0xffff0000) &&
+            op_high_half(rw->target, op_of(inst)) != HIGH_HALF_ZEROED)
+            return false;
+        route = masked(route, 0xffff);
+    }
+    if (formula->c) {
+        Known first =
+            known_step(formula->first, known_of(rw, *formula->a), known_of(rw, *formula->b));
+        if (!acts_as_or(formula->second, first, known_of(rw, *formula->c)) ||
+            !gather(g, *formula->c, route))
+            return false;
+    }
+    return gather_step(g, formula, route);
+}
+
+/* Each byte of the selector names one of the eight bytes of src[0]:src[1], or zero. */
+static bool gather_permute(const Gathering *g, const Inst *inst, uint32_t selector, Route route)
+{
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        unsigned choice = selector >> shift & 0xff;
+        if (choice != PERM_ZERO &&
+            (choice >= 8 || !gather_field(g, inst->src[choice < 4], shifted_left(route, shift),
+                                          8 * (choice % 4), 8, false)))
+            return false;
+    }
+    return true;
+}
+
+static bool gather_halves(const Gathering *g, const Inst *sequence, Route route)
+{
+    for (size_t i = 0; i < pair_count(sequence); i++) {
+        Route half = shifted_left(route, sequence_place(sequence, i).offset ? 16 : 0);
+        if (sequence_place(sequence, i).halves != 1 ||
+            !gather(g, pair_value(sequence, i), masked(half, 0xffff)))
+            return false;
+    }
+    return true;
+}
+
+static bool gather_instruction(const Gathering *g, const Inst *inst, Route route)
+{
+    const Operand *src = inst->src;
+    Formula formula;
+    uint32_t j, k;
+    if (formula_of(inst, &formula))
+        return gather_formula(g, inst, &formula, route);
+    switch (op_of(inst)) {
+    case COPY:
+        return gather(g, src[0], operand_halves(src[0]) == 1 ? masked(route, 0xffff) : route);
+    case REG_SEQUENCE:
+        return gather_halves(g, inst, route);
+    case V_BFE_U32:
+    case V_BFE_I32:
+        return match_constant(src[1], &j) && match_constant(src[2], &k) &&
+               gather_field(g, src[0], route, j & 31, k & 31, op_of(inst) == V_BFE_I32);
+    case V_BFI_B32:
+        return match_constant(src[0], &k) && gather(g, src[1], masked(route, k)) &&
+               gather(g, src[2], masked(route, ~k));
+    case V_ALIGNBIT_B32:
+        return is_plain(inst->dst[0]) && !inst->clamp && match_constant(src[2], &k) && (k & 31) &&
+               gather(g, src[1], shifted_right(route, k & 31)) &&
+               gather(g, src[0], shifted_left(route, 32 - (k & 31)));
+    case V_PERM_B32:
+        return match_constant(src[2], &k) && gather_permute(g, inst, k, route);
+    default:
+        return false;
+    }
+}
+
+bool moves_bits(const Inst *inst)
+{
+    Formula formula;
+    switch (op_of(inst)) {
+    case COPY:
+        return is_virtual(inst->src[0]);
+    case REG_SEQUENCE:
+        return operand_halves(inst->dst[0]) == 2;
+    case V_BFE_U32:
+    case V_BFE_I32:
+    case V_BFI_B32:
+    case V_ALIGNBIT_B32:
+    case V_PERM_B32:
+        return true;
+    default:
+        return has_trait(inst, TRAIT_VALU) && formula_of(inst, &formula);
+    }
+}
+
+static bool sources_reach_anchor(Rewrite *rw, const Inst *inst)
+{
+    FOR_EACH_SOURCE (source, inst) {
+        if (is_register(*source) &&
+            (!def_of(*source) || (inst->block != rw->anchor->block &&
+                                  !require_readable_at(rw, inst, *source, rw->anchor))))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves the mosaic as it was if it fails. */
+static bool look_through(const Gathering *g, Operand source, Route route)
+{
+    const Inst *def = def_of(source);
+    bool is_shared = source.reg->use_count > 1;
+    if (source.sub.halves || route.level++ == MAX_LEVELS || !moves_bits(def) ||
+        (is_shared && g->reach == REACH_UNSHARED) || !is_virtual(def->dst[0]) ||
+        def->dst[0].reg != source.reg || !sources_reach_anchor(g->rw, def))
+        return false;
+
+    Mosaic before = *g->mosaic;
+    g->mosaic->depth += op_of(def) != COPY;
+    if (gather_instruction(g, def, route) && (!is_shared || g->mosaic->count <= before.count + 1))
+        return true;
+    *g->mosaic = before;
+    return false;
+}
+
+static bool add_tile(Mosaic *mosaic, Operand source, Route route, uint32_t zeros)
+{
+    if (operand_halves(source) != 2 || !(is_vgpr(source) || is_sgpr(source)))
+        return false;
+    for (Tile *tile = mosaic->tiles; tile < mosaic->tiles + mosaic->count; tile++) {
+        if (tile->rotation == route.rotation && same_value(tile->source, source)) {
+            tile->mask |= route.mask;
+            return true;
+        }
+    }
+    if (mosaic->count == MAX_TILES)
+        return false;
+    mosaic->tiles[mosaic->count++] =
+        (Tile){source, route.rotation, route.mask, rotate_right(zeros, route.rotation)};
+    return true;
+}
+
+static bool gather(const Gathering *g, Operand source, Route route)
+{
+    if (source.modifiers || (!def_of(source) && !is_immediate(source)))
+        return false;
+    if (source.sel != SEL_DWORD)
+        return gather_field(g, value_of(source), route, selection_offset(source.sel),
+                            selection_width(source.sel), false);
+    if (source.sub.halves == 1 && source.reg->class->halves > 1) {
+        Subreg word = {(uint8_t)(source.sub.offset & ~1), 2};
+        Operand whole = operand_part(virtual_register(source.reg), word);
+        return gather_field(g, whole, route, source.sub.offset % 2 * 16U, 16, false);
+    }
+
+    Known known = known_of(g->rw, source);
+    route = masked(route, ~known.zeros);
+    if (!needs_any(route, ~known.ones)) {
+        g->mosaic->ones |= route.mask;
+        return true;
+    }
+    if (op_of(def_of(source)) == IMPLICIT_DEF)
+        return true;
+    return look_through(g, source, route) ||
+           add_tile(g->mosaic, value_of(source), route, known.zeros);
+}
+
+bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, Reach reach, Mosaic *mosaic)
+{
+    mosaic->ones = mosaic->count = mosaic->depth = 0;
+    if (!gather_instruction(&(Gathering){rw, reach, mosaic}, rw->anchor, (Route){.mask = demanded}))
+        return false;
+    for (unsigned i = 0; i < mosaic->count; i++)
+        mosaic->tiles[i].spare |= ~demanded | mosaic->ones;
+    return true;
+}
+/* NOLINTEND(misc-no-recursion) */

@@ -1,0 +1,157 @@
+/* Three-operand instructions. Instruction selection fuses greedily, and within one block. */
+#include "passes/combine/chain.h"
+#include "passes/combine/topics.h"
+
+/* A tree of one operation, whose inner results have no other use. */
+typedef struct Tree {
+    Chain chain;
+    unsigned instructions;
+    bool has_constant;
+    uint32_t constant; /* all its constant terms, joined */
+} Tree;
+
+static Step last_step(const Formula *formula)
+{
+    return formula->second ? formula->second : formula->first;
+}
+
+static bool match_inner(Rewrite *rw, Operand source, Formula *formula)
+{
+    const Inst *def = def_of(source);
+    return def && source.reg->use_count == 1 && def->block == rw->anchor->block &&
+           has_trait(def, TRAIT_VALU) && match_formula(def, formula) && has_one_result(def) &&
+           !source.sub.halves;
+}
+
+/* Before gfx10, fusing would push a literal out into a move. */
+static bool fits_three_operands(const Rewrite *rw, const Formula *formula)
+{
+    uint32_t k;
+    return target_has(rw->target, FEATURE_VOP3_LITERAL) ||
+           !(match_constant(*formula->a, &k) || match_constant(*formula->b, &k)) ||
+           is_inline_constant(rw->target, TYPE_B32, (int32_t)k);
+}
+
+static void add_term(Tree *tree, Step step, Operand a, Operand b)
+{
+    tree->chain.terms[tree->chain.count++] = (Term){step, value_of(a), value_of(b)};
+}
+
+/* Replaces a term that is a whole instruction with that instruction's own terms. */
+static void open_formula(Tree *tree, const Formula *formula)
+{
+    if (formula->first == tree->chain.joint) {
+        add_term(tree, STEP_NONE, *formula->a, (Operand){0});
+        add_term(tree, STEP_NONE, *formula->b, (Operand){0});
+    } else {
+        add_term(tree, formula->first, *formula->a, *formula->b);
+    }
+    if (formula->c)
+        add_term(tree, STEP_NONE, *formula->c, (Operand){0});
+    tree->instructions++;
+}
+
+static void remove_term(Chain *chain, unsigned index)
+{
+    chain->terms[index] = chain->terms[--chain->count];
+}
+
+static void gather_tree(Rewrite *rw, const Formula *root, Tree *tree)
+{
+    Chain *chain = &tree->chain;
+    open_formula(tree, root);
+    for (unsigned i = 0; i < chain->count && chain->count + 2 <= MAX_TERMS;) {
+        Term term = chain->terms[i];
+        Formula inner;
+        uint32_t k;
+        if (!term.step && match_constant(term.a, &k)) {
+            tree->constant =
+                known_step(chain->joint, known_constant(tree->constant), known_constant(k)).ones;
+            tree->has_constant = true;
+            remove_term(chain, i);
+        } else if (!term.step && match_inner(rw, term.a, &inner) &&
+                   (last_step(&inner) == chain->joint ||
+                    (!inner.second && chain_can_fuse(rw, chain, inner.first) &&
+                     fits_three_operands(rw, &inner)))) {
+            remove_term(chain, i);
+            open_formula(tree, &inner);
+        } else {
+            i++;
+        }
+    }
+}
+
+/* or3 (x & m), (y << s), z  ==>  and_or x, m, (lshl_or y, s, z)
+ * (x + j) + (y + k)  ==>  add3 x, y, j + k
+ * and so for any tree of OR, XOR or addition that can be done in fewer instructions. */
+static bool regroup_tree(Rewrite *rw, const Inst *inst)
+{
+    Formula root;
+    if (!match_formula(inst, &root) || !has_one_result(inst))
+        return false;
+    Tree tree;
+    tree.chain.joint = last_step(&root);
+    tree.chain.count = tree.instructions = tree.constant = 0;
+    gather_tree(rw, &root, &tree);
+    if (tree.instructions < 2 || (tree.constant && tree.chain.count == MAX_TERMS))
+        return false;
+    if (tree.constant)
+        add_term(&tree, STEP_NONE, immediate32(tree.constant), (Operand){0});
+
+    unsigned length = chain_length(rw, &tree.chain);
+    if (length >= tree.instructions)
+        return refuse(rw, NULL, "its %u instructions are as few as can be", tree.instructions);
+    return length && replace_if_cheaper(rw, inst, draft_chain(rw, &tree.chain));
+}
+
+/* ((x << s) & m) + y  ==>  lshl_add (x & m >> s), s, y */
+static bool mask_before_shift(Rewrite *rw, const Inst *inst)
+{
+    if (!is_ordinary(inst))
+        return false;
+    for (unsigned side = 0; side < 2; side++) {
+        Operand shifted, x;
+        uint32_t mask, shift;
+        if (!match_step_by(rw, inst->src[side], STEP_AND, &shifted, &mask) ||
+            !match_step_by(rw, shifted, STEP_SHL, &x, &shift))
+            continue;
+        Operand field = emit(rw, draft_step(rw, STEP_AND, immediate32(mask >> (shift & 31)), x));
+        return replace_if_cheaper(
+            rw, inst,
+            DRAFT(rw, V_LSHL_ADD_U32, field, immediate(shift & 31), value_of(inst->src[!side])));
+    }
+    return false;
+}
+
+/* (x + y) << s  ==>  add_lshl x, y, s
+ * min(min(x, y), z)  ==>  min3 x, y, z, and max likewise */
+static bool fuse_two_steps(Rewrite *rw, const Inst *inst)
+{
+    Formula outer, inner;
+    if (!match_formula(inst, &outer))
+        return false;
+    const Operand *sides[] = {outer.a, outer.b};
+    for (unsigned i = 0; i <= step_commutes(outer.first); i++) {
+        if (!match_inner(rw, *sides[i], &inner) || inner.second)
+            continue;
+        Inst *fused = draft_fused(rw, inner.first, outer.first, value_of(*inner.a),
+                                  value_of(*inner.b), value_of(*sides[!i]));
+        if (fused)
+            return replace_if_cheaper(rw, inst, fused);
+    }
+    return false;
+}
+
+static const Rule rules[] = {
+    {"regroup-tree", "Rebuild a tree of OR, XOR or addition from three-operand instructions",
+     .at_inst = regroup_tree,
+     .ops = OPS(V_OR_B32, V_OR3_B32, V_AND_OR_B32, V_LSHL_OR_B32, V_XOR_B32, V_XOR3_B32, V_ADD_U32,
+                V_ADD_CO_U32, V_ADD3_U32, V_LSHL_ADD_U32, V_XAD_U32, V_MAD_U32_U24, V_MAD_I32_I24)},
+    {"mask-before-shift", "Mask a value before shifting it, so that the shift fuses with a sum",
+     .at_inst = mask_before_shift, .ops = OPS(V_ADD_U32)},
+    {"fuse-two-steps", "Fuse a sum into a shift, or a minimum or maximum into another",
+     .at_inst = fuse_two_steps,
+     .ops = OPS(V_LSHLREV_B32, V_MIN_U32, V_MAX_U32, V_MIN_I32, V_MAX_I32)},
+};
+
+const RuleSet tree_rules = RULE_SET(rules);

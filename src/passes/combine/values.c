@@ -1,0 +1,172 @@
+#include "passes/combine/values.h"
+
+static KnownBits *known_bits(Rewrite *rw)
+{
+    if (!rw->known_bits)
+        rw->known_bits = known_bits_new(rw->function, rw->arena);
+    return rw->known_bits;
+}
+
+Known known_of(Rewrite *rw, Operand source)
+{
+    return known_bits_of(known_bits(rw), source);
+}
+
+bool is_ordinary(const Inst *inst)
+{
+    if (!inst->dst_count || !is_virtual(inst->dst[0]) || inst->dst[0].reg->def != inst)
+        return false;
+    FOR_EACH_SOURCE (source, inst) {
+        if (is_physical(*source) || (is_virtual(*source) && !source->reg->def))
+            return false;
+    }
+    return inst_is_plain(inst);
+}
+
+bool has_one_result(const Inst *inst)
+{
+    if (inst->dst_count < 2)
+        return true;
+    Operand second = inst->dst[1];
+    return is_virtual(second) ? !second.reg->use_count : second.flags & OPERAND_DEAD;
+}
+
+const Inst *producer_of(Rewrite *rw, Operand source)
+{
+    const Inst *def = is_plain(source) ? def_of(origin_of(source)) : NULL;
+    return def ? match_producer(rw, source, op_of(def)) : NULL;
+}
+
+const Inst *match_producer(Rewrite *rw, Operand source, Op op)
+{
+    const Inst *def = def_of(source);
+    if (!def || !is_plain(source))
+        return NULL;
+    if (op_of(def) != op) {
+        source = origin_of(source);
+        def = def_of(source);
+    }
+    return def && op_of(def) == op ? match_def(rw, source, op) : NULL;
+}
+
+bool match_formula(const Inst *inst, Formula *formula)
+{
+    return formula_of(inst, formula) && formula->width == 32 && is_ordinary(inst);
+}
+
+const Inst *match_step(Rewrite *rw, Operand source, Step step, Operand *a, Operand *b)
+{
+    const Inst *def = def_of(origin_of(source));
+    Formula formula;
+    if (!def || !formula_of(def, &formula) || formula.first != step || formula.second ||
+        formula.width != 32 || !match_producer(rw, source, op_of(def)))
+        return NULL;
+    *a = value_of(*formula.a);
+    *b = value_of(*formula.b);
+    return def;
+}
+
+const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, uint32_t *k)
+{
+    Operand b;
+    const Inst *def = match_step(rw, source, step, a, &b);
+    if (!def || match_constant(b, k))
+        return def;
+    if (!step_commutes(step) || !match_constant(*a, k))
+        return NULL;
+    *a = b;
+    return def;
+}
+
+bool is_constant(Operand source, uint32_t value)
+{
+    uint32_t actual;
+    return match_constant(source, &actual) && actual == value;
+}
+
+bool equal_sources(Operand a, Operand b)
+{
+    return a.modifiers == b.modifiers && a.sel == b.sel && is_stable(a) && is_stable(b) &&
+           same_value(origin_of(a), origin_of(b));
+}
+
+bool as_select(const Inst *inst, Select *select)
+{
+    if (op_of(inst) != V_CNDMASK_B32 || !is_ordinary(inst))
+        return false;
+    *select = (Select){{value_of(inst->src[0]), value_of(inst->src[1])}, value_of(inst->src[2])};
+    return true;
+}
+
+bool match_select(Rewrite *rw, Operand source, Select *select)
+{
+    const Inst *def = match_producer(rw, source, V_CNDMASK_B32);
+    return def && as_select(def, select);
+}
+
+bool match_constant_select(Rewrite *rw, Operand source, uint32_t way[2], Operand *mask)
+{
+    const Inst *def = def_of(source);
+    Select select;
+    if (!def || op_of(def) != V_CNDMASK_B32 || !match_constant(def->src[0], &way[0]) ||
+        !match_constant(def->src[1], &way[1]) || !match_select(rw, source, &select))
+        return false;
+    *mask = select.mask;
+    return true;
+}
+
+Inst *draft_step(Rewrite *rw, Step step, Operand a, Operand b)
+{
+    bool reversed;
+    Op op = formula_operation(rw->target, step, STEP_NONE, &reversed);
+    if (op == UNMODELLED)
+        return NULL;
+    return reversed ? DRAFT(rw, op, b, a) : DRAFT(rw, op, a, b);
+}
+
+Inst *draft_fused(Rewrite *rw, Step first, Step second, Operand a, Operand b, Operand c)
+{
+    bool reversed;
+    Op op = formula_operation(rw->target, first, second, &reversed);
+    return op == UNMODELLED ? NULL : DRAFT(rw, op, a, b, c);
+}
+
+Inst *draft_select(Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
+{
+    return draft_with_mask(rw, V_CNDMASK_B32, if_clear, if_set, mask);
+}
+
+Operand emit(Rewrite *rw, Inst *draft)
+{
+    return rewrite_insert_before(rw, rw->anchor, draft);
+}
+
+bool replace_with_value(Rewrite *rw, const Inst *inst, Operand value)
+{
+    return rewrite_to_value(rw, inst, value_of(value)) && require_no_loss(rw);
+}
+
+static void revalue(Rewrite *rw, const Inst *inst)
+{
+    if (!inst->dst_count || !is_virtual(inst->dst[0]))
+        return;
+    known_bits_forget(known_bits(rw), inst->dst[0].reg);
+    rewrite_revalue(rw, inst->dst[0].reg);
+}
+
+bool release_undemanded(Rewrite *rw, const Demand *demand)
+{
+    enum {
+        PROMISES = INST_NUW | INST_NSW | INST_EXACT | INST_DISJOINT | INST_NNEG | INST_SAMESIGN
+    };
+    if (demand->bits == UINT32_MAX)
+        return true;
+    revalue(rw, rw->anchor);
+    for (unsigned i = 0; i < demand->user_count; i++) {
+        const Inst *user = demand->users[i];
+        revalue(rw, user);
+        if (user->flags & PROMISES)
+            rewrite_edit(rw, user)->flags &= ~(uint32_t)PROMISES;
+    }
+    return true;
+}

@@ -1,0 +1,59 @@
+#include "passes/flatten/branch.h"
+
+const Inst *conditional_branch(const Block *block)
+{
+    if (block->successors.count != 2 ||
+        block->successors.items[0].block == block->successors.items[1].block)
+        return NULL;
+    const Inst *branch = block->last;
+    if (branch && op_of(branch) == S_BRANCH)
+        branch = branch->prev;
+    if (!branch || !has_trait(branch, TRAIT_TERMINATOR) || branch->bundling ||
+        (branch->prev && has_trait(branch->prev, TRAIT_TERMINATOR)))
+        return NULL;
+    return branch_target(branch) ? branch : NULL;
+}
+
+const Block *branch_target(const Inst *branch)
+{
+    FOR_EACH_SOURCE (source, branch) {
+        if (source->kind == OPERAND_BLOCK)
+            return source->block;
+    }
+    return NULL;
+}
+
+const Block *other_successor(const Block *block, const Block *successor)
+{
+    return block->successors.items[block->successors.items[0].block == successor].block;
+}
+
+const Inst *deciding_compare(const Inst *branch)
+{
+    if (op_of(branch) != S_CBRANCH_SCC0 && op_of(branch) != S_CBRANCH_SCC1)
+        return NULL;
+    const Inst *compare = branch->prev;
+    while (compare && !(compare->writes & STATE_SCC))
+        compare = compare->prev;
+
+    Predicate predicate;
+    if (!compare || compare->bundling || !op_predicate(op_of(compare), &predicate))
+        return NULL;
+    FOR_EACH_SOURCE (source, compare) {
+        if (!def_of(*source) && !is_immediate(*source))
+            return NULL;
+    }
+    return compare;
+}
+
+Inst *draft_jump(Rewrite *rw, Op op, const Block *target)
+{
+    Operand block = {.kind = OPERAND_BLOCK, .block = (Block *)target};
+    Operand tested = physical_register(op == S_CBRANCH_EXECZ ? PHYS_WORDS(WORD_EXEC, 2) : PHYS_SCC);
+    tested.flags = OPERAND_IMPLICIT;
+    Inst *jump = draft_generic(rw, op, (Operand){0}, &block, 1);
+    jump->dst++;
+    jump->dst_count = 0;
+    draft_add_extra(rw, jump, tested);
+    return jump;
+}

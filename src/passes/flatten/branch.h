@@ -1,0 +1,25 @@
+/* What the rules of flatten share: reading the end of a block. */
+#ifndef GCNOPT_PASSES_FLATTEN_BRANCH_H
+#define GCNOPT_PASSES_FLATTEN_BRANCH_H
+
+#include "rewrite/rewrite.h"
+
+/* The one conditional terminator of a block that has two successors, or NULL. */
+const Inst *conditional_branch(const Block *block);
+
+const Block *branch_target(const Inst *branch);
+
+/* The successor that is not this one. */
+const Block *other_successor(const Block *block, const Block *successor);
+
+/* The S_CMP of virtual registers and constants whose result `branch` reads. NULL if it reads SCC
+ * from anything else, or does not read it. */
+const Inst *deciding_compare(const Inst *branch);
+
+/* S_CBRANCH_SCC0, S_CBRANCH_SCC1 or S_CBRANCH_EXECZ. */
+Inst *draft_jump(Rewrite *rw, Op op, const Block *target);
+
+void branch_on_flags(Rewrite *rw, const Function *function);
+void branches_to_selects(Rewrite *rw, const Function *function);
+
+#endif

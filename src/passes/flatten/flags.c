@@ -1,0 +1,116 @@
+/* LLVM's structuriser turns a uniform if-else into two ifs. The second tests a flag: a lane mask
+ * that is all ones or all zeros, by the way that the first one went. */
+#include "passes/flatten/branch.h"
+
+#include "rewrite/match.h"
+#include "rewrite/pairs.h"
+
+/* A lane mask that is the same in every active lane. */
+typedef struct Flag {
+    const Inst *phi;
+    bool inverted;
+} Flag;
+
+static bool is_constant(Operand source, uint32_t wanted)
+{
+    uint32_t value;
+    return match_constant(source, &value) && value == wanted;
+}
+
+/* select(0, 1, m) != 1 is how instruction selection inverts m. */
+static Operand match_inversion(const Inst *compare)
+{
+    const Inst *select = def_of(compare->src[0]);
+    if (op_of(compare) == V_CMP_NE_U32 && inst_is_plain(compare) &&
+        is_constant(compare->src[1], 1) && select && op_of(select) == V_CNDMASK_B32 &&
+        inst_is_plain(select) && is_constant(select->src[0], 0) && is_constant(select->src[1], 1))
+        return select->src[2];
+    return (Operand){0};
+}
+
+/* vcc = exec & flag, just before the branch. */
+static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
+{
+    const Inst *test = branch->prev;
+    Op lane_and = target_wave_size(rw->target) == 32 ? S_AND_B32 : S_AND_B64;
+    if (!test || op_of(test) != lane_and || !inst_is_plain(test) ||
+        !same_value(test->dst[0], physical_register(phys_mask(rw->target, WORD_VCC))) ||
+        !same_value(test->src[0], physical_register(phys_mask(rw->target, WORD_EXEC))))
+        return false;
+
+    const Inst *def = def_of(origin_of(test->src[1]));
+    flag->inverted = def && op_of(def) == V_CMP_NE_U32;
+    if (flag->inverted) {
+        const Inst *select = def_of(def->src[0]);
+        if (!select || !timeline_same_exec(rewrite_timeline(rw), select, test))
+            return false;
+        def = def_of(origin_of(match_inversion(def)));
+    }
+    flag->phi = def;
+    return def && op_of(def) == PHI && pair_count(def) == 2 &&
+           def->dst[0].reg->class->halves == operand_halves(test->dst[0]);
+}
+
+/* Which input of the PHI comes straight from the branch that also leads, by its other way, to the
+ * other input. -1 if neither does. */
+static int direct_input(Rewrite *rw, const Inst *phi)
+{
+    for (int i = 0; i < 2; i++) {
+        const Block *fork = phi_block(phi, (size_t)i);
+        if (!conditional_branch(fork))
+            continue;
+        const Block *arm = other_successor(fork, phi->block);
+        if (arm->predecessors.count == 1 &&
+            flow_dominates(rewrite_flow(rw), arm, phi_block(phi, (size_t)!i)))
+            return i;
+    }
+    return -1;
+}
+
+/* if (a < b) { ...; flag = 0 } else flag = -1;  if (flag) ...  ==>  ...;  if (!(a < b)) ... */
+static bool branch_on_flag(Rewrite *rw, const Inst *branch)
+{
+    Flag flag;
+    bool is_set[2];
+    if (!match_flag(rw, branch, &flag) ||
+        !match_uniform_mask(pair_value(flag.phi, 0), &is_set[0]) ||
+        !match_uniform_mask(pair_value(flag.phi, 1), &is_set[1]) || is_set[0] == is_set[1])
+        return false;
+
+    int direct = direct_input(rw, flag.phi);
+    if (direct < 0 || flag.phi->block != branch->block)
+        return refuse(rw, flag.phi, "no one branch just before it decides the flag");
+    const Inst *fork = conditional_branch(phi_block(flag.phi, (size_t)direct));
+    const Inst *compare = deciding_compare(fork);
+    if (!compare)
+        return refuse(rw, fork, "%s does not branch on a compare that can be repeated",
+                      mention(rw, fork));
+    if (timeline_live_out(rewrite_timeline(rw), branch->block) & (STATE_SCC | STATE_VCC))
+        return refuse(rw, NULL, "VCC or SCC is read after the branch");
+
+    /* Along the direct edge, what SCC was and whether this branch is taken. */
+    bool scc = (op_of(fork) == S_CBRANCH_SCC1) == (branch_target(fork) == flag.phi->block);
+    bool taken = (is_set[direct] != flag.inverted) == (op_of(branch) == S_CBRANCH_VCCNZ);
+
+    Inst *jump =
+        draft_jump(rw, scc == taken ? S_CBRANCH_SCC1 : S_CBRANCH_SCC0, branch_target(branch));
+    rewrite_vouch_for(rw, STATE_SCC | STATE_VCC);
+    rewrite_erase(rw, branch->prev);
+    rewrite_insert_before(rw, branch, draft_copy(rw, compare));
+    return rewrite_replace(rw, branch, jump);
+}
+
+void branch_on_flags(Rewrite *rw, const Function *function)
+{
+    if (!function->is_ssa)
+        return;
+    const Flow *flow = rewrite_flow(rw);
+    for (uint32_t i = 0; i < flow->count; i++) {
+        const Inst *branch = conditional_branch(flow->dominator_preorder[i]);
+        if (!branch || (op_of(branch) != S_CBRANCH_VCCNZ && op_of(branch) != S_CBRANCH_VCCZ))
+            continue;
+        rewrite_begin(rw, branch);
+        if (branch_on_flag(rw, branch))
+            rewrite_commit(rw);
+    }
+}
