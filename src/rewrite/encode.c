@@ -79,9 +79,11 @@ static bool fit_sources(Rewrite *rw, Fitting *fitting)
         if (can_be_moved(draft, i))
             use_stand_in(rw, fitting, i, home);
     }
-    Violation violation = legal_check(rw->function, draft);
-    if (violation)
-        return refuse(rw, NULL, "%s %s", opcode_of(rw, draft), violation);
+    if (!draft_is_legal(rw, draft)) {
+        Violation violation = legal_check(rw->function, draft);
+        return refuse(rw, NULL, "%s %s", opcode_of(rw, draft),
+                      violation ? violation : "cannot take these classes");
+    }
 
     for (SourceKind kind = SOURCE_INLINE; kind < SOURCE_KINDS; kind++)
         for (unsigned i = 0; i < draft->src_count; i++)
