@@ -35,9 +35,9 @@ static bool must_stay_in_vgpr(const Rewrite *rw, Operand value)
            op_of(def) == COPY && is_sgpr(def->src[0]) && value.reg->use_count > 1;
 }
 
-static Operand copy_into_agpr(Rewrite *rw, Operand value)
+static Operand copy_into_agpr(Rewrite *rw, Operand value, const RegClass *class)
 {
-    Operand agpr = rewrite_new_register(rw, agpr_class_like(rw, value));
+    Operand agpr = rewrite_new_register(rw, class);
     Inst *copy = must_stay_in_vgpr(rw, value) ? DRAFT(rw, V_ACCVGPR_WRITE_B32, value)
                                               : draft_move(rw, agpr, value);
     copy->dst[0] = agpr;
@@ -47,26 +47,25 @@ static Operand copy_into_agpr(Rewrite *rw, Operand value)
 /* v = phi (copy a), w  ==>  b = phi a, (copy w); v = copy b */
 static bool phi_to_agprs(Rewrite *rw, const Inst *phi)
 {
-    if (!target_has(rw->target, FEATURE_AGPRS) || !is_vgpr(phi->dst[0]) ||
-        !agpr_class_like(rw, phi->dst[0]))
+    if (!target_has(rw->target, FEATURE_AGPRS) || !is_vgpr(phi->dst[0]))
         return false;
-    bool reads_agpr = false;
+    const RegClass *class = NULL;
     for (unsigned i = 0; i < pair_count(phi); i++) {
         const Inst *def = def_of(pair_value(phi, i));
         if (!def || has_trait(def, TRAIT_TERMINATOR))
             return false;
-        reads_agpr |= agpr_behind(pair_value(phi, i)).kind != OPERAND_NONE;
+        if (!class)
+            class = operand_class(agpr_behind(pair_value(phi, i)));
     }
-    if (!reads_agpr)
+    if (!class || class->halves != operand_halves(phi->dst[0]))
         return false;
 
     Inst *draft = rewrite_edit(rw, phi);
     for (size_t i = 0; i < pair_count(phi); i++) {
-        Operand agpr = agpr_behind(pair_value(phi, i));
-        draft->src[2 * i] =
-            agpr.kind != OPERAND_NONE ? agpr : copy_into_agpr(rw, value_of(pair_value(phi, i)));
+        Operand value = value_of(pair_value(phi, i)), agpr = agpr_behind(value);
+        draft->src[2 * i] = is_virtual(agpr) ? agpr : copy_into_agpr(rw, value, class);
     }
-    draft->dst[0] = rewrite_new_register(rw, agpr_class_like(rw, phi->dst[0]));
+    draft->dst[0] = rewrite_new_register(rw, class);
     rewrite_insert_after(rw, phi, draft_move(rw, phi->dst[0], draft->dst[0]));
     return true;
 }
@@ -127,14 +126,16 @@ static Operand word_for_agprs(Rewrite *rw, const Inst *copy, Operand word)
 }
 
 /* t = sequence x, y; a = copy t  ==>  a = sequence x, y, with `a` in AGPRs */
-static bool assemble_in_agprs(Rewrite *rw, const Inst *copy)
+static bool assemble_in_agprs(Rewrite *rw, const Inst *def, const Use *use)
 {
-    if (!is_agpr(copy->dst[0]) || !inst_is_move(copy) || !def_of(copy->dst[0]) ||
-        copy->src[0].sub.halves)
+    const Inst *copy = use->user;
+    if (op_of(copy) != COPY || !is_agpr(copy->dst[0]) || !inst_is_move(copy) ||
+        !def_of(copy->dst[0]) || use->operand->sub.halves)
         return false;
-    Operand tuple = origin_of(copy->src[0]);
-    const Inst *sequence = def_of(tuple);
-    if (!sequence || op_of(sequence) != REG_SEQUENCE || tuple.sub.halves)
+    /* The tuple may come through a copy into VGPRs. */
+    bool is_copied = op_of(def) == COPY && !def->src[0].sub.halves;
+    const Inst *sequence = is_copied ? def_of(def->src[0]) : def;
+    if (!sequence || op_of(sequence) != REG_SEQUENCE)
         return false;
     Inst *draft = draft_generic(rw, REG_SEQUENCE, copy->dst[0], sequence->src, sequence->src_count);
     for (size_t i = 0; i < pair_count(sequence); i++) {
@@ -199,12 +200,12 @@ static const Rule rules[] = {
      .ops = OPS(PHI)},
     {"share-phi-input", "on gfx908, PHIs that read one AGPR share its trip through a VGPR",
      .at_inst = share_phi_input, .ops = OPS(PHI)},
-    {"assemble-in-agprs", "a tuple that is copied to AGPRs is assembled there",
-     .at_inst = assemble_in_agprs, .ops = OPS(COPY)},
     {"store-from-agprs", "a tuple of copies from AGPRs is stored from AGPRs",
      .at_inst = store_from_agprs, .ops = OPS(REG_SEQUENCE)},
     {"load-into-agprs", "a load that is only copied to AGPRs loads into them",
      .at_inst = load_into_agprs, .traits = TRAIT_LOAD},
+    {"assemble-in-agprs", "a tuple that is copied to AGPRs is assembled there",
+     .at_use = assemble_in_agprs, .ops = OPS(COPY, REG_SEQUENCE)},
 };
 
 const RuleSet fold_agpr_rules = RULE_SET(rules);

@@ -1,11 +1,13 @@
 /* Moves that folding has left with nothing to do. */
 #include "passes/fold/fold.h"
 
-/* The move that defines what `move` reads, if nothing else reads it. */
+/* The move or REG_SEQUENCE that defines what a move reads, if nothing else reads it. */
 static const Inst *sole_feeder(const Inst *move)
 {
-    const Inst *def = def_of(move->src[0]);
-    return def && move->src[0].reg->use_count == 1 && inst_is_move(def) ? def : NULL;
+    const Inst *def = inst_is_move(move) ? def_of(move->src[0]) : NULL;
+    if (!def || move->src[0].reg->use_count != 1)
+        return NULL;
+    return inst_is_move(def) || op_of(def) == REG_SEQUENCE ? def : NULL;
 }
 
 /* t = move x, with t unused  ==>  nothing; and so on for x */

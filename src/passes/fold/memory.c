@@ -116,8 +116,20 @@ static bool has_classed_sources(const Inst *inst)
     }
 }
 
-/* t = copy x; store t  ==>  store x
- * What the operand may be is not known, so x must be of a class that t's contains. */
+/* What such an operand may be is not known, except from the register that is there now. */
+static const RegClass *class_known_to_fit(const Rewrite *rw, const Use *use)
+{
+    const RegClass *class = use->operand->reg->class;
+    if (class->banks == BANK_SGPR || class->halves < 2)
+        return class;
+    bool takes_agprs = target_has(rw->target, FEATURE_GFX90A) && is_stored_data(use);
+    if (!takes_agprs && class->halves == 2)
+        return class;
+    /* A tuple needs only the alignment that this GPU asks of all. */
+    return class_for(rw->target, takes_agprs ? BANK_VGPR | BANK_AGPR : class->banks, class->halves);
+}
+
+/* t = copy x; store t  ==>  store x */
 static bool fold_copy_of_same_class(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *user = use->user;
@@ -127,9 +139,7 @@ static bool fold_copy_of_same_class(Rewrite *rw, const Inst *def, const Use *use
     Operand value = folded_value(def, use);
     if (!is_virtual(value) || !require_foldable(rw, def, value, user))
         return false;
-    const RegClass *wanted = use->operand->reg->class;
-    if (target_has(rw->target, FEATURE_GFX90A) && is_stored_data(use) && !is_sgpr(*use->operand))
-        wanted = class_for(rw->target, BANK_VGPR | BANK_AGPR, wanted->halves);
+    const RegClass *wanted = class_known_to_fit(rw, use);
     if (!wanted || !rewrite_narrow(rw, value, wanted))
         return refuse(rw, user, "%s may not be able to read a register of %s's class",
                       mention(rw, user), name_of(rw, value));
