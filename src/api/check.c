@@ -77,9 +77,8 @@ bool check_current(GcnOpt *opt)
     const Function *before = parse_again(opt, &opt->function_arena);
     arena_reset(&opt->scratch);
     Comparison comparison = session_compare(opt, before, current->function);
-    verdicts_add(&opt->verdicts, &comparison, (Side){before, "before", diagnostics},
-                 (Side){current->function, "after", diagnostics});
-    verdicts_add_coverage(&opt->verdicts, &comparison, current->function, &current->history);
+    verdicts_add(&opt->verdicts, &comparison, (Side){before, "before", diagnostics, NULL},
+                 (Side){current->function, "after", diagnostics, &current->history});
     if (comparison.verdict != VERDICT_DIFFERENT)
         return true;
     Blame blame = {opt, current->earlier_rewrites, first_bad_rewrite(opt, before)};

@@ -71,8 +71,9 @@ static bool compare_current(GcnOpt *opt, void *argument)
     if (opt->current.selected && second) {
         arena_reset(&opt->scratch);
         Comparison comparison = session_compare(opt, first, second);
-        verdicts_add(&opt->verdicts, &comparison, (Side){first, "first", &opt->source.diagnostics},
-                     (Side){second, "second", &pairing->second.diagnostics});
+        verdicts_add(&opt->verdicts, &comparison,
+                     (Side){first, "first", &opt->source.diagnostics, NULL},
+                     (Side){second, "second", &pairing->second.diagnostics, NULL});
     } else if (opt->current.selected && first->blocks.count) {
         verdicts_add_unpaired(&opt->verdicts, &opt->source.diagnostics, first->name);
     }

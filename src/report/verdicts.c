@@ -2,32 +2,30 @@
 
 #include "report/describe.h"
 
+/* A message shows the line of the input, which is out of date for a rewritten instruction. */
 static void show_witness(Side side, Witness witness)
 {
-    if (!witness.inst) {
-        diagnose(side.diagnostics, SEVERITY_NOTE, (Location){0}, "%s: the function has ended",
-                 side.title);
-        return;
+    Buffer words = {.arena = side.function->arena};
+    buffer_add(&words, witness.inst ? witness.value : TEXT("the function has ended"));
+    if (witness.inst && side.history && history_of(side.history, witness.inst).rule) {
+        buffer_add_string(&words, ", where this is now ");
+        describe_inst(&words, witness.inst);
     }
-    Buffer inst = {.arena = side.function->arena};
-    describe_inst(&inst, witness.inst);
-    diagnose(side.diagnostics, SEVERITY_NOTE, witness.inst->location, "%s: %.*s%s%s", side.title,
-             TEXT_ARGS(witness.value), witness.value.length ? " in " : "",
-             buffer_text(&inst).start);
+    diagnose(side.diagnostics, SEVERITY_NOTE, witness.inst ? witness.inst->location : (Location){0},
+             "%s: %s", side.title, buffer_text(&words).start);
 }
 
 /* A difference is worded as an error, but a copy of the diagnostics counts it: it is no fault of
  * the input, and has a status of its own. */
-static void announce_difference(Diagnostics copy, Location location, Text name, Text reason)
+static void announce_difference(Diagnostics copy, Text name, Text reason)
 {
-    diagnose(&copy, SEVERITY_ERROR, location, "'%.*s' is different: %.*s", TEXT_ARGS(name),
+    diagnose(&copy, SEVERITY_ERROR, (Location){0}, "'%.*s' is different: %.*s", TEXT_ARGS(name),
              TEXT_ARGS(reason));
 }
 
 static void show_difference(const Comparison *comparison, Side before, Side after)
 {
-    announce_difference(*before.diagnostics, before.function->location, before.function->name,
-                        comparison->reason);
+    announce_difference(*before.diagnostics, before.function->name, comparison->reason);
     if (comparison->inputs.length)
         diagnose(before.diagnostics, SEVERITY_NOTE, (Location){0}, "inputs: %.*s",
                  TEXT_ARGS(comparison->inputs));
@@ -47,8 +45,23 @@ static void show_obstacle(const Comparison *comparison, Side before, Side after)
              TEXT_ARGS(comparison->reason));
 }
 
+static void add_coverage(Verdicts *verdicts, const Comparison *comparison, Side after)
+{
+    bool judged = comparison->verdict != VERDICT_NOT_JUDGED;
+    FOR_EACH_BLOCK (block, after.function) {
+        FOR_EACH_INST (inst, block) {
+            if (!history_of(after.history, inst).rule || has_trait(inst, TRAIT_DEBUG))
+                continue;
+            verdicts->rewritten++;
+            verdicts->executed += judged && comparison->executed[inst->id];
+        }
+    }
+}
+
 void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before, Side after)
 {
+    if (after.history)
+        add_coverage(verdicts, comparison, after);
     switch (comparison->verdict) {
     case VERDICT_SAME:
         verdicts->same++;
@@ -67,21 +80,7 @@ void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before,
 void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name)
 {
     verdicts->different++;
-    announce_difference(*diagnostics, (Location){0}, name, TEXT("the other file lacks it"));
-}
-
-void verdicts_add_coverage(Verdicts *verdicts, const Comparison *comparison, const Function *after,
-                           const History *history)
-{
-    bool judged = comparison->verdict != VERDICT_NOT_JUDGED && comparison->executed;
-    FOR_EACH_BLOCK (block, after) {
-        FOR_EACH_INST (inst, block) {
-            if (!history_of(history, inst).rule || has_trait(inst, TRAIT_DEBUG))
-                continue;
-            verdicts->rewritten++;
-            verdicts->executed += judged && comparison->executed[inst->id];
-        }
-    }
+    announce_difference(*diagnostics, name, TEXT("the other file lacks it"));
 }
 
 static void print_functions(const Verdicts *verdicts, Writer *log, const char *flag)

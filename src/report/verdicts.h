@@ -18,6 +18,7 @@ typedef struct Side {
     const Function *function;
     const char *title; /* "before", "first" */
     Diagnostics *diagnostics;
+    const History *history; /* NULL if no pass has run on it */
 } Side;
 
 /* Counts the verdict, and diagnoses any but "same". */
@@ -25,9 +26,6 @@ void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before,
 
 /* A function that only one side has is a difference. */
 void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name);
-
-void verdicts_add_coverage(Verdicts *verdicts, const Comparison *comparison, const Function *after,
-                           const History *history);
 
 void verdicts_print_check(const Verdicts *verdicts, Writer *log);
 void verdicts_print_equiv(const Verdicts *verdicts, Writer *log);
