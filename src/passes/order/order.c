@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
 
-/* A run is left as it is if it adds fewer VGPRs than this to those that are alive at its start. */
-enum { CROWDED = 16 };
+/* A shorter run cannot free enough registers to be worth the change. */
+enum { SHORTEST_RUN = 16 };
 
 /* A unit with more operands ends its run, so that looking through a unit takes bounded time. */
 enum { MOST_OPERANDS = 80 };
@@ -22,7 +22,7 @@ typedef struct Ordering {
     Tally tally;
     Scheduler *scheduler;
     VECTOR(Unit) run;
-    int load_before_run;
+    Load load_before_run;
 } Ordering;
 
 /* ---- Units ---- */
@@ -90,14 +90,21 @@ static void stage_order(Rewrite *rw, const Unit *units, const uint32_t *order, u
     }
 }
 
+/* The registers beyond those that cost nothing. */
+static int excess_of(Load peak)
+{
+    int sgprs = peak.sgprs - TUNE(XS, 50), vgprs = peak.vgprs - TUNE(XV, 32);
+    return (sgprs > 0 ? sgprs : 0) + (vgprs > 0 ? vgprs : 0);
+}
+
 static void reorder_run(Ordering *ordering)
 {
     Rewrite *rw = ordering->rw;
     Tally *tally = &ordering->tally;
     const Unit *units = ordering->run.items;
     uint32_t count = ordering->run.count;
-    int old_peak = tally->peak;
-    if (count < CROWDED || old_peak - ordering->load_before_run < TUNE(CR, CROWDED) * VGPR_WEIGHT)
+    int old_excess = excess_of(tally->peak);
+    if (count < SHORTEST_RUN || old_excess < TUNE(MG, 6))
         return;
 
     for (uint32_t i = 0; i < count; i++)
@@ -105,7 +112,7 @@ static void reorder_run(Ordering *ordering)
     tally->load = tally->peak = ordering->load_before_run;
     rewrite_begin(rw, units[0].first);
     const uint32_t *order = schedule(ordering->scheduler, units, count, rw->drafts);
-    if (tally->peak + TUNE(MG, 4) * VGPR_WEIGHT > old_peak) {
+    if (excess_of(tally->peak) + TUNE(MG, 6) > old_excess) {
         refuse(rw, NULL, "no order was found that needs fewer registers");
         return;
     }
@@ -153,7 +160,7 @@ static void order_depth_first(Rewrite *rw, const Function *function)
 static const Rule rules[] = {
     {"order-depth-first",
      "finish one computation before starting the next, where that frees registers",
-     .at_function = order_depth_first},
+     .at_function = order_depth_first, .scope = RULE_NOT_IN_LLC},
 };
 
 static const RuleSet order_rules = RULE_SET(rules);

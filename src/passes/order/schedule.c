@@ -33,11 +33,10 @@ struct Scheduler {
 
 /* ---- The tally ---- */
 
-static int weight_of(const Reg *reg)
+static void add_load(Load *load, const Reg *reg, int times)
 {
-    if (!reg->def || op_of(reg->def) == IMPLICIT_DEF)
-        return 0;
-    return reg_words(reg) * (reg_bank(reg) == BANK_SGPR ? 1 : VGPR_WEIGHT);
+    if (reg->def && op_of(reg->def) != IMPLICIT_DEF)
+        *(reg_bank(reg) == BANK_SGPR ? &load->sgprs : &load->vgprs) += times * reg_words(reg);
 }
 
 static uint32_t uses_left(const Tally *tally, const Reg *reg)
@@ -56,13 +55,15 @@ void tally_add(Tally *tally, const Unit *unit)
                 continue;
             const Reg *reg = operand->reg;
             if (is_def(*operand))
-                tally->load += reg->use_count ? weight_of(reg) : 0;
+                add_load(&tally->load, reg, reg->use_count != 0);
             else if (++tally->uses_met[reg->index] == reg->use_count)
-                tally->load -= weight_of(reg);
+                add_load(&tally->load, reg, -1);
         }
     }
-    if (tally->load > tally->peak)
-        tally->peak = tally->load;
+    if (tally->load.sgprs > tally->peak.sgprs)
+        tally->peak.sgprs = tally->load.sgprs;
+    if (tally->load.vgprs > tally->peak.vgprs)
+        tally->peak.vgprs = tally->load.vgprs;
 }
 
 void tally_take_back(Tally *tally, const Unit *unit)
@@ -72,12 +73,18 @@ void tally_take_back(Tally *tally, const Unit *unit)
         tally->uses_met[inst->uses[i].operand->reg->index]--;
 }
 
+/* A lane mask takes up to two SGPRs, and is then worth one VGPR. */
+static int worth_of(Load load)
+{
+    return load.sgprs + 2 * load.vgprs;
+}
+
 static bool adds_load(Tally *tally, const Unit *unit)
 {
     Tally trial = *tally;
     tally_add(&trial, unit);
     tally_take_back(&trial, unit);
-    return trial.load > tally->load;
+    return worth_of(trial.load) > worth_of(tally->load);
 }
 
 /* ---- Dependences ---- */

@@ -18,15 +18,16 @@ typedef struct Unit {
     Freedom freedom;
 } Unit;
 
+typedef struct Load {
+    int sgprs, vgprs;
+} Load;
+
 /* The load on the registers, as a walk over the function goes on. A value dies at the last of its
  * uses that the walk meets. */
 typedef struct Tally {
     uint32_t *uses_met; /* by register index */
-    int load, peak;
+    Load load, peak;
 } Tally;
-
-/* Loads are in SGPRs, and a VGPR counts as this many. */
-enum { VGPR_WEIGHT = 2 };
 
 void tally_add(Tally *tally, const Unit *unit);
 

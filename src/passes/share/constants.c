@@ -23,15 +23,11 @@ typedef struct Group {
 
 /* ---- Collecting ---- */
 
-/* A PHI, a copy, a tuple or an accumulator needs a register of its own, and so a move anyway. */
 static bool is_only_read(const Reg *reg)
 {
-    FOR_EACH_USE (use, reg) {
-        const Inst *user = use->user;
-        if ((has_trait(user, TRAIT_GENERIC) && !has_trait(user, TRAIT_CALL)) ||
-            use->operand->tied_def || (has_trait(user, TRAIT_TIED) && source_index(use) == 2))
+    FOR_EACH_USE (use, reg)
+        if (takes_over_register(use))
             return false;
-    }
     return reg->uses;
 }
 
@@ -134,14 +130,14 @@ static void share_constant(Rewrite *rw, const Function *function)
 
 static const Rule addresses[] = {
     {"share-address", "work out a symbol's address once for several users",
-     .at_function = share_address},
+     .at_function = share_address, .scope = RULE_NOT_IN_LLC},
 };
 
 const RuleSet address_rules = RULE_SET(addresses);
 
 static const Rule constants[] = {
     {"share-constant", "keep one register for a constant that is moved several times",
-     .at_function = share_constant},
+     .at_function = share_constant, .scope = RULE_NOT_IN_LLC},
 };
 
 static const RuleSet constant_rules = RULE_SET(constants);

@@ -37,6 +37,21 @@ Operand constant_held_by(const Reg *reg)
     return moves_immediate ? def->src[0] : (Operand){0};
 }
 
+bool takes_over_register(const Use *use)
+{
+    switch (op_of(use->user)) {
+    case PHI:
+    case COPY:
+    case REG_SEQUENCE:
+    case INSERT_SUBREG:
+    case SUBREG_TO_REG:
+        return true;
+    default:
+        return use->operand->tied_def ||
+               (has_trait(use->user, TRAIT_TIED) && source_index(use) == 2);
+    }
+}
+
 static bool is_constant_register(Operand operand)
 {
     return is_virtual(operand) && constant_held_by(operand.reg).kind != OPERAND_NONE;

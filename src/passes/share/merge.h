@@ -16,6 +16,10 @@ typedef struct Merger {
  * OPERAND_NONE if it is not such a constant. */
 Operand constant_held_by(const Reg *reg);
 
+/* Whether the user would take the register over, as a PHI, a copy, a tuple or an accumulator does.
+ * If anything else needs the value later, that costs a move. */
+bool takes_over_register(const Use *use);
+
 /* Merges `twin` into `kept`, which comes before it in reverse postorder, and commits. Returns the
  * instruction that now stands for both, or NULL after a refusal. */
 const Inst *merge(Merger *merger, const Inst *kept, const Inst *twin);

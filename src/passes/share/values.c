@@ -131,6 +131,16 @@ static const Inst *nearest_twin(Rewrite *rw, const Inst *inst)
     return nearest;
 }
 
+/* A result that only goes into a PHI would have to be moved there, which is no quicker. */
+static bool require_worth_sharing(Rewrite *rw, const Inst *inst)
+{
+    const Reg *reg = inst->dst[0].reg;
+    if (operations[op_of(inst)].cycles > 1 || reg->use_count != 1 || op_of(reg->uses->user) != PHI)
+        return true;
+    return refuse(rw, reg->uses->user, "%s would still have to be moved into %s",
+                  name_of(rw, inst->dst[0]), mention(rw, reg->uses->user));
+}
+
 /* a = f(x, y) ... b = f(x, y)  ==>  a = f(x, y) ... b is a
  * If neither comes first on every path, a moves up to where the paths part. */
 static void share_value(Rewrite *rw, const Function *function)
@@ -144,7 +154,10 @@ static void share_value(Rewrite *rw, const Function *function)
             if (!inst->block || !inst->dst_count || op_of(inst) == PHI)
                 continue;
             const Inst *twin = nearest_twin(rw, inst);
-            if (twin && is_shareable(rw, inst))
+            if (!twin || !is_shareable(rw, inst))
+                continue;
+            rewrite_begin(rw, inst);
+            if (require_worth_sharing(rw, inst) && require_worth_sharing(rw, twin))
                 merge(&merger, twin, inst);
         }
     }
@@ -152,7 +165,7 @@ static void share_value(Rewrite *rw, const Function *function)
 
 static const Rule rules[] = {
     {"share-value", "compute once what is computed twice, in one path or in two arms of a branch",
-     .at_function = share_value},
+     .at_function = share_value, .scope = RULE_NOT_IN_LLC},
 };
 
 static const RuleSet value_rules = RULE_SET(rules);
