@@ -143,7 +143,10 @@ bool output_open(OutputFile *output, const char *path)
     output->name = standard ? "standard output" : path;
     output->destination[0] = '\0';
     output->stream = standard ? stdout : open_stream(output, path);
-    return output->stream || cannot_write(output);
+    if (!output->stream)
+        return cannot_write(output);
+    setvbuf(output->stream, output->buffer, _IOFBF, sizeof output->buffer);
+    return true;
 }
 
 bool output_write(void *output, const char *bytes, size_t size)
@@ -155,7 +158,9 @@ bool output_write(void *output, const char *bytes, size_t size)
 bool output_commit(OutputFile *output)
 {
     bool replaces = output->destination[0];
-    if (fclose(output->stream) == 0 && (!replaces || rename(temporary, output->destination) == 0))
+    bool whole = !ferror(output->stream);
+    if (fclose(output->stream) == 0 && whole &&
+        (!replaces || rename(temporary, output->destination) == 0))
         return true;
     cannot_write(output);
     if (replaces)

@@ -21,6 +21,7 @@ typedef struct OutputFile {
     const char *name;
     FILE *stream;
     char destination[PATH_MAX]; /* empty if the stream is the output itself */
+    char buffer[64 << 10];      /* file systems are quickest with whole blocks of this size */
 } OutputFile;
 
 bool output_open(OutputFile *output, const char *path);

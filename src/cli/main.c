@@ -16,8 +16,10 @@ static bool wants_colour(const Command *command, FILE *stream)
            isatty(fileno(stream));
 }
 
+/* The flush keeps output and messages in order when they go to one place. */
 static bool write_log(void *stream, const char *bytes, size_t size)
 {
+    fflush(stdout);
     return fwrite(bytes, 1, size, stream) == size;
 }
 
