@@ -61,6 +61,9 @@ static bool reads_unnamed_scalar(const Inst *inst)
 static Violation check_scalar_sources(const Judge *judge)
 {
     const Inst *inst = judge->inst;
+    /* llc moves this pseudo's sources into VGPRs as it splits it. */
+    if (judge->is_lenient && (op_of(inst) == V_ADD_U64_PSEUDO || op_of(inst) == V_SUB_U64_PSEUDO))
+        return NULL;
     const Operand *literal = NULL;
     unsigned registers = 0;
     for (unsigned i = 0; i < inst->src_count; i++) {
@@ -126,7 +129,7 @@ static Violation check_source_modifiers(const Judge *judge, Layout layout)
             return "cannot sign-extend that source";
         if (excess)
             return "has no such modifier for that source";
-        if (i < 2 && dots_lack_op_sel && is_dot_product(judge, layout) &&
+        if (dots_lack_op_sel && is_dot_product(judge, layout) &&
             (source.modifiers & (MODIFIER_OP_SEL | MODIFIER_OP_SEL_HI)) != MODIFIER_OP_SEL_HI)
             return "is a dot product, which may not use op_sel on this GPU";
     }
@@ -142,8 +145,8 @@ static Violation check_result_modifiers(const Judge *judge, Layout layout)
     if (inst->clamp && !(layout.fields & FIELD_CLAMP))
         return "has no clamp in this encoding";
     if (inst->clamp && judge->target->generation < GFX8 && !judge->is_lenient &&
-        !type_is_float(signature->dst[0]) && !type_is_float(signature->src[0]))
-        return "cannot clamp an integer before gfx8";
+        !type_is_float(signature->dst[0]))
+        return "can clamp only a float before gfx8";
 
     bool has_op_sel = (layout.fields & (FIELD_OP_SEL | FIELD_OP_SEL_HI)) == FIELD_OP_SEL;
     if (inst->dst[0].modifiers & ~(has_op_sel ? MODIFIER_OP_SEL : 0) && !judge->is_lenient)

@@ -232,8 +232,10 @@ static Violation check_constant(const Judge *judge, unsigned index)
         return NULL;
     if (!takes_constant(slot) || type == TYPE_MASK || takes_only_vgpr(judge, index))
         return "has a constant where it takes only a register";
-    if (!needs_literal(judge, index))
-        return NULL;
+    if (!needs_literal(judge, index)) {
+        bool is_misread = slot == SLOT_SCALAR && type == TYPE_F16 && !judge->is_lenient;
+        return is_misread ? "reads its inline constants wrongly, so it may not have one" : NULL;
+    }
     if (!has_room_for_literal(judge, slot))
         return "has a constant that is not an inline one, and no room for a literal";
     if (judge->is_lenient)

@@ -92,24 +92,18 @@ static bool family_has(const Family *family, Text name)
     return false;
 }
 
-/* Whether it is an operation of the table under suffixes that we do not model, as with DPP. An
- * operation's name has no small letters, and each suffix starts with one. */
+/* Whether it is an operation of the table in a spelling that the table leaves out: with DPP, for
+ * gfx1250, or a rare true16 one. Suffixes are in small letters, and operations in capitals. */
 static bool is_other_spelling(Text name)
 {
-    static const char suffixes[] =
-        "dpp dpp8 e32 e64 sdwa t16 fake16 opsel nosdst pseudo gfx9 gfx11 "
-        "gfx1250 ";
-    size_t length = 0;
-    while (length < name.length && (name.start[length] < 'a' || name.start[length] > 'z'))
-        length++;
-    if (length < 2 || length == name.length || !op_find((Text){name.start, length - 1}))
+    Text operation = {name.start, 0}, suffixes = name;
+    while (suffixes.length && !(*suffixes.start >= 'a' && *suffixes.start <= 'z'))
+        operation = text_between(name.start, text_end(text_split(&suffixes, '_')));
+    if (!op_find(operation))
         return false;
-    Text rest = text_between(name.start + length, text_end(name));
-    bool is_real = text_contains(rest, TEXT("_")) || text_is(rest, "dpp") ||
-                   text_is(rest, "sdwa") || text_is(rest, "e32") || text_is(rest, "e64");
-    while (is_real && rest.length)
-        is_real = family_has(&(Family){suffixes, 0}, text_split(&rest, '_'));
-    return is_real;
+    bool is_halved = text_contains(operation, TEXT("16")) && text_contains(suffixes, TEXT("16_"));
+    return is_halved || text_contains(suffixes, TEXT("dpp")) ||
+           text_contains(suffixes, TEXT("gfx1250"));
 }
 
 bool family_traits(Text name, Traits *traits)

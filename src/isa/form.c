@@ -18,14 +18,14 @@ typedef struct Spelling {
 #define VARIANT(name, ...) [VARIANT_##name] = {__VA_ARGS__}
 
 /* From gfx11 on, a 16-bit operand is either half a register (true16) or a whole one (fake16). */
-#define HALVES(encodings, more)                                    \
-    VARIANT(TRUE16, encodings(GFX11_UP), ADDING(OP_SEL | (more))), \
+#define HALVES(encodings, more)                                                   \
+    VARIANT(TRUE16, encodings(GFX11_UP | WITH(TRUE16)), ADDING(OP_SEL | (more))), \
         VARIANT(FAKE16, encodings(GFX11_UP), ADDING(more))
 
 // clang-format off
 static const Spelling formats[FORMAT_COUNT][VARIANT_COUNT] = {
     [BARE]           = {PLAIN(FIXED(ANY_GPU))},
-    [BARE_16]        = {PLAIN(FIXED(UP_TO_GFX10)), VARIANT(TRUE16, FIXED(GFX11_UP)),
+    [BARE_16]        = {PLAIN(FIXED(UP_TO_GFX10)), VARIANT(TRUE16, FIXED(WITH(TRUE16))),
                         VARIANT(FAKE16, FIXED(GFX11_UP))},
     [VOP]            = {PLAIN(ALL_THREE(ANY_GPU))},
     [VOP_NO_SDWA]    = {PLAIN(E32_E64(ANY_GPU))},
@@ -38,24 +38,26 @@ static const Spelling formats[FORMAT_COUNT][VARIANT_COUNT] = {
 
     [VOP_CARRY]      = {PLAIN(E32(UP_TO_GFX9), E64(ANY_GPU), SDWA(UP_TO_GFX9))},
     [VOP_MAC]        = {PLAIN(E32_E64(ANY_GPU), SDWA(UP_TO_GFX8))},
-    [VOP_FMAC_16]    = {PLAIN(E32_E64(UP_TO_GFX10)), HALVES(E32_E64, 0)},
+    [VOP_FMAC_16]    = {PLAIN(E32_E64(UP_TO_GFX10), SDWA(NO_GPU)), HALVES(E32_E64, 0)},
     [VOP_INTEGER_16] = {PLAIN(ALL_THREE(UP_TO_GFX9)), HALVES(E64, 0),
                         VARIANT(OPSEL, E64(GFX10_UP | UP_TO_GFX10), ADDING(CLAMP | OP_SEL))},
-    [VOP_TRUE16]     = {VARIANT(TRUE16, E32_E64(ANY_GPU), ADDING(OP_SEL))},
+    [VOP_TRUE16]     = {PLAIN(ALL_THREE(NO_GPU)), 
+                        VARIANT(TRUE16, E32_E64(WITH(TRUE16)), ADDING(OP_SEL))},
     [VOP_DOT]        = {PLAIN(E32(ANY_GPU), E64(UP_TO_GFX9))},
     [VOP_MUL_LEGACY] = {PLAIN(E32(WITHOUT(GFX90A)), E64(ANY_GPU), SDWA(WITHOUT(GFX90A)))},
     [VOP_PKRTZ]      = {PLAIN(E32(NOT_GFX8_GFX9), E64(ANY_GPU), SDWA(GFX10_UP))},
     [VOP_CMPX]       = {PLAIN(ALL_THREE(UP_TO_GFX9)), VARIANT(NOSDST, ALL_THREE(GFX10_UP))},
     [VOP_CMPX_64]    = {PLAIN(E32_E64(UP_TO_GFX9)), VARIANT(NOSDST, E32_E64(GFX10_UP))},
-    [VOP3_ONCE_E32]  = {PLAIN(E32(UP_TO_GFX7), E64(ANY_GPU))},
+    [VOP3_ONCE_E32]  = {PLAIN(E32(UP_TO_GFX7), E64(ANY_GPU), SDWA(NO_GPU))},
     [VOP3_LATER_E32] = {PLAIN(E64(UP_TO_GFX11)), VARIANT(GFX12, E32_E64(GFX12_UP))},
     [VOP3_HALVES]    = {HALVES(E64, 0)},
     [VOP3_FUNNEL]    = {PLAIN(E64(UP_TO_GFX8)), HALVES(E64, CLAMP | OP_SEL),
                         VARIANT(OPSEL, E64(GFX9_UP | UP_TO_GFX10), ADDING(CLAMP | OP_SEL))},
     [VOP3_FMA_16]    = {PLAIN(E64(UP_TO_GFX8)), HALVES(E64, OP_SEL),
                         VARIANT(GFX9, E64(GFX9_UP | UP_TO_GFX10), ADDING(OP_SEL))},
-    [VOP3_MAD_16]    = {PLAIN(E64(UP_TO_GFX9)), HALVES(E64, OP_SEL),
+    [VOP3_MAD_B16]   = {PLAIN(E64(UP_TO_GFX9)), HALVES(E64, OP_SEL),
                         VARIANT(GFX9, E64(GFX10_UP | UP_TO_GFX10), ADDING(OP_SEL))},
+    [VOP3_MAD_F16]   = {PLAIN(E64(ANY_GPU)), VARIANT(GFX9, E64(WITH(GFX90A)), ADDING(OP_SEL))},
     [VOP3_MAD_B64]   = {PLAIN(E64(ANY_GPU | NOT_GFX(11))),
                         VARIANT(GFX11, E64(GFX11_UP | UP_TO_GFX11))},
 };
@@ -86,9 +88,8 @@ bool form_exists(const Target *target, Form form)
 Form form_for(const Target *target, Op op, Encoding encoding)
 {
     const Spelling *spellings = spellings_of(op);
-    Variant unused = target_has(target, FEATURE_TRUE16) ? VARIANT_FAKE16 : VARIANT_TRUE16;
     for (Variant variant = 0; variant < VARIANT_COUNT; variant++)
-        if (variant != unused && meets(target, spellings[variant].needs[encoding]))
+        if (meets(target, spellings[variant].needs[encoding]))
             return (Form){(uint16_t)op, (uint8_t)encoding, (uint8_t)variant};
     return (Form){(uint16_t)op, (uint8_t)encoding, VARIANT_PLAIN};
 }

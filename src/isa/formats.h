@@ -29,6 +29,7 @@ enum {
     UP_TO_GFX8 = UP_TO_GFX9 | NOT_GFX(9),
     UP_TO_GFX7 = UP_TO_GFX8 | NOT_GFX(8),
     NOT_GFX8_GFX9 = ANY_GPU | NOT_GFX(8) | NOT_GFX(9),
+    NO_GPU = GFX8_UP | UP_TO_GFX7, /* llc has the name, and no encoding for it */
 };
 
 /* The encodings that an operation has had over the generations. form.c spells each one out. */
@@ -60,7 +61,8 @@ typedef enum Format {
     VOP3_HALVES,
     VOP3_FUNNEL,
     VOP3_FMA_16,
-    VOP3_MAD_16,
+    VOP3_MAD_B16,
+    VOP3_MAD_F16,
     VOP3_MAD_B64,
     FORMAT_COUNT
 } Format;

@@ -52,15 +52,24 @@ Op scalar_compare_for(Predicate predicate)
     return compare_for(TRAIT_SALU, predicate);
 }
 
-/* gfx8 zeroes the other half. gfx9 keeps it for multiply-adds and operations with op_sel, and gfx10
- * for all. MIR does not say what the register held before, so a kept half is undefined. */
+/* gfx8 zeroes the other half, and gfx10 keeps it. gfx9 keeps it for the operations that have
+ * op_sel, and for MAC, MADAK and MADMK. MIR does not say what the register held before, so a kept
+ * half is undefined. */
+HighHalf form_high_half(const Target *target, Form form)
+{
+    const Operation *row = &operations[form.op];
+    if (row->traits & TRAIT_SALU || row->signature.dst_slot == SLOT_SGPR_NOT_EXEC ||
+        target->generation < GFX9)
+        return HIGH_HALF_ZEROED;
+    bool is_short_mad = row->traits & TRAIT_TIED || form.encoding == ENCODING_FIXED;
+    bool keeps =
+        target->generation > GFX9 || is_short_mad || form_layout(form).fields & FIELD_OP_SEL;
+    return keeps ? HIGH_HALF_UNDEFINED : HIGH_HALF_ZEROED;
+}
+
 HighHalf op_high_half(const Target *target, Op op)
 {
-    const Operation *row = &operations[op];
-    bool kept_by_gfx9 = row->signature.src_count == 3 || (row->encodings & FORMAT_MASK) == VOP3_16;
-    if (row->traits & TRAIT_SALU || row->signature.dst_slot == SLOT_SGPR_NOT_EXEC)
-        return HIGH_HALF_ZEROED;
-    if (target->generation > GFX9 || (target->generation == GFX9 && kept_by_gfx9))
-        return HIGH_HALF_UNDEFINED;
-    return HIGH_HALF_ZEROED;
+    bool may_keep = target->generation == GFX9 && operations[op].signature.src_count == 3;
+    return may_keep ? HIGH_HALF_UNDEFINED
+                    : form_high_half(target, form_for(target, op, ENCODING_E64));
 }

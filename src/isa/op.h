@@ -214,6 +214,7 @@ bool is_inline_constant(const Target *target, Type type, int64_t value);
 /* What a 16-bit result does to the other half of its 32-bit register. */
 typedef enum HighHalf { HIGH_HALF_ZEROED, HIGH_HALF_UNDEFINED } HighHalf;
 
+HighHalf form_high_half(const Target *target, Form form);
 HighHalf op_high_half(const Target *target, Op op);
 
 #endif

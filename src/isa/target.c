@@ -80,6 +80,8 @@ static const Gpu gpus[] = {
     {"gfx906", GFX9, GFX906},
     {"gfx908", GFX9, GFX908},
     {"gfx90a", GFX9, GFX90A},
+    {"gfx940", GFX9, GFX942},
+    {"gfx941", GFX9, GFX942},
     {"gfx942", GFX9, GFX942},
     {"gfx9-4-generic", GFX9, GFX942},
     {"gfx950", GFX9, GFX950},

@@ -50,11 +50,14 @@ static bool is_inline_narrow(const Target *target, const FloatConstants *format,
 
 bool is_inline_constant(const Target *target, Type type, int64_t value)
 {
+    /* Before gfx8 a half is only ever converted, and llc gives it no inline constants. */
+    if (type == TYPE_F16 && target->generation < GFX8)
+        return false;
     if (is_inline_integer(value))
         return true;
     switch (type) {
     case TYPE_F16:
-        return target->generation >= GFX8 && is_inline_narrow(target, &f16_constants, 16, value);
+        return is_inline_narrow(target, &f16_constants, 16, value);
     case TYPE_BF16:
         return is_inline_narrow(target, &bf16_constants, 16, value);
     /* A packed operand gets a 16-bit float in its low half and zero in its high one, but an integer
