@@ -6,17 +6,26 @@
 enum {
     LANES = 4,
     /* Every function gets this many runs, and a short one more, until it has taken these steps. */
-    FEWEST_RUNS = 10,
+    USUAL_RUNS = 11,
     FEWEST_STEPS = 600,
-    /* Then come runs in search of unreached blocks, until this many in a row have found none, or
-     * each instruction has had its share of steps. */
+    /* Then come runs in search of blocks that too few runs have reached, until this many in a row
+     * have found none, or the search has taken its steps for each instruction and usual run. */
+    ENOUGH_VISITS = 4,
     BARREN_RUNS = 60,
-    SEARCH_STEPS_PER_INST = 40,
+    SEARCH_STEPS = 6,
     /* One run is cut short after this many steps. The second function may take some times more. */
     RUN_STEPS = 1000,
     RUN_STEPS_PER_INST = 4,
     SECOND_FUNCTION_SLACK = 4,
 };
+
+/* How well each block of a function has been tested. */
+typedef struct Coverage {
+    struct {
+        uint32_t visits, last_run;
+    } *blocks;        /* by Block.index */
+    uint32_t wanting; /* how many have had too few visits */
+} Coverage;
 
 typedef struct Check {
     Arena *arena;
@@ -24,8 +33,9 @@ typedef struct Check {
     Inputs inputs;
     Trace trace;
     Runner before, after;
-    bool *reached_before, *reached_after; /* by Block.index */
-    uint32_t unreached;                   /* blocks of `before` */
+    Coverage of_before, of_after;
+    uint32_t runs;  /* so far */
+    uint64_t steps; /* of `before`, so far */
     bool has_agreed;
     const char *doubt; /* why the latest run that proved nothing did not */
     bool after_is_endless;
@@ -87,21 +97,33 @@ static const bool *list_executed(const Check *check, const Function *after)
     bool *executed = ARENA_ARRAY(check->arena, bool, after->inst_ids);
     FOR_EACH_BLOCK (block, after)
         FOR_EACH_INST (inst, block)
-            executed[inst->id] = check->reached_after[block->index];
+            executed[inst->id] = check->of_after.blocks[block->index].visits;
     return executed;
 }
 
 /* One run */
 
-/* Marks the blocks whose work went into something that was compared, and counts the new ones. */
-static uint32_t mark_reached(const Runner *runner, bool *reached)
+static Coverage coverage_for(Arena *arena, const Function *function)
 {
-    uint32_t count = 0;
+    Coverage coverage = {.wanting = function->blocks.count};
+    coverage.blocks = arena_take_zeroed(arena, sizeof *coverage.blocks * function->blocks.count);
+    return coverage;
+}
+
+/* Counts a visit to each block whose work came before something that was compared. Says whether any
+ * of them had had too few. */
+static bool count_visits(Coverage *coverage, const Runner *runner, uint32_t run)
+{
+    bool is_useful = false;
     for (uint32_t i = 0; i < runner->confirmed; i++) {
-        count += !reached[runner->path.items[i]->index];
-        reached[runner->path.items[i]->index] = true;
+        uint32_t index = runner->path.items[i]->index;
+        if (coverage->blocks[index].last_run == run)
+            continue;
+        coverage->blocks[index].last_run = run;
+        is_useful |= coverage->blocks[index].visits++ < ENOUGH_VISITS;
+        coverage->wanting -= coverage->blocks[index].visits == ENOUGH_VISITS;
     }
-    return count;
+    return is_useful;
 }
 
 static uint64_t step_limit(const Check *check)
@@ -145,7 +167,7 @@ static bool compare_run(Check *check)
         return true;
     }
     check->has_agreed |= trace->is_complete || check->after.effects;
-    mark_reached(&check->after, check->reached_after);
+    count_visits(&check->of_after, &check->after, check->runs);
     return true;
 }
 
@@ -161,38 +183,75 @@ static bool reads_other_lanes(const Function *function)
     return false;
 }
 
-static void record_run(Check *check, unsigned run)
+static void choose_inputs(Check *check)
 {
     const Function *function = check->before.machine.function;
     unsigned wave_size = target_wave_size(&function->target);
-    bool fills_wave =
-        run % FEWEST_RUNS == 1 && function->inst_ids < RUN_STEPS && reads_other_lanes(function);
-    inputs_choose(&check->inputs, check->seed, run, fills_wave ? wave_size : LANES, wave_size);
-    record(check, false);
+    bool fills_wave = check->runs % USUAL_RUNS == 1 && function->inst_ids < RUN_STEPS &&
+                      reads_other_lanes(function);
+    inputs_choose(&check->inputs, check->seed, check->runs, fills_wave ? wave_size : LANES,
+                  wave_size);
 }
 
-/* False if a run shows a difference. */
-static bool try_runs(Check *check, unsigned runs)
+/* Runs the first function, and says whether it reached a block that needed it. */
+static bool record_next_run(Check *check)
 {
-    uint64_t search_steps =
-        RUN_STEPS + (uint64_t)SEARCH_STEPS_PER_INST * check->before.machine.function->inst_ids;
-    uint64_t steps = 0;
-    unsigned barren = 0;
-    for (unsigned run = 0;; run++) {
-        bool is_due = runs ? run < runs
-                           : run < FEWEST_RUNS || (steps < FEWEST_STEPS && run < BARREN_RUNS);
-        bool is_search =
-            !runs && check->unreached && barren < BARREN_RUNS && steps < search_steps;
-        if (!is_due && !is_search)
-            return true;
-        record_run(check, run);
-        steps += check->before.steps;
-        uint32_t found = mark_reached(&check->before, check->reached_before);
-        check->unreached -= found;
-        barren = found ? 0 : barren + 1;
-        if ((is_due || found) && !compare_run(check))
+    record(check, false);
+    check->steps += check->before.steps;
+    return count_visits(&check->of_before, &check->before, ++check->runs);
+}
+
+/* This and the next are false if a run shows a difference. */
+static bool try_usual_runs(Check *check, unsigned runs, uint64_t steps)
+{
+    while (check->runs < runs || (check->steps < steps && check->runs < BARREN_RUNS)) {
+        choose_inputs(check);
+        record_next_run(check);
+        if (!compare_run(check))
             return false;
     }
+    return true;
+}
+
+/* A run is made again for as long as it asks for more nudges. The next is new, or else a variation
+ * on the last that was of use. Only those of use are compared. */
+static bool search(Check *check, unsigned effort)
+{
+    const Function *function = check->before.machine.function;
+    uint64_t last_step = check->steps + (uint64_t)effort * SEARCH_STEPS * function->inst_ids;
+    Steering steering = steering_for(check->arena, function);
+    Inputs useful = check->inputs;
+    uint32_t useful_length = 0;
+    for (unsigned barren = 0; check->of_before.wanting && check->steps < last_step &&
+                              barren < effort * BARREN_RUNS / USUAL_RUNS;
+         barren++) {
+        if (steering.wanted.count > check->inputs.nudges.count) {
+            check->inputs.nudges = steering.wanted;
+        } else if (check->runs % 3 == 0) {
+            check->inputs = useful;
+            inputs_vary(&check->inputs, check->runs);
+        } else {
+            choose_inputs(check);
+        }
+        check->before.steering = &steering;
+        bool is_useful = record_next_run(check);
+        check->before.steering = NULL;
+        if (!is_useful)
+            continue;
+        if (!compare_run(check))
+            return false;
+        barren = 0;
+        if (2 * check->before.confirmed >= useful_length)
+            useful = check->inputs;
+        useful_length = check->before.confirmed;
+    }
+    return true;
+}
+
+static bool try_runs(Check *check, unsigned runs)
+{
+    return runs ? try_usual_runs(check, runs, 0) && search(check, runs)
+                : try_usual_runs(check, USUAL_RUNS, FEWEST_STEPS) && search(check, USUAL_RUNS);
 }
 
 /* Why a function cannot be run at all, or NULL. */
@@ -218,12 +277,11 @@ Comparison equiv_compare(Arena *arena, const Function *before, const Function *a
 {
     Check check = {
         .arena = arena,
-        .seed = options.seed,
+        .seed = hash_text(options.seed, before->name),
         .inputs = inputs_for(arena, before),
         .trace = {.arena = arena},
-        .reached_before = ARENA_ARRAY(arena, bool, before->blocks.count),
-        .reached_after = ARENA_ARRAY(arena, bool, after->blocks.count),
-        .unreached = before->blocks.count,
+        .of_before = coverage_for(arena, before),
+        .of_after = coverage_for(arena, after),
         .doubt = "no run ended, or did anything that can be seen",
     };
     const char *doubt = find_obstacle(before) ? find_obstacle(before) : find_obstacle(after);

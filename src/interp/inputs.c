@@ -10,6 +10,7 @@ typedef enum Kind {
     KIND_HALVES,
     KIND_SPECIAL,
     KIND_TINY,
+    KIND_COUNTER,
     KIND_ANY_LENGTH,
     KIND_SHARED, /* the same in all of a lane's inputs, so that tests for equality pass */
     KIND_COUNT
@@ -96,6 +97,8 @@ static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned 
         return word << 31 | special_words[roll(dice, COUNT_OF(special_words))];
     case KIND_TINY:
         return word % 4;
+    case KIND_COUNTER:
+        return 1 + word % (roll(dice, 3) ? 2 : 32);
     case KIND_ANY_LENGTH:
         word >>= roll(dice, 32);
         return roll(dice, 4) ? word : ~word;
@@ -108,10 +111,30 @@ static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned 
 
 uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane)
 {
-    Dice dice = {hash_mix(hash_mix(inputs->seed, key), lane)};
+    bool is_scalar = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT;
+    lane = is_scalar ? 0 : lane;
     Style style = inputs->styles[origin];
+    Dice dice = {hash_mix(hash_mix(style.seed, key), lane)};
     Kind kind = roll(&dice, 256) < style.exceptions ? roll(&dice, KIND_COUNT) : style.usual_kind;
-    return roll_kind(&dice, inputs, kind, lane);
+    uint32_t word = roll_kind(&dice, inputs, kind, lane);
+
+    for (unsigned i = 0; i < inputs->nudges.count; i++) {
+        Nudge nudge = inputs->nudges.items[i];
+        if (nudge.key == key && (is_scalar || nudge.lane == lane))
+            return word + nudge.amount;
+    }
+    return word;
+}
+
+bool nudges_add(Nudges *nudges, Nudge nudge)
+{
+    for (unsigned i = 0; i < nudges->count; i++)
+        if (nudges->items[i].key == nudge.key && nudges->items[i].lane == nudge.lane)
+            return false;
+    if (nudges->count == MAX_NUDGES)
+        return false;
+    nudges->items[nudges->count++] = nudge;
+    return true;
 }
 
 Inputs inputs_for(Arena *arena, const Function *function)
@@ -142,24 +165,37 @@ static uint64_t roll_exec(Dice *dice, unsigned lanes, unsigned wave_size)
     return (run << start | run >> (wave_size - start) % wave_size) & low_mask(wave_size);
 }
 
+/* The kinds take turns at being the data. Sizes and positions are often small, or else few kernels
+ * would get past their bounds checks or out of their loops. */
+static Style roll_style(Dice *dice, Origin origin, unsigned run)
+{
+    static const uint16_t rare[] = {0, 32};
+    static const uint16_t common[] = {32, 128, 256};
+    uint64_t seed = roll_word(dice);
+    if (origin == ORIGIN_SCALAR_RESULT && roll(dice, 3))
+        return (Style){seed, KIND_COUNTER, rare[roll(dice, COUNT_OF(rare))]};
+    if (origin != ORIGIN_VECTOR_RESULT && !roll(dice, 3))
+        return (Style){seed, KIND_TINY, rare[roll(dice, COUNT_OF(rare))]};
+    return (Style){seed, (uint8_t)(run % KIND_COUNT), common[roll(dice, COUNT_OF(common))]};
+}
+
 void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes, unsigned wave_size)
 {
-    static const uint16_t exceptions[] = {0, 32, 128, 256};
     inputs->seed = hash_mix(hash_mix(seed, 1), run);
     Dice dice = {inputs->seed};
     inputs->exec = roll_exec(&dice, lanes, wave_size);
+    inputs->nudges.count = 0;
+    for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
+        inputs->styles[origin] = roll_style(&dice, origin, run);
+}
 
-    /* The kinds take turns at being the data. Sizes and positions are often small, or else few
-     * kernels would get past their bounds checks or out of their loops. */
-    for (Origin origin = 0; origin < ORIGIN_COUNT; origin++) {
-        Style *style = &inputs->styles[origin];
-        style->usual_kind = (uint8_t)(run % KIND_COUNT);
-        style->exceptions = exceptions[1 + roll(&dice, COUNT_OF(exceptions) - 1)];
-        if (origin != ORIGIN_VECTOR_RESULT && !roll(&dice, 3)) {
-            style->usual_kind = origin == ORIGIN_SCALAR_RESULT ? KIND_SMALL : KIND_TINY;
-            style->exceptions = exceptions[roll(&dice, 2)];
-        }
-    }
+void inputs_vary(Inputs *inputs, unsigned run)
+{
+    Dice dice = {hash_mix(inputs->seed, run)};
+    inputs->styles[ORIGIN_VECTOR_RESULT] = roll_style(&dice, ORIGIN_VECTOR_RESULT, run);
+    if (roll(&dice, 2))
+        inputs->styles[ORIGIN_VECTOR_REGISTER].seed = roll_word(&dice);
+    inputs->nudges.count = roll(&dice, inputs->nudges.count + 1);
 }
 
 uint64_t hash_text(uint64_t hash, Text text)

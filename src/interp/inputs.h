@@ -1,5 +1,6 @@
 /* Invents whatever a function takes from outside: its registers on entry, what it loads, and what
- * its calls return. A value depends only on the run and on a key, so both functions get the same. */
+ * its calls return. A value depends only on the run and on a key, so both functions get the same.
+ */
 #ifndef GCNOPT_INTERP_INPUTS_H
 #define GCNOPT_INTERP_INPUTS_H
 
@@ -16,15 +17,33 @@ typedef enum Origin {
 } Origin;
 
 typedef struct Style {
+    uint64_t seed;
     uint8_t usual_kind;
     uint16_t exceptions; /* out of 256 values, how many are of some other kind */
 } Style;
+
+/* An amount that is added to one input, in one lane. A scalar gets it in every lane. */
+typedef struct Nudge {
+    uint64_t key;
+    uint32_t lane, amount;
+} Nudge;
+
+enum { MAX_NUDGES = 32 };
+
+typedef struct Nudges {
+    Nudge items[MAX_NUDGES];
+    unsigned count;
+} Nudges;
+
+/* False if there is no room, or that lane of that input is nudged already. */
+bool nudges_add(Nudges *nudges, Nudge nudge);
 
 typedef struct Inputs {
     VECTOR(uint32_t) constants; /* those that the function mentions, which its tests turn on */
     uint64_t seed;
     Style styles[ORIGIN_COUNT];
     uint64_t exec; /* the lanes that start active */
+    Nudges nudges;
 } Inputs;
 
 Inputs inputs_for(Arena *arena, const Function *function);
@@ -32,6 +51,10 @@ Inputs inputs_for(Arena *arena, const Function *function);
 /* Picks the inputs of the `run`th run, with this many of the wave's lanes active. */
 void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes, unsigned wave_size);
 
+/* Changes the inputs of some origins, and keeps the rest. */
+void inputs_vary(Inputs *inputs, unsigned run);
+
+/* `key` is never 0. */
 uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane);
 
 /* What an undefined word holds. */

@@ -9,7 +9,8 @@ typedef struct Word {
 struct Cell {
     uint64_t filled; /* the lanes that hold something in this run */
     Word *lanes;
-    bool is_input; /* this run read it before writing it */
+    uint64_t input_key; /* of the input that it was made from, or 0 */
+    bool is_input;      /* this run read it before writing it */
 };
 
 /* Bits of the MODE register. */
@@ -91,7 +92,8 @@ Place place_of(const Machine *machine, Operand operand)
     else if (is_physical(operand))
         place.first = operand.phys.first;
     else {
-        Place whole = {place.storage, operand.reg->class->halves,
+        Place whole = {place.storage,
+                       operand.reg->class->halves,
                        {2 * (uint64_t)machine->first_cell[operand.reg->index]}};
         return place_part(whole, operand.sub.offset, place.halves);
     }
@@ -124,11 +126,15 @@ static Word junk_word(const Machine *machine, uint64_t lane)
     return (Word){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX};
 }
 
+static uint64_t key_of_register(uint64_t index)
+{
+    return index + 1;
+}
+
 static uint32_t input_word(const Inputs *inputs, uint64_t index, uint64_t lane)
 {
-    if (index >= WORD_VGPR0)
-        return inputs_word(inputs, ORIGIN_VECTOR_REGISTER, index, (unsigned)lane);
-    uint32_t word = inputs_word(inputs, ORIGIN_SCALAR_REGISTER, index, 0);
+    Origin origin = index >= WORD_VGPR0 ? ORIGIN_VECTOR_REGISTER : ORIGIN_SCALAR_REGISTER;
+    uint32_t word = inputs_word(inputs, origin, key_of_register(index), (unsigned)lane);
     return index == WORD_SCC ? word & 1 : word;
 }
 
@@ -142,6 +148,7 @@ static Cell *claim_cell(Machine *machine, uint64_t index, Storage storage, uint6
     if (!cell->filled)
         VECTOR_PUSH(machine->arena, machine->cells_in_use, (uint32_t)index);
     cell->filled |= lanes;
+    cell->input_key = 0;
     return cell;
 }
 
@@ -154,6 +161,7 @@ static Word *open_cell(Machine *machine, uint64_t index, Storage storage, uint64
         return cell->lanes;
     claim_cell(machine, index, storage, missing);
     cell->is_input = index < WORD_END;
+    cell->input_key = cell->is_input ? key_of_register(index) : 0;
     FOR_EACH_LANE (lane, missing)
         cell->lanes[lane] = cell->is_input ? (Word){input_word(machine->inputs, index, lane), 0}
                                            : junk_word(machine, lane);
@@ -180,7 +188,8 @@ static void read_cells(Machine *machine, Place place, uint64_t lanes, Wave *wave
     const Word *low = open_cell(machine, place.first / 2, place.storage, lanes);
     if (place.halves == 1) {
         FOR_EACH_LANE (lane, lanes)
-            wave->lane[lane] = join_words(with_low_half(junk, low[lane], place.first % 2 * 16), junk);
+            wave->lane[lane] =
+                join_words(with_low_half(junk, low[lane], place.first % 2 * 16), junk);
     } else if (place.halves == 2) {
         FOR_EACH_LANE (lane, lanes)
             wave->lane[lane] = join_words(low[lane], junk);
@@ -273,6 +282,17 @@ void machine_set(Machine *machine, Operand operand, Bits bits)
     machine_write(machine, place, lanes, &wave);
 }
 
+uint64_t machine_input_key(const Machine *machine, Place place)
+{
+    return place.storage < STORAGE_SCALAR ? 0 : machine->cells[place.first / 2].input_key;
+}
+
+void machine_note_input(Machine *machine, Place place, uint64_t key)
+{
+    if (place.storage >= STORAGE_SCALAR)
+        machine->cells[place.first / 2].input_key = key;
+}
+
 void machine_move(Machine *machine, Place to, Place from, uint64_t lanes)
 {
     /* Physical tuples may overlap, so copy away from the end that would be overwritten. */
@@ -284,6 +304,9 @@ void machine_move(Machine *machine, Place to, Place from, uint64_t lanes)
         machine_read(machine, place_part(from, offset, 4), lanes, &wave);
         machine_write(machine, place_part(to, offset, 4), lanes, &wave);
     }
+    for (unsigned offset = 0; offset < to.halves; offset += 2)
+        machine_note_input(machine, place_part(to, offset, 2),
+                           machine_input_key(machine, place_part(from, offset, 2)));
 }
 
 void machine_clobber(Machine *machine, Operand operand)

@@ -12,12 +12,17 @@ typedef struct Wave {
     Bits lane[MAX_LANES];
 } Wave;
 
-#define FOR_EACH_LANE(lane, lanes)                                            \
-    for (uint64_t lane##_rest = (lanes), lane = trailing_zeros(lane##_rest); \
-         lane##_rest; lane##_rest &= lane##_rest - 1, lane = trailing_zeros(lane##_rest))
+#define FOR_EACH_LANE(lane, lanes)                                                        \
+    for (uint64_t lane##_rest = (lanes), lane = trailing_zeros(lane##_rest); lane##_rest; \
+         lane##_rest &= lane##_rest - 1, lane = trailing_zeros(lane##_rest))
 
 /* Where an operand's bits are: in a run of the machine's halves, or in `constant`. */
-typedef enum Storage { STORAGE_CONSTANT, STORAGE_UNDEFINED, STORAGE_SCALAR, STORAGE_VECTOR } Storage;
+typedef enum Storage {
+    STORAGE_CONSTANT,
+    STORAGE_UNDEFINED,
+    STORAGE_SCALAR,
+    STORAGE_VECTOR
+} Storage;
 
 typedef struct Place {
     Storage storage;
@@ -77,6 +82,10 @@ void machine_set(Machine *machine, Operand operand, Bits bits);
 
 /* Copies a place of any size. */
 void machine_move(Machine *machine, Place to, Place from, uint64_t lanes);
+
+/* The key of the input that a place's first word was made from, or 0. It is only a hint. */
+uint64_t machine_input_key(const Machine *machine, Place place);
+void machine_note_input(Machine *machine, Place place, uint64_t key);
 
 /* Makes the active lanes of a register undefined. */
 void machine_clobber(Machine *machine, Operand operand);

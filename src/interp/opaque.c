@@ -1,7 +1,8 @@
 /* Runs an unmodelled instruction: samples its inputs, and makes up its results.
  *
  * An effect's results depend only on how many effects came before, as its inputs are compared
- * anyway. Any other result is a hash of the inputs, so it is the same wherever the instruction is. */
+ * anyway. Any other result is a hash of the inputs, so it is the same wherever the instruction is.
+ */
 #include "interp/opaque.h"
 
 /* Whether it is compared. EXEC is, but apart from the rest. */
@@ -126,24 +127,26 @@ static uint32_t extend_loaded(const Opaque *opaque, uint32_t word)
 static void invent_result(Machine *machine, const Opaque *opaque, const Event *event,
                           const Operand *result, const Wave *keys)
 {
-    uint64_t key_offset = (uint64_t)(result - opaque->inst->dst) << 8;
     Place place = place_of(machine, as_meant(machine, opaque->inst, result));
     bool is_vector = place.storage == STORAGE_VECTOR;
+    Origin origin = is_vector ? ORIGIN_VECTOR_RESULT : ORIGIN_SCALAR_RESULT;
     uint64_t lanes = is_vector ? event->exec : event->lanes & -event->lanes;
     States state = is_physical(*result) ? phys_state(result->phys) : 0;
-    for (unsigned half = 0; half < place.halves; half += 2) {
+    for (unsigned half = 0; half < place.halves && lanes; half += 2) {
         Wave wave;
+        uint64_t offset = ((uint64_t)(result - opaque->inst->dst) << 8) + half;
         FOR_EACH_LANE (lane, lanes) {
-            uint32_t word =
-                inputs_word(machine->inputs, is_vector ? ORIGIN_VECTOR_RESULT : ORIGIN_SCALAR_RESULT,
-                            keys->lane[lane].value + key_offset + half, is_vector ? (unsigned)lane : 0);
+            uint32_t word = inputs_word(machine->inputs, origin, keys->lane[lane].value + offset,
+                                        (unsigned)lane);
             if (state == STATE_SCC)
                 word &= 1;
             else if (state == STATE_EXEC) /* some lanes are switched off, but seldom all */
                 word = (uint32_t)(event->exec >> 16 * half) & (word | ~word >> 1);
             wave.lane[lane] = (Bits){extend_loaded(opaque, word), keys->lane[lane].undefined};
         }
-        machine_write(machine, place_part(place, half, 2), lanes, &wave);
+        Place part = place_part(place, half, 2);
+        machine_write(machine, part, lanes, &wave);
+        machine_note_input(machine, part, keys->lane[trailing_zeros(lanes)].value + offset);
     }
 }
 

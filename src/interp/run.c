@@ -256,7 +256,11 @@ static Visit run_block(Runner *runner, const Block *block)
         runner->steps++;
         if (machine->exec_was_undefined)
             distrust(runner);
+        if (runner->steering)
+            steering_before(runner->steering, machine, inst);
         bool jumps = run_inst(runner, inst);
+        if (runner->steering)
+            steering_after(machine, inst);
         welcome_new_lanes(machine, &visit);
         if (!has_trait(inst, TRAIT_TERMINATOR))
             visit.leaving = machine->exec;
@@ -295,10 +299,13 @@ Ending runner_run(Runner *runner, uint64_t step_limit)
 {
     Machine *machine = &runner->machine;
     machine_reset(machine);
+    if (runner->steering)
+        steering_start_run(runner->steering, machine->inputs);
     runner->ending = ENDING_NONE;
     runner->steps = runner->effects = runner->path.count = runner->confirmed = 0;
 
-    const Block *block = machine->function->blocks.count ? machine->function->blocks.items[0] : NULL;
+    const Block *block =
+        machine->function->blocks.count ? machine->function->blocks.items[0] : NULL;
     while (block && !runner->ending) {
         Visit visit = run_block(runner, block);
         if (visit.arrived)

@@ -3,6 +3,7 @@
 #define GCNOPT_INTERP_RUN_H
 
 #include "interp/opaque.h"
+#include "interp/steer.h"
 
 typedef enum Ending {
     ENDING_NONE,
@@ -18,6 +19,7 @@ typedef struct Runner {
     bool is_recording; /* else it replays the trace */
     Opaque **opaques;  /* by Inst.id, once executed */
     Samples scratch;
+    Steering *steering; /* or NULL */
 
     Ending ending;
     uint64_t steps;
