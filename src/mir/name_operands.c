@@ -202,8 +202,7 @@ static void name_implicit(Naming *naming, Operand operand)
     Listed listed = naming->opcode->listed[index];
     naming->listed_found |= 1U << index;
     naming->spelling.places[index] = (uint16_t)place;
-    /* The printer tells a $vcc_lo of the input from a new one by its having a spelling. */
-    naming->is_unusual |= place != index || !phys_equal(listed.reg, operand.phys);
+    naming->is_unusual |= place != index;
     if (listed.named == NOT_NAMED) {
         naming->spelling.flags[index] = operand.flags & (uint8_t)~OPERAND_DEF;
         naming->is_unusual |= naming->spelling.flags[index] != 0;

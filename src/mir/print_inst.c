@@ -184,35 +184,16 @@ static void print_as_written(Line *line, Text opcode)
 
 /* ---- With a signature ---- */
 
-static Operand listed_operand(const Inst *inst, Listed listed, uint8_t flags)
+static void print_listed(Line *line, Listed listed, uint8_t flags)
 {
+    const Inst *inst = line->inst;
     Operand operand = physical_register(listed.reg);
     if (listed.named != NOT_NAMED)
         flags = (listed.is_def ? inst->dst : inst->src)[listed.named].flags;
     operand.flags = flags | (listed.is_def ? OPERAND_DEF : 0);
-    return operand;
-}
-
-/* In wave32 the operand is $vcc_lo, but llc's parser demands $vcc. An instruction of the input gets
- * $vcc in its place, so that llc finds it unchanged. One that a rewrite made says what it really
- * uses, and gets $vcc as well, at the end; llc reads that as a harmless second $vcc_lo. */
-static void print_listed(Line *line, Listed listed, const Spelling *spelling, unsigned index)
-{
-    const Printer *printer = line->printer;
-    Operand operand = listed_operand(line->inst, listed, spelling ? spelling->flags[index] : 0);
-    if (phys_state(listed.reg) == STATE_VCC && !(printer->widens_vcc && spelling))
-        operand.phys = phys_mask(&printer->function->target, WORD_VCC);
+    if (phys_state(listed.reg) == STATE_VCC && !line->printer->widens_vcc)
+        operand.phys = phys_mask(&line->printer->function->target, WORD_VCC);
     print_implicit(line, operand);
-}
-
-static void print_demanded_vcc(Line *line, const Opcode *opcode)
-{
-    for (unsigned i = 0; i < opcode->listed_count; i++) {
-        if (phys_state(opcode->listed[i].reg) == STATE_VCC) {
-            print_implicit(line, listed_operand(line->inst, opcode->listed[i], 0));
-            buffer_add_string(line->printer->out, "/* for llc's parser */");
-        }
-    }
 }
 
 /* Which listed operand stands at this place among the implicit ones; listed_count for an extra. */
@@ -234,12 +215,10 @@ static void print_implicit_operands(Line *line, const Opcode *opcode, const Spel
     for (unsigned place = 0; place < (unsigned)opcode->listed_count + inst->extra_count; place++) {
         unsigned index = is_placed ? listed_at(opcode, spelling, place) : place;
         if (index < opcode->listed_count)
-            print_listed(line, opcode->listed[index], spelling, index);
+            print_listed(line, opcode->listed[index], spelling ? spelling->flags[index] : 0);
         else
             print_implicit(line, *extra++);
     }
-    if (line->printer->widens_vcc && !spelling)
-        print_demanded_vcc(line, opcode);
 }
 
 static void print_by_signature(Line *line, const Opcode *opcode)
