@@ -1,10 +1,12 @@
 #include "passes/passes.h"
 
-const Pass *const all_passes[] = {
-    &fold_pass,         &flatten_pass, &combine_pass,         &tuples_pass,
-    &share_values_pass, &order_pass,   &share_constants_pass, NULL};
+const Pass *const all_passes[] = {&fold_pass,    &flatten_pass,         &combine_pass,
+                                  &tuples_pass,  &share_values_pass,    &order_pass,
+                                  &shorten_pass, &share_constants_pass, NULL};
 
-const Pass *const default_pipeline[] = {&fold_pass, NULL};
+const Pass *const default_pipeline[] = {
+    &flatten_pass, &tuples_pass,  &share_values_pass,    &combine_pass, &fold_pass,
+    &order_pass,   &shorten_pass, &share_constants_pass, NULL};
 
 const Pass *pass_find(Text name)
 {

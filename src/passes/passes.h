@@ -8,7 +8,7 @@
 extern const Pass sdwa_pass, fold_pass, shrink_pass, dead_pass;
 
 extern const Pass flatten_pass, tuples_pass, share_values_pass, combine_pass, order_pass,
-    share_constants_pass;
+    shorten_pass, share_constants_pass;
 
 /* Each list ends in NULL. */
 extern const Pass *const all_passes[];
