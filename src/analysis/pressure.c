@@ -37,9 +37,9 @@ static int higher(int a, int b)
     return a > b ? a : b;
 }
 
-static BankLoad *load_of(Pressure *pressure, const Reg *reg)
+static BankLoad *load_of(Pressure *pressure, Bank bank)
 {
-    return reg_bank(reg) == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
+    return bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
 }
 
 /* ---- Positions ---- */
@@ -213,13 +213,19 @@ static void move_end(BankLoad *load, unsigned from, unsigned to, int words)
         load->at[to] -= words;
 }
 
+void pressure_add(Pressure *pressure, Bank bank, int words, Span span)
+{
+    if (span.first < span.last)
+        move_end(load_of(pressure, bank), span.first, span.last, words);
+}
+
 void pressure_set_life(Pressure *pressure, const Reg *reg, Span life)
 {
     if (reg->index >= pressure->reg_count)
         return;
     Span *old = &pressure->lives[reg->index];
-    move_end(load_of(pressure, reg), old->first, life.first, -reg_words(reg));
-    move_end(load_of(pressure, reg), old->last, life.last, reg_words(reg));
+    move_end(load_of(pressure, reg_bank(reg)), old->first, life.first, -reg_words(reg));
+    move_end(load_of(pressure, reg_bank(reg)), old->last, life.last, reg_words(reg));
     *old = life;
 }
 

@@ -37,6 +37,9 @@ Span pressure_life(const Pressure *pressure, const Reg *reg);
 /* Whether `words` more registers of the bank are to be had for the whole span. */
 bool pressure_has_room(const Pressure *pressure, Bank bank, int words, Span span);
 
+/* Records that they have been taken. */
+void pressure_add(Pressure *pressure, Bank bank, int words, Span span);
+
 /* Records a new life for the register; an empty span if it has gone. */
 void pressure_set_life(Pressure *pressure, const Reg *reg, Span life);
 

@@ -134,13 +134,6 @@ static Cost cost_of(const Rewrite *rw, const Inst *inst)
 
 /* ---- Weighing ---- */
 
-Pressure *rewrite_pressure(Rewrite *rw)
-{
-    if (!rw->pressure)
-        rw->pressure = pressure_analyse(rw->function, rewrite_flow(rw), rw->arena);
-    return rw->pressure;
-}
-
 typedef struct Balance {
     Cost before, after;
     int time_in_loop; /* what the anchor's loop gains or loses on each iteration */
@@ -171,6 +164,51 @@ static Balance weigh(Rewrite *rw)
     return balance;
 }
 
+/* ---- Pressure ---- */
+
+Pressure *rewrite_pressure(Rewrite *rw)
+{
+    if (!rw->pressure)
+        rw->pressure = pressure_analyse(rw->function, rewrite_flow(rw), rw->arena);
+    return rw->pressure;
+}
+
+/* Whether a source of an erased producer would have died there, and now lives on to the anchor. */
+static bool lives_on(const Rewrite *rw, Operand source)
+{
+    return def_of(source) && is_true_vgpr(rw, source) && source.reg->use_count == 1 &&
+           !rewrite_staged(rw, source.reg->def);
+}
+
+/* The VGPRs that it takes to do a producer's work at the anchor, less the one that it saves. */
+static int vgprs_to_defer(const Rewrite *rw, const Inst *producer)
+{
+    int words = -reg_words(producer->dst[0].reg);
+    FOR_EACH_SOURCE (source, producer)
+        words += lives_on(rw, *source) ? reg_words(source->reg) : 0;
+    return words;
+}
+
+/* Within a block, llc's scheduler and the reorder pass can bring the sources closer. */
+static bool require_room_to_defer(Rewrite *rw, const Inst *producer)
+{
+    if (producer->block == rw->anchor->block || !producer->dst_count || !def_of(producer->dst[0]) ||
+        !is_vgpr(producer->dst[0]))
+        return true;
+    int words = vgprs_to_defer(rw, producer);
+    if (words <= 0)
+        return true;
+    Pressure *pressure = rewrite_pressure(rw);
+    Span span = pressure_between(pressure, producer, rw->anchor);
+    if (!pressure_has_room(pressure, BANK_VGPR, words, span))
+        return refuse(rw, producer, "there is no VGPR to spare for keeping the sources of %s",
+                      mention(rw, producer));
+    pressure_add(pressure, BANK_VGPR, words, span);
+    return true;
+}
+
+/* ---- The verdict ---- */
+
 static bool require_at_most(Rewrite *rw, int most_added_bytes)
 {
     if (!require_encodable(rw))
@@ -183,7 +221,13 @@ static bool require_at_most(Rewrite *rw, int most_added_bytes)
         return refuse(rw, NULL, "it would take more cycles");
     if (time == 0 && bytes > most_added_bytes)
         return refuse(rw, NULL, "it would save neither cycles nor bytes");
-    return balance.time_in_loop <= 0 || refuse(rw, NULL, "it would move work into a loop");
+    if (balance.time_in_loop > 0)
+        return refuse(rw, NULL, "it would move work into a loop");
+    for (uint32_t i = 0; i < rw->changes.count; i++)
+        if (rw->changes.items[i].kind == CHANGE_ERASE &&
+            !require_room_to_defer(rw, rw->changes.items[i].inst))
+            return false;
+    return true;
 }
 
 bool require_gain(Rewrite *rw)
