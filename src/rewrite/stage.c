@@ -1,4 +1,5 @@
 /* Staging: the list of changes that an attempt would make. */
+#include "check/legal.h"
 #include "rewrite/match.h"
 
 static void stage(Rewrite *rw, Change change)
@@ -40,6 +41,8 @@ static const RegClass *result_class(const Rewrite *rw, const Inst *draft, Type t
 {
     if (type == TYPE_MASK)
         return class_for_mask(rw->target);
+    if (signature_of(draft)->dst_slot != SLOT_USUAL)
+        return legal_class_for(rw->function, draft, draft->dst);
     unsigned halves = type_bits(rw->target, type) / 16;
     if (halves == 1 && draft->form.variant != VARIANT_TRUE16)
         halves = 2;

@@ -6,26 +6,17 @@ static bool is_copied(const Use *use)
     return op_of(use->user) == COPY && inst_is_move(use->user) && source_index(use) == 0;
 }
 
-/* Whether a copy of a constant into this register is worth making a move. The coalescer does better
- * with one into a physical register of the constant's own kind. */
-static bool wants_own_move(const Inst *def, Operand result)
-{
-    if (is_physical(result))
-        return !(phys_state(result.phys) & STATE_SCC) &&
-               !(operand_banks(result) & operand_banks(def->dst[0]));
-    return true;
-}
-
 /* t = move k; r = copy t  ==>  r = move k */
 static bool copy_of_constant(Rewrite *rw, const Inst *def, const Use *use)
 {
     if (!is_copied(use))
         return false;
     Operand value = folded_constant(def, use), result = use->user->dst[0];
-    if (value.kind == OPERAND_NONE || !wants_own_move(def, result))
+    if (value.kind == OPERAND_NONE || operand_halves(result) > operand_halves(*use->operand))
         return false;
-    if (operand_halves(result) > operand_halves(*use->operand))
-        return false;
+    if (is_physical(result) && (operand_banks(result) & operand_banks(def->dst[0])))
+        return refuse(rw, use->user, "the register coalescer will put the constant in %s",
+                      name_of(rw, result));
     if (operand_halves(result) == 1)
         value = operand_part(value, LO16);
     Inst *move = value.kind == OPERAND_NONE ? NULL : draft_move(rw, result, value);

@@ -91,9 +91,10 @@ static bool fold_scalar_addend(Rewrite *rw, const Inst *def, const Use *use)
 static bool fold_scalar_factor(Rewrite *rw, const Inst *def, const Use *use)
 {
     Operand value = folded_constant(def, use);
-    if (op_of(use->user) != S_FMAC_F32 || source_index(use) > 1 || !is_immediate(value) ||
-        is_inline_constant(rw->target, TYPE_F32, value.value))
+    if (op_of(use->user) != S_FMAC_F32 || source_index(use) > 1 || !is_immediate(value))
         return false;
+    if (is_inline_constant(rw->target, TYPE_F32, value.value))
+        return refuse(rw, use->user, "an inline constant fits the shorter S_FMAC");
     Inst *draft = draft_with(rw, use, value);
     if (source_index(use) == 0)
         draft_commute(rw, draft);
