@@ -72,6 +72,7 @@ Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
         .inst = inst,
         .action = opaque->action,
         .is_effect = is_effect,
+        .is_invariant = opaque->role == ROLE_LOAD && !opaque->reads_memory,
         .exec = machine->exec,
         .lanes = machine->exec && (is_effect || opaque->is_vector) ? machine->exec : 1,
         .first_argument = samples->arguments.count,

@@ -127,6 +127,15 @@ static uint32_t likeliest_load(const Trace *trace, uint32_t end, const Event *lo
     return likeliest;
 }
 
+static bool matches_outside(Trace *trace, uint32_t start, uint32_t end, Sighting second)
+{
+    while (start > 0 || end < trace->events.count)
+        if ((start > 0 && matches(trace, --start, second)) ||
+            (end < trace->events.count && matches(trace, end++, second)))
+            return true;
+    return false;
+}
+
 /* Loads seldom move far, so the search spreads both ways from the last match. */
 static bool replay_load(Trace *trace, Sighting second)
 {
@@ -140,7 +149,9 @@ static bool replay_load(Trace *trace, Sighting second)
         if (start > trace->window && matches(trace, --start, second))
             return true;
     }
-    if (is_unknown(trace, end))
+    if (second.event->is_invariant && matches_outside(trace, start, end, second))
+        return true;
+    if (is_unknown(trace, second.event->is_invariant ? trace->events.count : end))
         return false;
     trace->next = likeliest_load(trace, end, second.event);
     return matches(trace, trace->next, second);

@@ -20,8 +20,9 @@ typedef struct Samples {
 /* One execution of an unmodelled instruction. */
 typedef struct Event {
     const Inst *inst;
-    uint64_t action; /* a hash of the opcode, the same for twins that do the same */
-    bool is_effect;  /* else it is a load, which the second function may leave out or move */
+    uint64_t action;   /* a hash of the opcode, the same for twins that do the same */
+    bool is_effect;    /* else it is a load, which the second function may leave out or move */
+    bool is_invariant; /* a load that no effect changes, and so may move past them */
     uint64_t exec;
     uint64_t lanes; /* those that have samples: the active ones, or lane 0 alone */
     uint32_t first_argument, argument_count;
@@ -32,7 +33,7 @@ typedef enum Aspect { ASPECT_NONE, ASPECT_ACTION, ASPECT_EXEC, ASPECT_ARGUMENT }
 /* Where two runs part. */
 typedef struct Difference {
     Aspect aspect;
-    const Inst *insts[2]; /* NULL for a run that does nothing of the kind */
+    const Inst *insts[2];   /* NULL for a run that does nothing of the kind */
     const Operand *operand; /* the first's */
     unsigned lane, first_bit, bit_count;
     Bits values[2];
@@ -45,7 +46,8 @@ typedef struct Trace {
     bool is_complete; /* the first function ended, and was not cut short */
     uint32_t trusted; /* how many events came before a branch that depended on undefined bits */
 
-    /* While replaying: the loads since the last effect start at `window`, and `next` is likeliest. */
+    /* While replaying: the loads since the last effect start at `window`, and `next` is likeliest.
+     */
     uint32_t window, next;
     Difference difference;
 } Trace;
