@@ -30,7 +30,7 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
         return NULL;
     }
     if (result_type(user) == TYPE_F16 &&
-        op_high_half(rw->target, op_of(producer)) != op_high_half(rw->target, op_of(user))) {
+        form_high_half(rw->target, producer->form) != form_high_half(rw->target, user->form)) {
         refuse(rw, producer, "%s does not zero the high half", mention(rw, producer));
         return NULL;
     }

@@ -28,7 +28,7 @@ static bool mask_of_zeroed_half(Rewrite *rw, const Inst *inst)
         return false;
     if (type_bits(rw->target, (Type)signature_of(def)->dst[0]) != 16 || !is_vgpr(masked))
         return false;
-    if (op_high_half(rw->target, op_of(def)) != HIGH_HALF_ZEROED)
+    if (form_high_half(rw->target, def->form) != HIGH_HALF_ZEROED)
         return refuse(rw, def, "%s does not zero the high half on this GPU", mention(rw, def));
     return rewrite_to_value(rw, inst, masked);
 }
