@@ -1,5 +1,5 @@
 /* Structured control flow as llc's instruction selection leaves it: uniform and divergent branches
- * and loops, and stretches under a narrower EXEC. Every loop ends within four iterations. */
+ * and loops, and EXEC narrowed within a block. Every loop ends within four iterations. */
 #include "skeleton.h"
 
 enum { VECTOR_INPUTS = 4, SCALAR_INPUTS = 3 };
@@ -134,13 +134,12 @@ static void add_loop(Skeleton *s, bool divergent, unsigned depth)
         line(s, "SI_END_CF %%%u, " CHANGES_EXEC, now_gone);
 }
 
+/* The lanes never come back, for they would read VGPRs that they had not written. */
 static void add_narrowed_exec(Skeleton *s)
 {
     unsigned condition = add_lane_condition(s);
-    unsigned saved = s->regs++;
-    line(s, "%%%u:sreg_%u = S_AND_SAVEEXEC_B%u %%%u, " CHANGES_EXEC, saved, s->wave, s->wave,
+    line(s, "%%%u:sreg_%u = S_AND_SAVEEXEC_B%u %%%u, " CHANGES_EXEC, s->regs++, s->wave, s->wave,
          condition);
-    line(s, "$exec%s = S_MOV_B%u %%%u", s->low, s->wave, saved);
 }
 
 static void add_statements(Skeleton *s, unsigned depth)
