@@ -14,9 +14,8 @@ static bool has_word(Text text, char separator, const char *words)
     while (text.length) {
         Text word = text_split(&text, separator);
         const char *found = list.start;
-        while (word.length &&
-               (found = memmem(found + 1, (size_t)(text_end(list) - found - 1), word.start,
-                               word.length))) {
+        while (word.length && (found = memmem(found + 1, (size_t)(text_end(list) - found - 1),
+                                              word.start, word.length))) {
             if (found[-1] == ' ' && found[word.length] == ' ')
                 return true;
         }
@@ -65,13 +64,19 @@ static void describe_stack_access(Opaque *opaque, Text name)
     opaque->bases = &opaque->inst->src[first];
     opaque->bases_end = opaque->bases + bases;
     opaque->offset = opaque->bases_end + between;
+}
 
-    opaque->action = 0;
+/* A hash of the name, without the words that only say where an operand comes from. */
+static uint64_t find_action(const Opaque *opaque, Text name)
+{
+    const char *ignored = opaque->offset ? " OFFEN OFFSET SV SADDR SVS ST " : " IMM32 ";
+    uint64_t action = 0;
     while (name.length) {
         Text word = text_split(&name, '_');
-        if (!name_has(word, " OFFEN OFFSET SV SADDR SVS ST "))
-            opaque->action = hash_text(opaque->action, word);
+        if (!name_has(word, ignored))
+            action = hash_text(action, word);
     }
+    return action;
 }
 
 static void describe_narrow_store(Opaque *opaque, Text name)
@@ -111,10 +116,11 @@ static uint32_t find_mode_field(const Inst *inst, Text name)
 Opaque opaque_describe(const Inst *inst)
 {
     Text name = opaque_name(inst);
-    Opaque opaque = {.inst = inst, .action = hash_text(0, name)};
+    Opaque opaque = {.inst = inst};
     opaque.mode_field = find_mode_field(inst, name);
     describe_role(&opaque);
     describe_stack_access(&opaque, name);
+    opaque.action = find_action(&opaque, name);
     if (name_has(name, " STORE WRITE "))
         describe_narrow_store(&opaque, name);
     else if (name_has(name, " LOAD READ "))
