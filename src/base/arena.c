@@ -1,6 +1,8 @@
 #include "base/arena.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 struct Chunk {
     Chunk *next;
@@ -8,20 +10,23 @@ struct Chunk {
     char bytes[];
 };
 
-enum { SMALLEST_CHUNK = 64 << 10, LARGEST_CHUNK = 1 << 20 };
+/* Fresh memory costs a page fault for each 4 KB, which is many times the cost of filling it. So an
+ * arena that outgrows its first chunk asks for huge pages, of which one costs about 30 faults. */
+enum { FIRST_CHUNK = 48 << 10, HUGE_PAGE = 2 << 20 };
 
 static Chunk *new_chunk(const Arena *arena, size_t at_least)
 {
-    size_t size = arena->current ? 2 * arena->current->size : SMALLEST_CHUNK;
-    if (size > LARGEST_CHUNK)
-        size = LARGEST_CHUNK;
-    if (size < at_least)
-        size = at_least;
-    Chunk *chunk = malloc(sizeof(Chunk) + size);
+    bool is_huge = arena->current || at_least > FIRST_CHUNK;
+    size_t pages = (sizeof(Chunk) + at_least + HUGE_PAGE - 1) / HUGE_PAGE;
+    size_t size = is_huge ? pages * HUGE_PAGE - sizeof(Chunk) : FIRST_CHUNK;
+    Chunk *chunk =
+        is_huge ? aligned_alloc(HUGE_PAGE, sizeof(Chunk) + size) : malloc(sizeof(Chunk) + size);
     if (!chunk && arena->exhausted)
         longjmp(*arena->exhausted, 1);
     if (!chunk)
         abort();
+    if (is_huge)
+        madvise(chunk, sizeof(Chunk) + size, MADV_HUGEPAGE); /* only a hint */
     *chunk = (Chunk){.size = size};
     ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
     return chunk;

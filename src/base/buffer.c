@@ -12,18 +12,15 @@ void buffer_grow(Buffer *buffer, size_t extra)
     buffer->capacity = capacity;
 }
 
-void buffer_add_number(Buffer *buffer, int64_t number)
+void buffer_add_digits(Buffer *buffer, uint64_t number)
 {
-    if (number < 0)
-        buffer_add_char(buffer, '-');
-    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    size_t length = 1;
-    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+    size_t length = 1U + (number > 9) + (number > 99) + (number > 999);
+    for (uint64_t rest = number; rest > 9999; rest /= 10)
         length++;
     char *digits = buffer_room(buffer, length);
     buffer->length += length;
-    for (; length > 0; magnitude /= 10)
-        digits[--length] = (char)('0' + magnitude % 10);
+    for (; length > 0; number /= 10)
+        digits[--length] = (char)('0' + number % 10);
 }
 
 void buffer_vformat(Buffer *buffer, const char *format, va_list arguments)

@@ -18,33 +18,45 @@ typedef struct Buffer {
 void buffer_grow(Buffer *buffer, size_t extra);
 
 /* Where up to `size` more bytes may be written. The caller then adds to `length`. */
-static inline char *buffer_room(Buffer *buffer, size_t size)
+ALWAYS_INLINE char *buffer_room(Buffer *buffer, size_t size)
 {
     if (buffer->capacity - buffer->length <= size)
         buffer_grow(buffer, size);
     return buffer->bytes + buffer->length;
 }
 
-static inline void buffer_add(Buffer *buffer, Text text)
+ALWAYS_INLINE void buffer_add(Buffer *buffer, Text text)
 {
     if (!text.length)
         return;
-    memcpy(buffer_room(buffer, text.length), text.start, text.length);
+    char *room = buffer_room(buffer, text.length);
     buffer->length += text.length;
+    memcpy(room, text.start, text.length);
 }
 
-static inline void buffer_add_string(Buffer *buffer, const char *string)
+ALWAYS_INLINE void buffer_add_string(Buffer *buffer, const char *string)
 {
     buffer_add(buffer, text_of(string));
 }
 
-static inline void buffer_add_char(Buffer *buffer, char c)
+ALWAYS_INLINE void buffer_add_char(Buffer *buffer, char c)
 {
-    *buffer_room(buffer, 1) = c;
-    buffer->length++;
+    buffer_add(buffer, (Text){&c, 1});
 }
 
-void buffer_add_number(Buffer *buffer, int64_t number);
+void buffer_add_digits(Buffer *buffer, uint64_t number);
+
+static inline void buffer_add_number(Buffer *buffer, int64_t number)
+{
+    if (number < 0)
+        buffer_add_char(buffer, '-');
+    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    if (magnitude < 10)
+        buffer_add_char(buffer, (char)('0' + magnitude));
+    else
+        buffer_add_digits(buffer, magnitude);
+}
+
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

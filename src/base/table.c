@@ -2,21 +2,36 @@
 
 #include "base/bits.h"
 
-static uint32_t hash_text(Text text)
+/* A text's last 8 bytes, or all of a shorter one, from loads that may overlap. */
+static inline uint64_t last_word(Text text)
 {
-    uint64_t hash = text.length, word = 0;
-    size_t done = 0;
-    for (; done + sizeof word <= text.length; done += sizeof word) {
+    uint64_t word = 0;
+    uint32_t low, high;
+    if (text.length >= sizeof word) {
+        memcpy(&word, text_end(text) - sizeof word, sizeof word);
+    } else if (text.length >= sizeof low) {
+        memcpy(&low, text.start, sizeof low);
+        memcpy(&high, text_end(text) - sizeof high, sizeof high);
+        word = (uint64_t)high << 32 | low;
+    } else {
+        for (size_t i = 0; i < text.length; i++)
+            word = word << 8 | (unsigned char)text.start[i];
+    }
+    return word;
+}
+
+static inline uint32_t hash_text(Text text)
+{
+    uint64_t hash = text.length, word;
+    for (size_t done = 0; done + sizeof word < text.length; done += sizeof word) {
         memcpy(&word, text.start + done, sizeof word);
         hash = hash_mix(hash, word);
     }
-    for (; done < text.length; done++)
-        word = word << 8 | (unsigned char)text.start[done];
-    return (uint32_t)hash_mix(hash, word);
+    return (uint32_t)hash_mix(hash, last_word(text));
 }
 
 /* The key's entry, or the free one where it would go. */
-static TableEntry *find(const Table *table, Text key, uint32_t hash)
+static inline TableEntry *find(const Table *table, Text key, uint32_t hash)
 {
     for (uint32_t slot = hash;; slot++) {
         TableEntry *entry = &table->entries[slot & (table->capacity - 1)];

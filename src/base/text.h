@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* For the few helpers that are quick only once the compiler sees the literal that they are given.
+ */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 typedef struct Text {
     const char *start;
     size_t length;
@@ -17,7 +21,7 @@ typedef struct Text {
 /* The arguments of a "%.*s". */
 #define TEXT_ARGS(text) (int)(text).length, (text).start
 
-static inline Text text_of(const char *string)
+ALWAYS_INLINE Text text_of(const char *string)
 {
     return (Text){string, strlen(string)};
 }
@@ -32,18 +36,18 @@ static inline const char *text_end(Text text)
     return text.start + text.length;
 }
 
-static inline bool text_starts_with(Text text, Text prefix)
+ALWAYS_INLINE bool text_starts_with(Text text, Text prefix)
 {
     return text.length >= prefix.length &&
            (!prefix.length || memcmp(text.start, prefix.start, prefix.length) == 0);
 }
 
-static inline bool text_equal(Text a, Text b)
+ALWAYS_INLINE bool text_equal(Text a, Text b)
 {
     return a.length == b.length && text_starts_with(a, b);
 }
 
-static inline bool text_is(Text text, const char *string)
+ALWAYS_INLINE bool text_is(Text text, const char *string)
 {
     return text_equal(text, text_of(string));
 }

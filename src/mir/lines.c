@@ -2,13 +2,13 @@
 
 #include "mir/limits.h"
 
-/* Pages of the window cost nothing until they are touched, so it starts large enough that a real
- * function is rarely moved. Reads are small enough to stay in the cache. */
-enum { FIRST_WINDOW = 4 << 20, READ_SIZE = 64 << 10, READ_ROOM = READ_SIZE + LINE_PADDING };
+/* Pages of the window cost nothing until they are touched, so it grows in a few large steps. Reads
+ * are small enough to stay in the cache. */
+enum { FIRST_WINDOW = 24 << 10, WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
 
 Lines lines_open(Arena *arena, MirSource source, Diagnostics *diagnostics)
 {
-    char *window = arena_take(arena, FIRST_WINDOW), *start = window + 1;
+    char *window = arena_take(arena, FIRST_WINDOW + LINE_PADDING), *start = window + 1;
     window[0] = '\n';
     return (Lines){.source = source,
                    .arena = arena,
@@ -29,13 +29,13 @@ static void give_up(Lines *lines, const char *problem)
     lines->end = lines->next;
 }
 
-/* Moves what is kept to the front of the window, or of a larger one, to make room for a read. */
+/* Moves what is kept to the front of the window, or of a larger one if this one is full. */
 static void slide_window(Lines *lines)
 {
     size_t held = (size_t)(lines->end - lines->kept), size = (size_t)(lines->limit - lines->window);
-    if (1 + held + READ_ROOM > size) {
-        lines->window = arena_take(lines->arena, 4 * size);
-        lines->limit = lines->window + 4 * size;
+    if (lines->end == lines->limit) {
+        lines->window = arena_take(lines->arena, WINDOW_GROWTH * size + LINE_PADDING);
+        lines->limit = lines->window + WINDOW_GROWTH * size;
         lines->window[0] = '\n';
     }
     char *start = lines->window + 1;
@@ -49,7 +49,9 @@ static void slide_window(Lines *lines)
 static void read_more(Lines *lines)
 {
     slide_window(lines);
-    ptrdiff_t count = lines->source.read(lines->source.context, lines->end, READ_SIZE);
+    size_t room = (size_t)(lines->limit - lines->end);
+    ptrdiff_t count =
+        lines->source.read(lines->source.context, lines->end, room < READ_SIZE ? room : READ_SIZE);
     if (count < 0) {
         give_up(lines, "the input cannot be read");
         return;

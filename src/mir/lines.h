@@ -6,13 +6,13 @@
 
 /* So many bytes can be read past the end of any line, which lets the parser compare several bytes
  * at once without first asking how many are left. */
-enum { LINE_PADDING = 32 };
+enum { LINE_PADDING = 64 };
 
 typedef struct Lines {
     MirSource source;
     Arena *arena;
     Diagnostics *diagnostics;
-    char *window, *limit;
+    char *window, *limit; /* the padding lies beyond the limit */
     char *kept;    /* the first byte that must stay in the window; a newline comes before it */
     char *next;    /* the start of the next line */
     char *end;     /* of what has been read */

@@ -35,7 +35,6 @@ typedef struct Document {
     DocumentKind kind;
     Text text;
     uint32_t first_line;
-    bool continues; /* another piece of the module follows */
 } Document;
 
 MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
@@ -44,7 +43,7 @@ MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
 /* DOCUMENT_END also follows an error that ends the reading, which has been diagnosed. */
 Document mir_next_document(MirReader *reader);
 
-/* A copy that lasts as long as the arena. */
+/* A copy of a function's document that lasts as long as the arena. */
 Document mir_keep_document(Arena *arena, const Document *document);
 
 /* NULL after diagnosing errors. Parsing a document again gives a second, equal function. */

@@ -97,7 +97,10 @@ static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
         return parse_register_id(parser, &entry->reg);
     if (scan_accept(&parser->in, "class:")) {
         entry->class_line = parser->in.line;
-        return yaml_scalar(yaml, &entry->class);
+        if (!yaml_scalar(yaml, &entry->class))
+            return false;
+        scan_accept(&parser->in, ", preferred-register: '', flags: [  ]"); /* these say nothing */
+        return true;
     }
     if (scan_accept(&parser->in, "preferred-register:")) {
         entry->hint_line = parser->in.line;

@@ -3,14 +3,6 @@
 #include "mir/printer.h"
 #include "mir/scanner.h"
 
-static uint64_t accept_number(Scanner *in)
-{
-    uint64_t number = 0;
-    for (; is_digit(*in->at); in->at++)
-        number = number * 10 + (uint64_t)(*in->at - '0');
-    return number;
-}
-
 /* ---- Stack objects ---- */
 
 /* Passes "%stack.0" and prints it with the object's name, unless that follows. */
@@ -49,8 +41,8 @@ typedef struct Access {
 /* size = "(s" BITS ")" | "(<" COUNT " x s" BITS ">)". The scanner is a copy. */
 static uint64_t bytes_of_type(Scanner in)
 {
-    uint64_t count = scan_accept(&in, "(<") ? accept_number(&in) : 1;
-    return scan_accept(&in, "(s") || scan_accept(&in, " x s") ? count * accept_number(&in) / 8 : 0;
+    uint64_t count = scan_accept(&in, "(<") ? scan_digits(&in) : 1;
+    return scan_accept(&in, "(s") || scan_accept(&in, " x s") ? count * scan_digits(&in) / 8 : 0;
 }
 
 static void learn_from(Access *access, Scanner in)
@@ -58,7 +50,7 @@ static void learn_from(Access *access, Scanner in)
     if (*in.at == '(' && !access->bytes)
         access->bytes = bytes_of_type(in);
     else if (scan_accept(&in, "`ptr addrspace("))
-        access->address_space = accept_number(&in);
+        access->address_space = scan_digits(&in);
     else if (scan_sees(&in, "%stack.") || scan_sees(&in, "%fixed-stack."))
         access->address_space = PRIVATE_ADDRESS_SPACE;
     else if (scan_accept_word(&in, "got") || scan_accept_word(&in, "constant-pool"))
@@ -74,9 +66,9 @@ static bool skip_implied(Access *access, Scanner *in)
 {
     Scanner ahead = *in;
     if (scan_accept(&ahead, ", addrspace "))
-        access->address_space = accept_number(&ahead);
+        access->address_space = scan_digits(&ahead);
     else if (!scan_accept_word(&ahead, " + 0") &&
-             !(scan_accept(&ahead, ", align ") && accept_number(&ahead) == access->bytes &&
+             !(scan_accept(&ahead, ", align ") && scan_digits(&ahead) == access->bytes &&
                !access->has_offset))
         return false;
     *in = ahead;
@@ -105,7 +97,7 @@ static void respell_token(const Printer *printer, Access *access, Scanner *in)
     if (scan_sees(in, "%stack.")) {
         respell_stack_object(printer, in);
     } else if (is_digit(*in->at) && !access->bytes && !access->is_past_size) {
-        access->bytes = accept_number(in);
+        access->bytes = scan_digits(in);
         buffer_format(printer->out, "(s%llu)", (unsigned long long)access->bytes * 8);
     } else {
         buffer_add(printer->out, next_token(in));

@@ -2,7 +2,7 @@
 #include "mir/printer.h"
 #include "mir/reader.h"
 
-enum { FLUSH_SIZE = 60 << 10 };
+enum { FLUSH_SIZE = 16 << 10 };
 
 typedef struct Output {
     Buffer *buffer;
@@ -26,33 +26,10 @@ static void end_line(Output *output)
         flush(output);
 }
 
-/* ---- The IR module ---- */
-
-/* llc keeps no comment but writes some of its own. An echoed CHECK line would match itself. */
-static bool is_users_comment(Text line)
-{
-    const Scanner in = {.at = skip_blanks(line.start)};
-    return *line.start == '#' || (*in.at == ';' && !scan_sees(&in, "; ModuleID = ") &&
-                                  !scan_sees(&in, "; Function Attrs: "));
-}
-
 bool mir_print_module(MirReader *reader, const Document *document, MirSink sink)
 {
-    Output output = {&reader->out, sink, false};
-    for (Text rest = document->text; rest.length;) {
-        Text line = text_split(&rest, '\n');
-        line = trimmed(line.start, text_end(line));
-        if (is_users_comment(line))
-            continue;
-        buffer_add(output.buffer, !line.length         ? TEXT("  ")
-                                  : *line.start == '-' ? TEXT("--- |")
-                                                       : line);
-        end_line(&output);
-    }
-    if (document->continues)
-        return flush(&output);
-    buffer_add_string(output.buffer, "...\n");
-    return flush(&output);
+    (void)reader;
+    return sink.write(sink.context, document->text.start, document->text.length);
 }
 
 /* ---- Blocks ---- */
@@ -217,6 +194,7 @@ bool mir_print_function(MirReader *reader, const Function *function, MirSink sin
     Output output = {out, sink, false};
     const Printer printer = {out, function, reader->options.as_llc, reader->options.simplify,
                              !reader->options.as_llc && target_wave_size(&function->target) == 32};
+    out->length = 0;
     buffer_add_string(out, "---\nname:            ");
     buffer_add(out, syntax->name);
     buffer_add_char(out, '\n');

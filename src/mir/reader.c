@@ -4,7 +4,7 @@
 #include "mir/limits.h"
 #include "mir/scanner.h"
 
-enum { MODULE_PIECE = 32 << 10 };
+enum { MODULE_PIECE = 16 << 10 };
 
 MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
                     Diagnostics *diagnostics)
@@ -54,19 +54,35 @@ static DocumentKind find_document(MirReader *reader)
     return DOCUMENT_END;
 }
 
-/* Returns whether more of the module follows. */
-static bool read_module_piece(MirReader *reader)
+/* llc keeps no comment but writes some of its own. An echoed CHECK line would match itself. */
+static bool is_users_comment(Text line)
+{
+    const Scanner in = {.at = skip_blanks(line.start)};
+    return *line.start == '#' || (*in.at == ';' && !scan_sees(&in, "; ModuleID = ") &&
+                                  !scan_sees(&in, "; Function Attrs: "));
+}
+
+/* Gathers some of the module, ready to be printed. Returns whether more follows. */
+static bool read_module_piece(MirReader *reader, Buffer *piece)
 {
     Lines *lines = &reader->lines;
     Text line;
-    if (!reader->in_module && lines_peek(lines, &line))
-        lines_skip(lines, line); /* "--- |" */
-    while (lines_peek(lines, &line) && !is_marker(line)) {
-        if (lines_kept(lines).length >= MODULE_PIECE || reader->diagnostics->errors >= MOST_ERRORS)
+    if (!reader->in_module && lines_peek(lines, &line)) {
+        buffer_add_string(piece, "--- |\n");
+        lines_skip(lines, line);
+    }
+    for (; lines_peek(lines, &line) && !is_marker(line); lines_release(lines)) {
+        if (piece->length >= MODULE_PIECE || reader->diagnostics->errors >= MOST_ERRORS)
             return true;
         module_read_line(&reader->module, (Location){line.start, lines->line});
         lines_skip(lines, line);
+        line = trimmed(line.start, text_end(line));
+        if (!is_users_comment(line)) {
+            buffer_add(piece, line.length ? line : TEXT("  "));
+            buffer_add_char(piece, '\n');
+        }
     }
+    buffer_add_string(piece, "...\n");
     return false;
 }
 
@@ -87,12 +103,15 @@ Document mir_next_document(MirReader *reader)
     lines_release(lines);
     Document document = {.kind = reader->in_module ? DOCUMENT_MODULE : find_document(reader)};
     document.first_line = lines->line;
-    if (document.kind == DOCUMENT_MODULE)
-        document.continues = reader->in_module = read_module_piece(reader);
-    else if (document.kind == DOCUMENT_FUNCTION)
+    if (document.kind == DOCUMENT_MODULE) {
+        reader->out.length = 0;
+        reader->in_module = read_module_piece(reader, &reader->out);
+        document.text = buffer_text(&reader->out);
+    } else if (document.kind == DOCUMENT_FUNCTION) {
         read_function(lines);
+        document.text = lines_kept(lines);
+    }
     reader->past_module = true;
-    document.text = lines_kept(lines);
     return lines->failed ? (Document){DOCUMENT_END} : document;
 }
 

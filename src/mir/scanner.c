@@ -2,10 +2,18 @@
 
 #include "mir/limits.h"
 
-enum { R = CHARS_OF_REGISTER | CHARS_OF_WORD, W = CHARS_OF_WORD, LONGEST_QUOTATION = 60 };
+enum {
+    W = CHARS_OF_WORD | CHARS_INERT,
+    R = W | CHARS_OF_REGISTER,
+    BLANK = CHARS_BLANK | CHARS_OPENING_SPACE | CHARS_INERT,
+    LONGEST_QUOTATION = 60,
+};
 
 /* clang-format off */
 const uint8_t char_classes[256] = {
+    [' '] = BLANK, ['\t'] = BLANK, ['\r'] = BLANK,
+    [';'] = CHARS_OPENING_SPACE, ['/'] = CHARS_OPENING_SPACE,
+    ['%'] = CHARS_INERT, ['!'] = CHARS_INERT, ['@'] = CHARS_INERT,
     ['$'] = R, ['-'] = R, ['.'] = W, ['_'] = R,
     ['0'] = R, R, R, R, R, R, R, R, R, R,
     ['A'] = R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R, R,
@@ -80,8 +88,7 @@ static unsigned digit_value(char c, unsigned base)
     return base == 16 && letter >= 'a' && letter <= 'f' ? (unsigned)(letter - 'a' + 10) : 16;
 }
 
-static inline bool scan_digits(Scanner *in, unsigned base, const char *what, uint64_t largest,
-                               uint64_t *number)
+bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest, uint64_t *number)
 {
     const char *at = in->at;
     uint64_t value = 0;
@@ -97,17 +104,6 @@ static inline bool scan_digits(Scanner *in, unsigned base, const char *what, uin
         return scan_error(in, in->at, "%s may be at most %llu", what, (unsigned long long)largest);
     in->at = at;
     return true;
-}
-
-bool scan_decimal(Scanner *in, const char *what, uint64_t largest, uint64_t *number)
-{
-    return scan_digits(in, 10, what, largest, number);
-}
-
-bool scan_decimal_or_hex(Scanner *in, const char *what, uint64_t largest, uint64_t *number)
-{
-    return scan_accept(in, "0x") ? scan_digits(in, 16, what, largest, number)
-                                 : scan_decimal(in, what, largest, number);
 }
 
 /* ---- Text that is kept as written ---- */
@@ -133,7 +129,7 @@ bool scan_balanced(Scanner *in, const char *stops, Text *text)
 {
     const char *start = in->at, *outermost = NULL;
     unsigned depth = 0;
-    while (scan_run(in, CHARS_OF_WORD), *in->at != '\n' && (depth || !ends_text(in, stops))) {
+    while (scan_run(in, CHARS_INERT), *in->at != '\n' && (depth || !ends_text(in, stops))) {
         char c = *in->at;
         if (c == '"' || c == '`') {
             if (!scan_quoted(in, text))

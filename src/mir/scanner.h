@@ -11,30 +11,32 @@ typedef struct Scanner {
     Diagnostics *diagnostics;
 } Scanner;
 
-/* Each class includes those before it. */
 typedef enum CharClass {
     CHARS_OF_REGISTER = 1, /* letters, digits and "_-$" */
-    CHARS_OF_WORD = 2,     /* and "." */
+    CHARS_OF_WORD = 2,     /* those, and "." */
+    CHARS_BLANK = 4,
+    CHARS_OPENING_SPACE = 8, /* a blank, or the first character of a comment */
+    CHARS_INERT = 16,        /* those that never end or nest text that is kept as written */
 } CharClass;
 
 extern const uint8_t char_classes[256];
 
-static inline bool char_is(char c, CharClass class)
+ALWAYS_INLINE bool char_is(char c, CharClass class)
 {
     return char_classes[(unsigned char)c] & class;
 }
 
-static inline bool is_digit(char c)
+ALWAYS_INLINE bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
 }
 
-static inline bool is_blank(char c)
+ALWAYS_INLINE bool is_blank(char c)
 {
-    return c == ' ' || c == '\t' || c == '\r';
+    return char_is(c, CHARS_BLANK);
 }
 
-static inline const char *skip_blanks(const char *at)
+ALWAYS_INLINE const char *skip_blanks(const char *at)
 {
     while (is_blank(*at))
         at++;
@@ -67,13 +69,13 @@ static inline void scan_next_line(Scanner *in)
     in->line++;
 }
 
-static inline bool scan_sees(const Scanner *in, const char *literal)
+ALWAYS_INLINE bool scan_sees(const Scanner *in, const char *literal)
 {
     return memcmp(in->at, literal, strlen(literal)) == 0;
 }
 
 /* Passes `literal` if it comes next. It may be no longer than the input's padding. */
-static inline bool scan_accept(Scanner *in, const char *literal)
+ALWAYS_INLINE bool scan_accept(Scanner *in, const char *literal)
 {
     if (!scan_sees(in, literal))
         return false;
@@ -82,7 +84,7 @@ static inline bool scan_accept(Scanner *in, const char *literal)
 }
 
 /* The same, unless it is only the start of a longer word. */
-static inline bool scan_accept_word(Scanner *in, const char *word)
+ALWAYS_INLINE bool scan_accept_word(Scanner *in, const char *word)
 {
     if (!scan_sees(in, word) || char_is(in->at[strlen(word)], CHARS_OF_WORD))
         return false;
@@ -91,7 +93,7 @@ static inline bool scan_accept_word(Scanner *in, const char *word)
 }
 
 /* It may be empty. */
-static inline Text scan_run(Scanner *in, CharClass class)
+ALWAYS_INLINE Text scan_run(Scanner *in, CharClass class)
 {
     const char *start = in->at, *end = start;
     while (char_is(*end, class))
@@ -103,15 +105,15 @@ static inline Text scan_run(Scanner *in, CharClass class)
 void scan_spaces_and_comments(Scanner *in);
 
 /* Passes blanks and the comments of a body. */
-static inline void scan_spaces(Scanner *in)
+ALWAYS_INLINE void scan_spaces(Scanner *in)
 {
     in->at += *in->at == ' ';
-    if (!char_is(*in->at, CHARS_OF_WORD) && *in->at != '%' && *in->at != ',' && *in->at != '\n')
+    if (char_is(*in->at, CHARS_OPENING_SPACE))
         scan_spaces_and_comments(in);
 }
 
 /* Passes a punctuation mark, if it comes next, and the spaces after it. */
-static inline bool scan_mark(Scanner *in, char mark)
+ALWAYS_INLINE bool scan_mark(Scanner *in, char mark)
 {
     if (*in->at != mark)
         return false;
@@ -131,11 +133,37 @@ bool scan_expected(const Scanner *in, const char *what);
 /* "unknown WHAT 'typed'", with the suggestion if there is one. */
 bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
 
-/* Decimal digits. `what` names the number in an error. */
-bool scan_decimal(Scanner *in, const char *what, uint64_t largest, uint64_t *number);
+/* Digits in base 10 or 16. `what` names the number in an error. */
+bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest, uint64_t *number);
 
-/* The same, or "0x" and hexadecimal digits. */
-bool scan_decimal_or_hex(Scanner *in, const char *what, uint64_t largest, uint64_t *number);
+/* Passes decimal digits, if any come next. The value wraps round. */
+ALWAYS_INLINE uint64_t scan_digits(Scanner *in)
+{
+    const char *at = in->at;
+    uint64_t value = 0;
+    for (; is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    in->at = at;
+    return value;
+}
+
+/* Only a number that may be too long or too large needs each step checked. */
+ALWAYS_INLINE bool scan_decimal(Scanner *in, const char *what, uint64_t largest, uint64_t *number)
+{
+    enum { SAFE_DIGITS = 19 };
+    const char *start = in->at;
+    *number = scan_digits(in);
+    if (in->at != start && in->at - start <= SAFE_DIGITS && *number <= largest)
+        return true;
+    in->at = start;
+    return scan_number(in, 10, what, largest, number);
+}
+
+static inline bool scan_decimal_or_hex(Scanner *in, const char *what, uint64_t largest,
+                                       uint64_t *number)
+{
+    return scan_number(in, scan_accept(in, "0x") ? 16 : 10, what, largest, number);
+}
 
 /* From the quotation mark that comes next to the same mark again; `inside` is what lies between. */
 bool scan_quoted(Scanner *in, Text *inside);

@@ -60,42 +60,44 @@ static bool advance_line(Yaml *yaml)
 
 static void open_bracket(Yaml *yaml)
 {
-    const Scanner *in = &yaml->parser->in;
+    Scanner *in = &yaml->parser->in;
     yaml->items += *in->at == '{';
     if (!yaml->depth)
         yaml->opened = scan_location(in);
     if (++yaml->depth == DEEPEST_NESTING + 1)
         scan_error(in, in->at, "brackets may nest at most %d deep", DEEPEST_NESTING);
+    in->at++;
 }
 
 static void close_bracket(Yaml *yaml)
 {
-    const Scanner *in = &yaml->parser->in;
+    Scanner *in = &yaml->parser->in;
     if (yaml->depth)
         yaml->depth--;
     else
         scan_error(in, in->at, "this '%c' closes nothing", *in->at);
+    in->at++;
 }
 
 bool yaml_advance(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
     for (;;) {
+        in->at = skip_blanks(in->at + (*in->at == ','));
         char c = *in->at;
         if (c == '\n' || c == '#') {
             if (!advance_line(yaml))
                 break;
-            continue;
-        }
-        if (c == '{' || c == '[')
+        } else if (c == '{' || c == '[') {
             open_bracket(yaml);
-        else if (c == '}' || c == ']')
+        } else if (c == '}' || c == ']') {
             close_bracket(yaml);
-        else if (c == '-' && is_separator(in->at[1]))
+        } else if (c == '-' && is_separator(in->at[1])) {
             yaml->items++;
-        else if (!is_blank(c) && c != ',')
+            in->at++;
+        } else if (c != ',') {
             return true;
-        in->at++;
+        }
     }
     if (yaml->depth)
         scan_error(&(Scanner){.line = yaml->opened.line, .diagnostics = in->diagnostics},
