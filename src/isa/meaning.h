@@ -41,7 +41,10 @@ typedef struct Access {
 typedef struct Computation {
     const Target *target;
     FpMode mode;
-    Op op;
+    union {
+        Form form;
+        uint16_t op;
+    };
     Access src[MAX_SOURCES], dst;
     uint8_t unused; /* Unused */
     uint8_t omod;   /* Omod */

@@ -21,7 +21,7 @@ static const char usage[] =
     "  -mcpu=GPU, -mattr=F  generate for one GPU alone\n"
     "  -print=input|output  with -mcpu: print each function before or after its passes\n";
 
-enum { MAX_RULES = 1024, SECONDS_FOR_A_TRIAL = 20 };
+enum { MAX_RULES = 1024, MOST_REDUCTIONS = 500, SECONDS_FOR_A_TRIAL = 20 };
 
 static const char *const outcome_names[OUTCOME_COUNT] = {
     "unchanged",      "same",      "not-judged", "different",
@@ -92,13 +92,16 @@ static void keep_if_smallest(const Campaign *campaign, const Trial *trial, const
         perror(name);
 }
 
-static void record(const Campaign *campaign, const Trial *trial, Driver drivers[2])
+static void record(const Campaign *campaign, Trial trial, Driver drivers[2])
 {
-    campaign->tally->outcomes[trial->outcome]++;
-    if (trial->outcome >= OUTCOME_DIFFERENT)
-        keep_if_smallest(campaign, trial, trial_blame(trial, drivers));
-    for (uint32_t i = 0; trial->outcome == OUTCOME_SAME && i < trial->rewrites.count; i++)
-        tally_of(campaign->tally, trial->rewrites.items[i])->fired++;
+    uint64_t earlier = campaign->tally->outcomes[trial.outcome]++;
+    if (trial.outcome >= OUTCOME_DIFFERENT) {
+        if (trial.rewrites.count && earlier < MOST_REDUCTIONS)
+            trial_reduce(&trial, drivers);
+        keep_if_smallest(campaign, &trial, trial_blame(&trial, drivers));
+    }
+    for (uint32_t i = 0; trial.outcome == OUTCOME_SAME && i < trial.rewrites.count; i++)
+        tally_of(campaign->tally, trial.rewrites.items[i])->fired++;
 }
 
 static void print_function(const Campaign *campaign, const Trial *trial)
@@ -119,7 +122,7 @@ static void run_trials(const Campaign *campaign, Arena *lasting)
         arena_reset(&arena);
         Trial trial = trial_make(&campaign->generator, campaign->first + tally->next, &arena);
         trial_run(&trial, drivers);
-        record(campaign, &trial, drivers);
+        record(campaign, trial, drivers);
         if (campaign->print)
             print_function(campaign, &trial);
     }
@@ -144,7 +147,7 @@ static void run_campaign(const Campaign *campaign, Arena *arena)
         Trial trial = trial_make(&campaign->generator, number, arena);
         trial.outcome = OUTCOME_CRASH;
         trial.reason = TEXT("it crashed or hung");
-        record(campaign, &trial, NULL);
+        record(campaign, trial, NULL);
     }
 }
 

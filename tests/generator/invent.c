@@ -15,12 +15,8 @@ bool is_inventable(Op op)
 static Op op_of_a_model(Builder *b)
 {
     const Function *model = models_pick(b->models, b->random)->function;
-    unsigned id = random_below(b->random, model->inst_ids);
-    FOR_EACH_BLOCK (block, model)
-        FOR_EACH_INST (inst, block)
-            if (inst->id == id)
-                return op_of(inst);
-    return UNMODELLED;
+    const Inst *inst = inst_with_id(model, random_below(b->random, model->inst_ids));
+    return inst ? op_of(inst) : UNMODELLED;
 }
 
 Op random_op(Builder *b)

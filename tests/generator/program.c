@@ -46,6 +46,15 @@ Text program_print(Arena *arena, const Parsed *parsed)
     return buffer_text(&out);
 }
 
+Inst *inst_with_id(const Function *function, uint32_t id)
+{
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            if (inst->id == id)
+                return inst;
+    return NULL;
+}
+
 bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics)
 {
     return verify_opcodes(function, diagnostics) &&

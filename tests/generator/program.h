@@ -21,6 +21,9 @@ MirReader *program_open(Arena *arena, const Program *program, Diagnostics *diagn
 Parsed program_parse(Arena *arena, const Program *program, Diagnostics *diagnostics);
 Text program_print(Arena *arena, const Parsed *parsed);
 
+/* The parser numbers instructions from 0, in order. NULL if there is none with this id. */
+Inst *inst_with_id(const Function *function, uint32_t id);
+
 /* Whether it passes the verifier, and the GPU has every opcode in it. */
 bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics);
 

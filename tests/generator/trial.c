@@ -2,6 +2,7 @@
 #include "trial.h"
 
 #include "interp/equiv.h"
+#include "ir/edit.h"
 #include "passes/passes.h"
 
 static void add_named_passes(Trial *trial, const char *names)
@@ -113,16 +114,46 @@ void trial_run(Trial *trial, Driver drivers[2])
     trial->outcome = run_passes(trial, &drivers[trial->as_llc], UINT64_MAX);
 }
 
+static Trial afresh(const Trial *trial)
+{
+    return (Trial){trial->program, trial->passes, trial->as_llc, .arena = trial->arena};
+}
+
 const Rule *trial_blame(const Trial *trial, Driver drivers[2])
 {
     uint32_t count = trial->rewrites.count;
     for (uint32_t limit = 1; limit < count && trial->outcome != OUTCOME_UNSETTLED; limit++) {
-        Trial replay = {trial->program, .arena = trial->arena};
-        replay.passes = trial->passes;
+        Trial replay = afresh(trial);
         if (run_passes(&replay, &drivers[trial->as_llc], limit) == trial->outcome)
             return trial->rewrites.items[limit - 1];
     }
     return count ? VECTOR_LAST(trial->rewrites) : NULL;
+}
+
+static bool erase_if_unused(Function *function, uint32_t id)
+{
+    Inst *inst = inst_with_id(function, id);
+    if (!inst || has_trait(inst, TRAIT_TERMINATOR) || inst->writes & STATE_EXEC)
+        return false;
+    for (unsigned i = 0; i < inst->dst_count; i++)
+        if (is_virtual(inst->dst[i]) && inst->dst[i].reg->use_count)
+            return false;
+    ir_erase(inst);
+    return true;
+}
+
+void trial_reduce(Trial *trial, Driver drivers[2])
+{
+    for (uint32_t id = trial->result.function->inst_ids; id--;) {
+        Trial smaller = afresh(trial);
+        Parsed parsed = program_parse(trial->arena, &trial->program, &(Diagnostics){0});
+        if (!erase_if_unused(parsed.function, id))
+            continue;
+        smaller.program.function = program_print(trial->arena, &parsed);
+        trial_run(&smaller, drivers);
+        if (smaller.outcome == trial->outcome)
+            *trial = smaller;
+    }
 }
 
 Text trial_reproducer(const Trial *trial)

@@ -215,10 +215,9 @@ Operand any_mask(Builder *b, Place place)
 static bool is_defined(Place place, PhysReg reg)
 {
     for (const Inst *inst = inst_before(place); inst; inst = inst->prev) {
-        if (has_trait(inst, TRAIT_CALL))
-            return false;
+        /* Calls and control flow only clobber. */
         if (inst_writes_physical(inst, reg))
-            return true;
+            return !has_trait(inst, TRAIT_GENERIC) || op_of(inst) == COPY;
     }
     for (uint32_t i = 0; i < place.block->live_ins.count; i++)
         if (phys_covers(place.block->live_ins.items[i].reg, reg))

@@ -48,7 +48,7 @@ static void print_call(Random *random, Text name, unsigned number)
     const Signature *signature = &operations[op].signature;
     Computation computation = {.target = &target,
                                .mode = {true, true, true, true, true, true},
-                               .op = op,
+                               .form.op = (uint16_t)op,
                                .clamp = text_is(suffix, "clamp")};
     unsigned index = text_is(suffix, "flag");
     Type type = (Type)signature->dst[index];

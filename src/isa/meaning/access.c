@@ -104,11 +104,14 @@ Bits write_result(const Computation *computation, Bits result, Bits preserved)
 {
     if (computation->dst.sel != SEL_DWORD)
         return write_selection(computation, result, preserved);
-    if (lane_bits((Type)operations[computation->op].signature.dst[0]) != 16)
+    if (lane_bits((Type)operations[computation->form.op].signature.dst[0]) != 16)
         return result;
 
     bool high = computation->dst.modifiers & MODIFIER_OP_SEL;
-    if (!high && op_high_half(computation->target, computation->op) == HIGH_HALF_ZEROED)
+    Form form = computation->form;
+    HighHalf other = form.encoding ? form_high_half(computation->target, form)
+                                   : op_high_half(computation->target, (Op)form.op);
+    if (!high && other == HIGH_HALF_ZEROED)
         return result;
     return bits_insert(junk(result), result, high ? 16 : 0, 16);
 }

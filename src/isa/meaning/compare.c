@@ -10,7 +10,7 @@ static Relation relation(const Lane *lane)
 {
     if (type_is_float(lane->src_type[0]))
         return real_relation(float_source(lane, 0), float_source(lane, 1));
-    if (operations[lane->computation->op].is_signed)
+    if (operations[lane->computation->form.op].is_signed)
         return integer_relation(signed_source(lane, 0), signed_source(lane, 1));
     return integer_relation(lane->src[0], lane->src[1]);
 }
@@ -39,7 +39,7 @@ static bool tested_bit(const Lane *lane, uint64_t value, uint64_t position)
     return value >> (position & (lane_bits(lane->src_type[0]) - 1)) & 1;
 }
 
-OF_BITS(compare, TANGLED, (relation(lane) & operations[lane->computation->op].relations) != 0);
+OF_BITS(compare, TANGLED, (relation(lane) & operations[lane->computation->form.op].relations) != 0);
 OF_BITS(float_class, TANGLED, b >> class_bit(lane) & 1);
 OF_BITS(bit_is_clear, ROUTED | BY_B, !tested_bit(lane, a, b));
 OF_BITS(bit_is_set, ROUTED | BY_B, tested_bit(lane, a, b));

@@ -25,7 +25,7 @@ static uint64_t hash_of_call(Op op, uint64_t a, uint64_t b, uint64_t c)
  * show. */
 static uint64_t unknown(Lane *lane, uint64_t a, uint64_t b, uint64_t c)
 {
-    Op op = lane->computation->op;
+    Op op = (Op)lane->computation->form.op;
     uint64_t hash = hash_of_call(op, a, b, c);
     if (operations[op].swapped)
         hash = hash_mix(hash + hash_of_call((Op)operations[op].swapped, b, a, c), 0);
@@ -129,11 +129,11 @@ static Results compute_by_halves(const Meaning *meaning, Lane *lane, const Bits 
 
 static Type source_type(const Computation *computation, unsigned index)
 {
-    const Operation *operation = &operations[computation->op];
+    const Operation *operation = &operations[computation->form.op];
     Type type = (Type)operation->signature.src[index];
     if (operation->signature.src_slot[index] == SLOT_SIMM16)
         return TYPE_B16;
-    if (meanings[computation->op]->nature & MIXED &&
+    if (meanings[computation->form.op]->nature & MIXED &&
         computation->src[index].modifiers & MODIFIER_OP_SEL_HI)
         return TYPE_F16;
     /* A dot product that accumulates in place has no op_sel to choose its halves. */
@@ -143,8 +143,8 @@ static Type source_type(const Computation *computation, unsigned index)
 Results meaning_evaluate(const Computation *computation, const Bits sources[MAX_SOURCES],
                          Bits preserved)
 {
-    const Meaning *meaning = meanings[computation->op];
-    const Signature *signature = &operations[computation->op].signature;
+    const Meaning *meaning = meanings[computation->form.op];
+    const Signature *signature = &operations[computation->form.op].signature;
     Lane lane = {.computation = computation, .type = (Type)signature->dst[0]};
     lane.width = lane_bits(lane.type);
 
@@ -186,7 +186,7 @@ bool meaning_fold(const Target *target, Op op, const uint64_t sources[MAX_SOURCE
     if (!meaning_is_exact(op) || type_is_float((Type)signature->dst[0]))
         return false;
 
-    Computation computation = {.target = target, .op = op};
+    Computation computation = {.target = target, .form.op = (uint16_t)op};
     Bits bits[MAX_SOURCES] = {0};
     for (unsigned i = 0; i < signature->src_count; i++) {
         if (type_is_float((Type)signature->src[i]))

@@ -17,7 +17,7 @@ static Bits defined(uint64_t value)
 static Bits move(Access source, Access result, Unused unused, Bits bits, Bits preserved)
 {
     Computation computation = {.target = &gfx1030,
-                               .op = V_MOV_B32,
+                               .form.op = V_MOV_B32,
                                .src = {source},
                                .dst = result,
                                .unused = (uint8_t)unused};
@@ -87,7 +87,7 @@ static void every_pair_of_selections_and_extensions(void **state)
 
 static Bits evaluate(Op op, Bits a, Bits b, Bits c)
 {
-    Computation computation = {.target = &gfx1030, .op = op};
+    Computation computation = {.target = &gfx1030, .form.op = (uint16_t)op};
     return meaning_evaluate(&computation, (Bits[]){a, b, c}, (Bits){0}).dst[0];
 }
 
@@ -129,7 +129,8 @@ static void undefined_bits_reach_no_defined_ones(void **state)
     uint64_t seed = 0;
     for (Op op = 0; op < OP_COUNT; op++)
         for (unsigned round = 0; has_signature(op) && round < 300; round++) {
-            Computation computation = {.target = &gfx1030, .op = op, .clamp = round % 4 == 0};
+            Computation computation = {
+                .target = &gfx1030, .form.op = (uint16_t)op, .clamp = round % 4 == 0};
             Bits one[MAX_SOURCES];
             Bits other[MAX_SOURCES];
             for (unsigned i = 0; i < MAX_SOURCES; i++) {

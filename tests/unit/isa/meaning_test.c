@@ -36,7 +36,7 @@ static void check(const Example *example)
                                .mode = {!example->no_ieee, !example->no_dx10_clamp,
                                         !example->flush_inputs, !example->flush_outputs,
                                         !example->flush_inputs, !example->flush_outputs},
-                               .op = example->op,
+                               .form = form_for(&target, example->op, ENCODING_E32),
                                .omod = (uint8_t)example->omod,
                                .clamp = example->clamp};
     Bits sources[MAX_SOURCES];
