@@ -172,9 +172,23 @@ bool rewrite_erase(Rewrite *rw, const Inst *inst)
 
 /* ---- Registers ---- */
 
+/* Whether the life of `value` ends at the instruction that defines `reg`. */
+static bool hands_over(Operand value, const Reg *reg)
+{
+    if (!reg->def || op_of(reg->def) == PHI)
+        return false;
+    FOR_EACH_SOURCE (source, reg->def)
+        if (same_value(*source, value) && (source->flags & OPERAND_KILLED))
+            return true;
+    return false;
+}
+
 void rewrite_forward(Rewrite *rw, const Reg *reg, Operand value)
 {
-    stage(rw, (Change){.kind = CHANGE_FORWARD, .reg = (Reg *)reg, .value = value_of(value)});
+    value = value_of(value);
+    if (hands_over(value, reg))
+        value.flags |= OPERAND_KILLED;
+    stage(rw, (Change){.kind = CHANGE_FORWARD, .reg = (Reg *)reg, .value = value});
 }
 
 bool rewrite_to_value(Rewrite *rw, const Inst *inst, Operand value)

@@ -169,7 +169,7 @@ static bool fold_register_part(Rewrite *rw, const Inst *def, const Use *use)
 
 static const Rule rules[] = {
     {"fold-scalar-factor", "S_FMAC by a literal becomes S_FMAMK", .at_use = fold_scalar_factor,
-     .ops = FOLDABLE},
+     .ops = FOLDABLE, .scope = RULE_NOT_IN_LLC},
     {"fold-source", "a source takes the constant or register that it was moved from",
      .at_use = fold_source, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
     {"commute-to-fold", "exchange the sources of an e32 instruction so that a fold fits",
