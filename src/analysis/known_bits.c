@@ -178,7 +178,7 @@ static Known of_formula(const KnownBits *bits, const Inst *inst, const Formula *
     }
     bool shifts = formula->first == STEP_SHL || formula->first == STEP_SHR;
     Known low = known_step(formula->first, masked(a, 0xffff), masked(b, shifts ? 15 : 0xffff));
-    return op_high_half(&bits->function->target, op_of(inst)) == HIGH_HALF_ZEROED
+    return form_high_half(&bits->function->target, inst->form) == HIGH_HALF_ZEROED
                ? masked(low, 0xffff)
                : only_low_half(low);
 }

@@ -55,18 +55,6 @@ static bool increment_by_scc(Rewrite *rw, const Inst *inst)
     return replace_if_cheaper(rw, inst, DRAFT(rw, S_ADDC_U32, x, immediate(0), inst->src[2]));
 }
 
-/* addc (x + y), 0, c  ==>  addc x, y, c, when the carry-out is unused */
-static bool fill_carry_add(Rewrite *rw, const Inst *inst)
-{
-    if (!is_ordinary(inst) || !has_one_result(inst))
-        return false;
-    bool zero = is_constant(inst->src[1], 0);
-    Operand x, y;
-    if (!is_constant(inst->src[zero], 0) || !match_step(rw, inst->src[!zero], STEP_ADD, &x, &y))
-        return false;
-    return replace_if_cheaper(rw, inst, DRAFT(rw, V_ADDC_U32, x, y, value_of(inst->src[2])));
-}
-
 /* The other side of a two-operand sum that has `addend` for one. */
 static bool other_addend(const Inst *sum, Operand addend, Operand *other)
 {
@@ -123,8 +111,6 @@ static const Rule rules[] = {
      .at_inst = increment_as_carry, .ops = OPS(V_CNDMASK_B32)},
     {"increment-by-scc", "Add SCC as a carry, in place of selecting x or x + 1",
      .at_inst = increment_by_scc, .ops = OPS(S_CSELECT_B32)},
-    {"fill-carry-add", "Fuse a sum into an add-with-carry that has a zero operand",
-     .at_inst = fill_carry_add, .ops = OPS(V_ADDC_U32)},
     {"overflow-as-carry", "Take a sum's overflow from its carry-out, not from a compare",
      .at_inst = overflow_as_carry, .ops = OPS(V_CMP_LT_U32, V_CMP_GT_U32)},
 };

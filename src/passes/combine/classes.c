@@ -18,6 +18,8 @@ static const Cell cells[] = {
     {{0x7fc00000, 0x7fffffff}, 1}, {{0xffc00000, 0xffffffff}, 1}, /* quiet NaN */
 };
 
+typedef enum Truth { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
+
 /* For which classes of x a test may be false, and for which it may be true. */
 typedef struct ClassTest {
     Operand x;

@@ -7,20 +7,6 @@ static bool match_range_test(const Inst *inst, Compare *compare, Range *range)
     return as_compare(inst, compare) && compare_range(compare, range);
 }
 
-/* x < k  ==>  true or false, when the known bits of x decide it */
-static bool decide_compare(Rewrite *rw, const Inst *inst)
-{
-    Compare compare;
-    Range range;
-    if (!match_range_test(inst, &compare, &range))
-        return false;
-    Known known = known_of(rw, compare.left);
-    Range possible = {known.ones, known.max};
-    if (range_within(possible, range))
-        return replace_with_truth(rw, inst, true);
-    return range_within(possible, range_complement(range)) && replace_with_truth(rw, inst, false);
-}
-
 /* The values of x for which `x >> shift` is in the range. */
 static bool range_before_shift(Range *range, unsigned shift)
 {
@@ -94,8 +80,6 @@ static bool compare_32_bits(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"decide-compare", "Resolve a compare that known bits decide", .at_inst = decide_compare,
-     .traits = TRAIT_COMPARE},
     {"compare-before-operation", "Compare a value itself, not its sum with a constant or its shift",
      .at_inst = compare_before_operation, .traits = TRAIT_COMPARE},
     {"compare-32-bits", "Compare one half of 64-bit values, when the other cannot matter",

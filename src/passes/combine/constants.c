@@ -69,22 +69,9 @@ static bool fold_constants(Rewrite *rw, const Inst *inst)
     return replace_if_cheaper(rw, inst, draft_select(rw, clear, set, cases.mask));
 }
 
-/* x >> 31,  (x << 8) & 0xff and the like  ==>  the constant that known bits show it to be */
-static bool fold_known_bits(Rewrite *rw, const Inst *inst)
-{
-    if (!is_ordinary(inst) || !has_one_result(inst))
-        return false;
-    Known known = known_of(rw, value_of(inst->dst[0]));
-    return known_is_constant(known) && replace_with_value(rw, inst, immediate32(known.ones));
-}
-
 static const Rule rules[] = {
     {"fold-constants", "Evaluate an operation on constants, or on selects between constants",
      .at_inst = fold_constants, .traits = TRAIT_VALU},
-    {"fold-known-bits", "Replace a result whose bits are all known with a constant",
-     .at_inst = fold_known_bits,
-     .ops = OPS(V_AND_B32, V_LSHRREV_B32, V_ASHRREV_I32, V_BFE_U32, V_MUL_HI_U32, S_AND_B32,
-                S_LSHR_B32, S_ASHR_I32)},
 };
 
 const RuleSet constant_rules = RULE_SET(rules);

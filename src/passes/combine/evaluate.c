@@ -3,7 +3,7 @@
 #include "isa/meaning.h"
 #include "rewrite/match.h"
 
-static bool is_nan(Type type, uint64_t bits)
+bool is_nan(Type type, uint64_t bits)
 {
     switch (type) {
     case TYPE_F16:

@@ -11,4 +11,7 @@ bool evaluate(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES]
 /* What a source's register holds, if that is a constant, whatever its modifiers. */
 bool match_raw_constant(const Inst *inst, unsigned index, uint64_t *value);
 
+/* Cautious for packed floats: always true. */
+bool is_nan(Type type, uint64_t bits);
+
 #endif

@@ -137,24 +137,24 @@ static Inst *draft_splice(Rewrite *rw, const Mosaic *mosaic)
     return NULL;
 }
 
-/* The tile as a term, after inserting what it needs. */
-static Term emit_term(Rewrite *rw, const Tile *tile)
+/* The tile as a term. If it needs an instruction first, that is returned, and gives the term's a.
+ */
+static Inst *draft_term(Rewrite *rw, const Tile *tile, Term *term)
 {
-    Term term;
-    if (as_term(rw, tile, &term))
-        return term;
-    Inst *draft = draft_extract(rw, tile);
-    if (draft && draft->form.encoding != ENCODING_SDWA)
-        return (Term){.a = emit(rw, draft)};
+    if (as_term(rw, tile, term))
+        return NULL;
+    Inst *extract = draft_extract(rw, tile);
+    *term = (Term){0};
+    if (extract && extract->form.encoding != ENCODING_SDWA)
+        return extract;
 
     Operand x = tile->source;
+    *term = (Term){.step = STEP_AND, .b = mask_of(rw, tile)};
     if (!(tile->mask & ~bits_of_right_shift(tile)))
-        draft = draft_step(rw, STEP_SHR, x, immediate(tile->rotation));
-    else if (!(tile->mask & bits_of_right_shift(tile)))
-        draft = draft_step(rw, STEP_SHL, x, immediate(32 - tile->rotation));
-    else
-        draft = DRAFT(rw, V_ALIGNBIT_B32, x, x, immediate(tile->rotation));
-    return (Term){STEP_AND, emit(rw, draft), mask_of(rw, tile)};
+        return draft_step(rw, STEP_SHR, x, immediate(tile->rotation));
+    if (!(tile->mask & bits_of_right_shift(tile)))
+        return draft_step(rw, STEP_SHL, x, immediate(32 - tile->rotation));
+    return DRAFT(rw, V_ALIGNBIT_B32, x, x, immediate(tile->rotation));
 }
 
 /* Any shifts, masks and packing  ==>  one ALIGNBIT or BFI, or else the OR of the fields that are
@@ -169,12 +169,22 @@ static bool merge_fields(Rewrite *rw, const Inst *inst)
     if (draft)
         return replace_within_demand(rw, draft, &demand);
 
-    Chain chain = {.joint = STEP_OR};
+    Chain chain = {.joint = STEP_OR, .count = mosaic.count};
+    Inst *first[MAX_TILES];
+    unsigned length = 0;
+    for (unsigned i = 0; i < mosaic.count; i++) {
+        first[i] = draft_term(rw, &mosaic.tiles[i], &chain.terms[i]);
+        length += first[i] != NULL;
+    }
     if (mosaic.ones)
         chain.terms[chain.count++] = (Term){.a = immediate32(mosaic.ones)};
+    unsigned joining = chain_length(rw, &chain);
+    if (!joining || length + joining > mosaic.depth)
+        return false;
     for (unsigned i = 0; i < mosaic.count; i++)
-        chain.terms[chain.count++] = emit_term(rw, &mosaic.tiles[i]);
-    return chain_length(rw, &chain) && replace_within_demand(rw, draft_chain(rw, &chain), &demand);
+        if (first[i])
+            chain.terms[i].a = emit(rw, first[i]);
+    return replace_within_demand(rw, draft_chain(rw, &chain), &demand);
 }
 
 /* The selector's choice for one byte of the result, adding to `sources` if need be. -1 if the byte

@@ -70,11 +70,6 @@ Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
 /* The mask that `mask` is the inverse of, at least in the anchor's active lanes. */
 bool match_inverse(Rewrite *rw, Operand mask, Operand *original);
 
-typedef enum Truth { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
-
-/* What `mask` is in those of the anchor's active lanes where `given` has the bit `value`. */
-Truth mask_given(Rewrite *rw, Operand mask, Operand given, bool value);
-
 /* Whether the bits of the anchor's inactive lanes are clear. */
 bool mask_is_within_exec(Rewrite *rw, Operand mask);
 

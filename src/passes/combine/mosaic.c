@@ -92,7 +92,7 @@ static bool gather_formula(const Gathering *g, const Inst *inst, const Formula *
     Rewrite *rw = g->rw;
     if (formula->width == 16) {
         if (needs_any(route, 0xffff0000) &&
-            op_high_half(rw->target, op_of(inst)) != HIGH_HALF_ZEROED)
+            form_high_half(rw->target, inst->form) != HIGH_HALF_ZEROED)
             return false;
         route = masked(route, 0xffff);
     }

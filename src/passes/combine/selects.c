@@ -2,14 +2,6 @@
 #include "passes/combine/lanes.h"
 #include "passes/combine/topics.h"
 
-static bool replace_select(Rewrite *rw, const Inst *inst, const Select *select)
-{
-    if (equal_sources(select->way[0], select->way[1]))
-        return replace_with_value(rw, inst, select->way[0]);
-    rewrite_replace(rw, inst, draft_select(rw, select->way[0], select->way[1], select->mask));
-    return require_no_loss(rw);
-}
-
 /* 0 ? x : y  ==>  y
  * ~c ? x : y  ==>  c ? y : x */
 static bool simplify_condition(Rewrite *rw, const Inst *inst)
@@ -24,119 +16,8 @@ static bool simplify_condition(Rewrite *rw, const Inst *inst)
     Operand original;
     if (!match_inverse(rw, select.mask, &original))
         return false;
-    return replace_select(rw, inst, &(Select){{select.way[1], select.way[0]}, original});
-}
-
-/* c ? (d ? x : y) : z  ==>  c ? x : z, when c implies d
- * and likewise for the other arm, and for the opposite implication. */
-static bool skip_implied_select(Rewrite *rw, const Inst *inst)
-{
-    Select outer, inner;
-    if (!as_select(inst, &outer))
-        return false;
-    for (unsigned arm = 0; arm < 2; arm++) {
-        if (!match_select(rw, outer.way[arm], &inner))
-            continue;
-        Truth truth = mask_given(rw, inner.mask, outer.mask, arm);
-        if (truth == TRUTH_UNKNOWN)
-            continue;
-        outer.way[arm] = inner.way[truth];
-        return replace_select(rw, inst, &outer);
-    }
-    return false;
-}
-
-/* c ? (d ? x : y) : y  ==>  c & d ? x : y
- * and likewise wherever the two share a value. */
-static bool merge_selects(Rewrite *rw, const Inst *inst)
-{
-    Select outer, inner;
-    if (!as_select(inst, &outer))
-        return false;
-    for (unsigned arm = 0; arm < 2; arm++) {
-        Operand shared = outer.way[!arm];
-        if (!match_select(rw, outer.way[arm], &inner))
-            continue;
-        for (unsigned other = 0; other < 2; other++) {
-            if (!equal_sources(inner.way[!other], shared))
-                continue;
-            /* inner.way[other] is chosen where c is `arm` and d is `other`. */
-            Operand c = outer.mask, d = inner.mask, own = inner.way[other];
-            if (!arm && !other)
-                return replace_if_cheaper(
-                    rw, inst, draft_select(rw, own, shared, emit_logic(rw, LOGIC_OR, c, d)));
-            Operand mask = arm ? emit_logic(rw, other ? LOGIC_AND : LOGIC_AND_NOT, c, d)
-                               : emit_logic(rw, LOGIC_AND_NOT, d, c);
-            return replace_if_cheaper(rw, inst, draft_select(rw, shared, own, mask));
-        }
-    }
-    return false;
-}
-
-static bool match_integer_select(Rewrite *rw, const Inst *inst, Select *select, Compare *compare)
-{
-    return as_select(inst, select) && match_compare(rw, select->mask, compare) &&
-           compare->how.type == TYPE_B32;
-}
-
-/* x == y ? y : z  ==>  x == y ? x : z
- * which frees a constant y, and is just x when z is. */
-static bool select_compared_value(Rewrite *rw, const Inst *inst)
-{
-    Select select;
-    Compare compare;
-    if (!match_integer_select(rw, inst, &select, &compare))
-        return false;
-    bool arm = compare.how.relations == RELATION_EQUAL;
-    if (!arm && compare.how.relations != (RELATION_LESS | RELATION_GREATER))
-        return false;
-    if (!equal_sources(select.way[arm], compare.right))
-        return false;
-    if (equal_sources(select.way[!arm], compare.left))
-        return replace_with_value(rw, inst, compare.left);
-    select.way[arm] = compare.left;
-    return compare.is_constant &&
-           replace_if_cheaper(rw, inst,
-                              draft_select(rw, select.way[0], select.way[1], select.mask));
-}
-
-/* The step that gives x within `kept`, and `bound` outside it. */
-static Step bounding_step(Range kept, uint32_t bound)
-{
-    if (!(kept.first & INT32_MAX) && bound - kept.last <= 1 && bound != kept.first)
-        return kept.first ? STEP_MIN_I : STEP_MIN_U;
-    if (!((kept.last + 1) & INT32_MAX) && kept.first - bound <= 1 && bound != kept.last)
-        return kept.last == INT32_MAX ? STEP_MAX_I : STEP_MAX_U;
-    return STEP_NONE;
-}
-
-/* x < y ? x : y  ==>  min x, y
- * x < 128 ? x : 127  ==>  min x, 127
- * and max likewise. */
-static bool select_to_min_max(Rewrite *rw, const Inst *inst)
-{
-    Select select;
-    Compare compare;
-    if (!match_integer_select(rw, inst, &select, &compare))
-        return false;
-    bool arm = equal_sources(select.way[1], compare.left);
-    if (!arm && !equal_sources(select.way[0], compare.left))
-        return false;
-    if (!arm)
-        compare = compare_inverse(compare);
-
-    Operand other = select.way[!arm];
-    unsigned order = compare.how.relations & ~(unsigned)RELATION_EQUAL;
-    Step step = STEP_NONE;
-    Range kept;
-    uint32_t bound;
-    if (compare_range(&compare, &kept) && match_constant(other, &bound))
-        step = bounding_step(kept, bound);
-    else if (equal_sources(other, compare.right) && order == RELATION_LESS)
-        step = compare.how.is_signed ? STEP_MIN_I : STEP_MIN_U;
-    else if (equal_sources(other, compare.right) && order == RELATION_GREATER)
-        step = compare.how.is_signed ? STEP_MAX_I : STEP_MAX_U;
-    return step && replace_if_cheaper(rw, inst, draft_step(rw, step, compare.left, other));
+    rewrite_replace(rw, inst, draft_select(rw, select.way[1], select.way[0], original));
+    return require_no_loss(rw);
 }
 
 /* x != 0 ? 1 : 0  ==>  min x, 1
@@ -148,8 +29,8 @@ static bool flag_from_bits(Rewrite *rw, const Inst *inst)
     Range range;
     uint32_t way[2];
     if (!match_constant(inst->src[0], &way[0]) || !match_constant(inst->src[1], &way[1]) ||
-        (way[0] && way[1]) || !match_integer_select(rw, inst, &select, &compare) ||
-        !compare_range(&compare, &range))
+        (way[0] && way[1]) || !as_select(inst, &select) ||
+        !match_compare(rw, select.mask, &compare) || !compare_range(&compare, &range))
         return false;
     uint32_t flag = way[0] | way[1];
     if (way[0])
@@ -192,6 +73,54 @@ static bool select_before_operation(Rewrite *rw, const Inst *inst)
     return replace_if_cheaper(rw, inst, draft_op(rw, op_of(clear), sources, clear->src_count));
 }
 
+/* A select between these values on this mask in the anchor's block, or NULL. */
+static const Inst *find_select(const Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
+{
+    enum { MAX_USES_SEARCHED = 8 };
+    if (!def_of(mask) || mask.reg->use_count > MAX_USES_SEARCHED)
+        return NULL;
+    FOR_EACH_USE (use, mask.reg) {
+        Select select;
+        if (use->user->block == rw->anchor->block && as_select(use->user, &select) &&
+            same_value(select.mask, mask) && equal_sources(select.way[0], if_clear) &&
+            equal_sources(select.way[1], if_set))
+            return use->user;
+    }
+    return NULL;
+}
+
+/* c ? (x >> s) + j : (y >> s) + k  ==>  (z >> s) + (c ? j - k : 0) + k, where z is c ? x : y
+ * This is the exponent of a float that was scaled up if it was denormal. */
+static bool reuse_select(Rewrite *rw, const Inst *inst)
+{
+    Select select;
+    Operand shifted, value[2];
+    uint32_t bias[2], shift[2];
+    if (!as_select(inst, &select))
+        return false;
+    for (unsigned i = 0; i < 2; i++)
+        if (!match_step_by(rw, select.way[i], STEP_ADD, &shifted, &bias[i]) ||
+            !match_step_by(rw, shifted, STEP_SHR, &value[i], &shift[i]))
+            return false;
+    const Inst *twin =
+        shift[0] == shift[1] ? find_select(rw, value[0], value[1], select.mask) : NULL;
+    if (!twin)
+        return refuse(rw, NULL, "nothing selects between the values before their shift");
+    bool is_later = timeline_precedes(rewrite_timeline(rw), inst, twin);
+    if (!require_same_exec(rw, is_later ? inst : twin, is_later ? twin : inst))
+        return false;
+
+    Operand z = value_of(twin->dst[0]);
+    if (is_later) {
+        z = emit(rw, draft_select(rw, value[0], value[1], select.mask));
+        rewrite_to_value(rw, twin, z);
+    }
+    Operand field = emit(rw, draft_step(rw, STEP_SHR, z, immediate32(shift[0])));
+    Operand extra =
+        emit(rw, draft_select(rw, immediate(0), immediate32(bias[1] - bias[0]), select.mask));
+    return replace_if_cheaper(rw, inst, DRAFT(rw, V_ADD3_U32, field, extra, immediate32(bias[0])));
+}
+
 /* (c ? k : 0) | (d ? k : 0)  ==>  c | d ? k : 0, and AND and XOR likewise */
 static bool logic_on_flags(Rewrite *rw, const Inst *inst)
 {
@@ -210,32 +139,24 @@ static bool logic_on_flags(Rewrite *rw, const Inst *inst)
     return replace_if_cheaper(rw, inst, draft_select(rw, immediate(0), immediate32(left[1]), mask));
 }
 
-/* Whether `value` is zero wherever `mask` has this bit. */
-static bool is_zero_given(Rewrite *rw, Operand value, Operand mask, bool bit)
-{
-    Select select;
-    if (!match_select(rw, value, &select))
-        return false;
-    Truth truth = mask_given(rw, select.mask, mask, bit);
-    return truth != TRUTH_UNKNOWN && is_constant(select.way[truth], 0);
-}
-
-/* x | (c ? y : 0)  ==>  c ? y : x, when x is 0 wherever c holds */
+/* (c | d ? 0 : x) | (c ? y : 0)  ==>  c ? y : (d ? 0 : x)
+ * which is what LLVM's own folding leaves of two selects in a row. */
 static bool or_to_select(Rewrite *rw, const Inst *inst)
 {
-    Select select;
-    if (!is_ordinary(inst))
-        return false;
+    Select cleared, placed;
     for (unsigned side = 0; side < 2; side++) {
-        Operand x = value_of(inst->src[!side]);
-        if (!match_select(rw, inst->src[side], &select))
+        if (!match_select(rw, inst->src[side], &cleared) || !is_constant(cleared.way[1], 0) ||
+            !match_select(rw, inst->src[!side], &placed) || !is_constant(placed.way[0], 0) ||
+            !is_ordinary(inst))
             continue;
-        bool zero_arm = is_constant(select.way[1], 0);
-        if (!is_constant(select.way[zero_arm], 0) || !is_zero_given(rw, x, select.mask, !zero_arm))
-            continue;
-        select.way[zero_arm] = x;
-        return replace_if_cheaper(rw, inst,
-                                  draft_select(rw, select.way[0], select.way[1], select.mask));
+        Logic logic;
+        const Inst *either = match_logic(rw, cleared.mask, &logic);
+        bool d_side = either && equal_sources(either->src[0], placed.mask);
+        if (!either || logic != LOGIC_OR || !equal_sources(either->src[!d_side], placed.mask))
+            return refuse(rw, NULL, "both sides may be nonzero at once");
+        Operand d = value_of(either->src[d_side]);
+        Operand rest = emit(rw, draft_select(rw, cleared.way[0], immediate(0), d));
+        return replace_if_cheaper(rw, inst, draft_select(rw, rest, placed.way[1], placed.mask));
     }
     return false;
 }
@@ -243,18 +164,12 @@ static bool or_to_select(Rewrite *rw, const Inst *inst)
 static const Rule rules[] = {
     {"simplify-condition", "Resolve a select on a constant mask, or on an inverted one",
      .at_inst = simplify_condition, .ops = OPS(V_CNDMASK_B32)},
-    {"skip-implied-select", "Look through an inner select that the outer condition decides",
-     .at_inst = skip_implied_select, .ops = OPS(V_CNDMASK_B32)},
-    {"select-to-min-max", "Make a minimum or maximum of a compare and a select",
-     .at_inst = select_to_min_max, .ops = OPS(V_CNDMASK_B32)},
-    {"select-compared-value", "Select a register in place of the constant that it equals",
-     .at_inst = select_compared_value, .ops = OPS(V_CNDMASK_B32)},
     {"flag-from-bits", "Compute a zero test or a sign test as a number, with no select",
      .at_inst = flag_from_bits, .ops = OPS(V_CNDMASK_B32)},
     {"select-before-operation", "Select between operands, not between two like results",
      .at_inst = select_before_operation, .ops = OPS(V_CNDMASK_B32)},
-    {"merge-selects", "Make one select of two that share a value", .at_inst = merge_selects,
-     .ops = OPS(V_CNDMASK_B32)},
+    {"reuse-select", "Take a biased field from a select that exists, not from both of its arms",
+     .at_inst = reuse_select, .ops = OPS(V_CNDMASK_B32)},
     {"logic-on-flags", "Do logic on two masks, not on the numbers selected by them",
      .at_inst = logic_on_flags, .ops = OPS(V_AND_B32, V_OR_B32, V_XOR_B32)},
     {"or-to-select", "Replace the OR of two values, of which one is always zero, with a select",

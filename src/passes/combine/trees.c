@@ -6,7 +6,6 @@
 typedef struct Tree {
     Chain chain;
     unsigned instructions;
-    bool has_constant;
     uint32_t constant; /* all its constant terms, joined */
 } Tree;
 
@@ -67,7 +66,6 @@ static void gather_tree(Rewrite *rw, const Formula *root, Tree *tree)
         if (!term.step && match_constant(term.a, &k)) {
             tree->constant =
                 known_step(chain->joint, known_constant(tree->constant), known_constant(k)).ones;
-            tree->has_constant = true;
             remove_term(chain, i);
         } else if (!term.step && match_inner(rw, term.a, &inner) &&
                    (last_step(&inner) == chain->joint ||
@@ -99,9 +97,8 @@ static bool regroup_tree(Rewrite *rw, const Inst *inst)
         add_term(&tree, STEP_NONE, immediate32(tree.constant), (Operand){0});
 
     unsigned length = chain_length(rw, &tree.chain);
-    if (length >= tree.instructions)
-        return refuse(rw, NULL, "its %u instructions are as few as can be", tree.instructions);
-    return length && replace_if_cheaper(rw, inst, draft_chain(rw, &tree.chain));
+    return length && length < tree.instructions &&
+           replace_if_cheaper(rw, inst, draft_chain(rw, &tree.chain));
 }
 
 /* ((x << s) & m) + y  ==>  lshl_add (x & m >> s), s, y */
@@ -123,25 +120,6 @@ static bool mask_before_shift(Rewrite *rw, const Inst *inst)
     return false;
 }
 
-/* (x + y) << s  ==>  add_lshl x, y, s
- * min(min(x, y), z)  ==>  min3 x, y, z, and max likewise */
-static bool fuse_two_steps(Rewrite *rw, const Inst *inst)
-{
-    Formula outer, inner;
-    if (!match_formula(inst, &outer))
-        return false;
-    const Operand *sides[] = {outer.a, outer.b};
-    for (unsigned i = 0; i <= step_commutes(outer.first); i++) {
-        if (!match_inner(rw, *sides[i], &inner) || inner.second)
-            continue;
-        Inst *fused = draft_fused(rw, inner.first, outer.first, value_of(*inner.a),
-                                  value_of(*inner.b), value_of(*sides[!i]));
-        if (fused)
-            return replace_if_cheaper(rw, inst, fused);
-    }
-    return false;
-}
-
 static const Rule rules[] = {
     {"regroup-tree", "Rebuild a tree of OR, XOR or addition from three-operand instructions",
      .at_inst = regroup_tree,
@@ -149,9 +127,6 @@ static const Rule rules[] = {
                 V_ADD_CO_U32, V_ADD3_U32, V_LSHL_ADD_U32, V_XAD_U32, V_MAD_U32_U24, V_MAD_I32_I24)},
     {"mask-before-shift", "Mask a value before shifting it, so that the shift fuses with a sum",
      .at_inst = mask_before_shift, .ops = OPS(V_ADD_U32)},
-    {"fuse-two-steps", "Fuse a sum into a shift, or a minimum or maximum into another",
-     .at_inst = fuse_two_steps,
-     .ops = OPS(V_LSHLREV_B32, V_MIN_U32, V_MAX_U32, V_MIN_I32, V_MAX_I32)},
 };
 
 const RuleSet tree_rules = RULE_SET(rules);

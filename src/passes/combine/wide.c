@@ -80,7 +80,7 @@ static bool replace_halves(Rewrite *rw, const Inst *place, Inst *mad, const Inst
 {
     Operand result = rewrite_insert_before(rw, place, mad);
     return rewrite_to_value(rw, low, operand_part(result, SUB0)) &&
-           rewrite_to_value(rw, high, operand_part(result, SUB1)) && require_gain(rw);
+           rewrite_to_value(rw, high, operand_part(result, SUB1));
 }
 
 static bool is_used_before(Rewrite *rw, const Reg *reg, const Inst *place)
@@ -102,10 +102,9 @@ static bool is_defined_before(Rewrite *rw, Operand value, const Inst *place)
            timeline_precedes(rewrite_timeline(rw), def, place);
 }
 
-/* base + (extend(x) << k)  ==>  mad64 x, 2^k, base
- * base + mad64(x, y, 0)  ==>  mad64 x, y, base
- * The sum is an add and an add-with-carry, of which this is the second. */
-static bool add_to_multiply_add(Rewrite *rw, const Inst *high)
+/* A 64-bit sum is an add and an add-with-carry, of which `high` is the second. Gives the register
+ * that holds the product. */
+static bool stage_multiply_add(Rewrite *rw, const Inst *high, const Reg **multiplied)
 {
     const Inst *low = def_of(high->src[2]);
     if (!low || op_of(low) != V_ADD_CO_U32 || !is_ordinary(low) || !is_ordinary(high))
@@ -120,6 +119,7 @@ static bool add_to_multiply_add(Rewrite *rw, const Inst *high)
         if (!require_sole_user(rw, high->src[2].reg, high) || !require_same_exec(rw, low, high))
             return false;
 
+        *multiplied = whole_of(low->src[l], high->src[h]).reg;
         Operand base_high = before_copy(rw, high->src[!h]);
         const Inst *place = is_used_before(rw, low->dst[0].reg, high) ? low : high;
         if (!is_defined_before(rw, base_high, place))
@@ -129,6 +129,24 @@ static bool add_to_multiply_add(Rewrite *rw, const Inst *high)
         return replace_halves(rw, place, DRAFT(rw, op, product.x, product.y, base), low, high);
     }
     return false;
+}
+
+/* base + (extend(x) << k)  ==>  mad64 x, 2^k, base
+ * base + mad64(x, y, 0)  ==>  mad64 x, y, base
+ * The product goes only if every sum with it is rewritten, so those of one block go together. */
+static bool add_to_multiply_add(Rewrite *rw, const Inst *inst)
+{
+    const Reg *product = NULL, *same = NULL;
+    if (!stage_multiply_add(rw, inst, &product))
+        return false;
+    for (const Use *use = product->use_count <= MAX_USES_SEARCHED ? product->uses : NULL; use;
+         use = use->next) {
+        const Inst *user = use->user;
+        if (op_of(user) == V_ADDC_U32 && user->block == inst->block && !rewrite_staged(rw, user) &&
+            !stage_multiply_add(rw, user, &same))
+            return false;
+    }
+    return require_gain(rw);
 }
 
 /* The low multiply of the same factors in the same block, or NULL. */
@@ -157,7 +175,7 @@ static bool multiply_once(Rewrite *rw, const Inst *high)
         return false;
     Inst *mad = DRAFT(rw, op_of(high) == V_MUL_HI_I32 ? V_MAD_I64_I32 : V_MAD_U64_U32,
                       value_of(first->src[0]), value_of(first->src[1]), immediate(0));
-    return replace_halves(rw, first, mad, low, high);
+    return replace_halves(rw, first, mad, low, high) && require_gain(rw);
 }
 
 static const Rule rules[] = {

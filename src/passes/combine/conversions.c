@@ -1,0 +1,169 @@
+/* Saturating conversions of floats to integers.
+ *
+ * The hardware converts a NaN to 0, saturates at the ends of the 32-bit range, and keeps the order
+ * of its inputs. So a select that bounds a conversion is an integer minimum or maximum, or nothing.
+ */
+#include "isa/meaning.h"
+#include "passes/combine/evaluate.h"
+#include "passes/combine/lanes.h"
+#include "passes/combine/topics.h"
+
+#define CONVERSIONS V_CVT_I32_F32, V_CVT_U32_F32, V_CVT_I32_F64, V_CVT_U32_F64
+
+/* A converted value is replaced with `limit` where it is beyond it. */
+typedef struct Bound {
+    Step step;
+    uint32_t limit;
+} Bound;
+
+static bool is_conversion(const Inst *inst)
+{
+    static const Op conversions[] = {CONVERSIONS};
+    for (size_t i = 0; inst && i < COUNT_OF(conversions); i++)
+        if (op_of(inst) == conversions[i])
+            return is_ordinary(inst);
+    return false;
+}
+
+static bool convert(Rewrite *rw, const Inst *conversion, uint64_t x, uint32_t *result)
+{
+    uint64_t wide = 0;
+    bool is_certain = evaluate(rw, conversion, (uint64_t[MAX_SOURCES]){x}, &wide);
+    *result = (uint32_t)wide;
+    return is_certain;
+}
+
+static uint32_t apply_bound(const Rewrite *rw, Bound bound, uint32_t value)
+{
+    bool reversed;
+    uint64_t result = 0;
+    meaning_fold(rw->target, formula_operation(rw->target, bound.step, STEP_NONE, &reversed),
+                 (uint64_t[MAX_SOURCES]){value, bound.limit}, &result);
+    return (uint32_t)result;
+}
+
+static bool bounds_nothing(const Rewrite *rw, Bound bound)
+{
+    static const uint32_t extremes[] = {0, INT32_MAX, SIGN_BIT, UINT32_MAX};
+    for (size_t i = 0; i < COUNT_OF(extremes); i++)
+        if (apply_bound(rw, bound, extremes[i]) != extremes[i])
+            return false;
+    return true;
+}
+
+/* The bound that takes effect on the conversion of x just where `mask` has this bit. */
+static bool match_bound(Rewrite *rw, const Inst *conversion, Operand x, Operand mask, bool bit,
+                        Bound *bound)
+{
+    Compare compare;
+    if (!match_compare(rw, mask, &compare) || !compare.is_constant ||
+        compare.how.type != signature_of(conversion)->src[0] || !equal_sources(compare.left, x) ||
+        is_nan(compare.how.type, compare.constant) ||
+        !convert(rw, conversion, compare.constant, &bound->limit))
+        return false;
+    unsigned relations = (bit ? compare : compare_inverse(compare)).how.relations;
+    bool is_upper = relations & RELATION_GREATER;
+    bool is_signed = op_of(conversion) == V_CVT_I32_F32 || op_of(conversion) == V_CVT_I32_F64;
+    if (is_upper == (bool)(relations & RELATION_LESS))
+        return false;
+    bound->step = is_upper    ? is_signed ? STEP_MIN_I : STEP_MIN_U
+                  : is_signed ? STEP_MAX_I
+                              : STEP_MAX_U;
+    return apply_bound(rw, *bound, 0) == (relations & RELATION_UNORDERED ? bound->limit : 0) ||
+           refuse(rw, def_of(mask), "a NaN would end on the wrong side of the bound");
+}
+
+/* A select between a register and a constant in this arm, of 32 bits or of both halves of 64. */
+static bool match_float_select(Rewrite *rw, Operand source, bool arm, Select *select, uint64_t *k)
+{
+    uint32_t low = 0, high = 0;
+    Select upper;
+    bool is_wide = operand_halves(source) == 4;
+    if (!match_select(rw, is_wide ? operand_part(source, SUB0) : source, select) ||
+        !match_constant(select->way[arm], &low))
+        return false;
+    if (is_wide) {
+        if (!match_select(rw, operand_part(source, SUB1), &upper) ||
+            !same_value(select->mask, upper.mask) || !match_constant(upper.way[arm], &high))
+            return false;
+        select->way[!arm] = whole_of(select->way[!arm], upper.way[!arm]);
+    }
+    *k = (uint64_t)high << 32 | low;
+    return is_virtual(select->way[!arm]);
+}
+
+/* int(x <= k ? k : x)  ==>  max int(x), int(k), or just int(x) if k is the least integer */
+static bool bound_before_conversion(Rewrite *rw, const Inst *inst)
+{
+    for (unsigned arm = 0; arm < 2; arm++) {
+        Select select;
+        Bound bound;
+        uint64_t k;
+        uint32_t chosen;
+        if (!is_ordinary(inst) || !match_float_select(rw, inst->src[0], arm, &select, &k) ||
+            !match_bound(rw, inst, select.way[!arm], select.mask, arm, &bound))
+            continue;
+        if (!convert(rw, inst, k, &chosen) || chosen != bound.limit)
+            return refuse(rw, NULL, "the constant selected is not the one compared with");
+        Inst *draft = DRAFT(rw, op_of(inst), select.way[!arm]);
+        draft->flags = inst->flags & INST_NOFPEXCEPT;
+        if (!bounds_nothing(rw, bound))
+            draft = draft_step(rw, bound.step, immediate32(bound.limit), emit(rw, draft));
+        return replace_if_cheaper(rw, inst, draft);
+    }
+    return false;
+}
+
+/* The conversion behind `value`, which may have been raised to a signed `floor`. */
+static const Inst *match_conversion(Rewrite *rw, Operand value, uint32_t *floor)
+{
+    Operand converted;
+    if (is_conversion(def_of(value))) {
+        *floor = SIGN_BIT;
+        return def_of(value);
+    }
+    return match_step_by(rw, value, STEP_MAX_I, &converted, floor) &&
+                   is_conversion(def_of(converted))
+               ? def_of(converted)
+               : NULL;
+}
+
+/* x >= k ? int(k) : int(x)  ==>  min int(x), int(k), or just int(x) if k is the greatest integer
+ * With a lower bound as well, it is med3. */
+static bool bound_after_conversion(Rewrite *rw, const Inst *inst)
+{
+    for (unsigned arm = 0; arm < 2; arm++) {
+        Select select;
+        Bound bound;
+        uint32_t chosen, floor;
+        const Inst *conversion = match_conversion(rw, inst->src[!arm], &floor);
+        if (!conversion || !as_select(inst, &select) || !match_constant(select.way[arm], &chosen) ||
+            !match_bound(rw, conversion, conversion->src[0], select.mask, arm, &bound))
+            continue;
+        Demand demand;
+        demanded_bits_of(inst->dst[0].reg, &demand);
+        if ((chosen ^ bound.limit) & demand.bits)
+            return refuse(rw, NULL, "the constant selected is not the one compared with");
+        bool has_floor = conversion != def_of(select.way[!arm]);
+        if (has_floor && (bound.step != STEP_MIN_I || (int32_t)floor > (int32_t)bound.limit))
+            return refuse(rw, NULL, "the bounds cross");
+
+        Operand converted = value_of(conversion->dst[0]), limit = immediate32(bound.limit);
+        if (bounds_nothing(rw, bound))
+            return replace_with_value(rw, inst, select.way[!arm]) &&
+                   release_undemanded(rw, &demand);
+        Inst *draft = has_floor ? DRAFT(rw, V_MED3_I32, converted, immediate32(floor), limit)
+                                : draft_step(rw, bound.step, limit, converted);
+        return replace_if_cheaper(rw, inst, draft) && release_undemanded(rw, &demand);
+    }
+    return false;
+}
+
+static const Rule rules[] = {
+    {"bound-before-conversion", "Bound the integer that a float converts to, or let it saturate",
+     .at_inst = bound_before_conversion, .ops = OPS(CONVERSIONS)},
+    {"bound-after-conversion", "Bound a converted integer without comparing the float",
+     .at_inst = bound_after_conversion, .ops = OPS(V_CNDMASK_B32)},
+};
+
+const RuleSet conversion_rules = RULE_SET(rules);
