@@ -12,8 +12,8 @@ typedef struct Quotation {
 
 static bool is_quotable(const Inst *inst)
 {
-    if (op_of(inst) == UNMODELLED || op_of(inst) == PHI || inst->bundling ||
-        has_trait(inst, TRAIT_EFFECTS | TRAIT_TERMINATOR | TRAIT_DEBUG) ||
+    if (op_of(inst) == UNMODELLED || op_of(inst) == PHI || op_of(inst) == SI_IF_BREAK ||
+        inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_TERMINATOR | TRAIT_DEBUG) ||
         (inst->reads | inst->writes) & STATE_M0 || inst->writes & (STATE_EXEC | STATE_MODE))
         return false;
     FOR_EACH_OPERAND (operand, inst) {
