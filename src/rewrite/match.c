@@ -27,11 +27,17 @@ static bool only_reads_exec(const Inst *copy)
     return true;
 }
 
+/* Such a COPY stands for a lane read until instruction selection has finished. */
+static bool picks_one_lane(const Inst *copy)
+{
+    return is_sgpr(copy->dst[0]) && (operand_banks(copy->src[0]) & (BANK_VGPR | BANK_AGPR));
+}
+
 bool inst_is_move(const Inst *inst)
 {
     static const Op moves[] = {MOVE_OPS};
     if (op_of(inst) == COPY)
-        return inst->dst_count == 1 && inst->src_count == 1 && only_reads_exec(inst);
+        return only_reads_exec(inst) && !picks_one_lane(inst);
     for (size_t i = 0; inst->src_count == 1 && i < COUNT_OF(moves); i++)
         if (op_of(inst) == moves[i])
             return inst_is_plain(inst);
