@@ -23,12 +23,18 @@ typedef struct Group {
 
 /* ---- Collecting ---- */
 
-static bool is_only_read(const Reg *reg)
+/* The constant that an instruction makes, if its users only read it; else OPERAND_NONE. */
+static Operand shareable_constant(const Inst *inst)
 {
-    FOR_EACH_USE (use, reg)
+    if (!inst->dst_count || def_of(inst->dst[0]) != inst || !inst->dst[0].reg->uses)
+        return (Operand){0};
+    Operand constant = constant_held_by(inst->dst[0].reg);
+    if (constant.kind == OPERAND_NONE)
+        return constant;
+    FOR_EACH_USE (use, inst->dst[0].reg)
         if (takes_over_register(use))
-            return false;
-    return reg->uses;
+            return (Operand){0};
+    return constant;
 }
 
 static Makings collect(Rewrite *rw, OperandKind kind)
@@ -37,12 +43,9 @@ static Makings collect(Rewrite *rw, OperandKind kind)
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && rw->function->is_ssa; i++) {
         FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
-            if (!inst->dst_count || def_of(inst->dst[0]) != inst)
-                continue;
-            const Reg *reg = inst->dst[0].reg;
-            Making making = {reg, constant_held_by(reg), makings.count};
-            if (making.value.kind == kind && is_only_read(reg))
-                VECTOR_PUSH(rw->arena, makings, making);
+            Operand value = shareable_constant(inst);
+            if (value.kind == kind)
+                VECTOR_PUSH(rw->arena, makings, ((Making){inst->dst[0].reg, value, makings.count}));
         }
     }
     return makings;
@@ -128,6 +131,21 @@ static void share_constant(Rewrite *rw, const Function *function)
     share_makings(rw, collect(rw, OPERAND_IMMEDIATE));
 }
 
+/* loop { a = k }  ==>  a = k; loop { }
+ * llc has done this for its own constants, but not for those that rewrites have added since. */
+static void hoist_constant(Rewrite *rw, const Function *function)
+{
+    Merger merger = {.rw = rw};
+    const Flow *flow = rewrite_flow(rw);
+    for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
+        const Block *block = flow->reverse_postorder[i];
+        for (const Inst *inst = flow_node(flow, block)->loop ? block->first : NULL; inst;
+             inst = inst->next)
+            if (inst->block && is_immediate(shareable_constant(inst)))
+                hoist_from_loop(&merger, inst);
+    }
+}
+
 static const Rule addresses[] = {
     {"share-address", "work out a symbol's address once for several users",
      .at_function = share_address, .scope = RULE_NOT_IN_LLC},
@@ -138,6 +156,8 @@ const RuleSet address_rules = RULE_SET(addresses);
 static const Rule constants[] = {
     {"share-constant", "keep one register for a constant that is moved several times",
      .at_function = share_constant, .scope = RULE_NOT_IN_LLC},
+    {"hoist-constant", "make a constant before the loop that uses it",
+     .at_function = hoist_constant, .scope = RULE_NOT_IN_LLC},
 };
 
 static const RuleSet constant_rules = RULE_SET(constants);
