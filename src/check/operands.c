@@ -147,6 +147,10 @@ bool needs_literal(const Judge *judge, unsigned index)
     /* MIR writes a mixed-precision constant as a half, whichever way the source is read. */
     if (op_of(judge->inst) == V_MAD_MIX_F32 || op_of(judge->inst) == V_FMA_MIX_F32)
         type = source.modifiers & MODIFIER_OP_SEL_HI || judge->is_lenient ? TYPE_F16 : TYPE_B16;
+    /* llc knows the inline halves only for the scalar unit's arithmetic. */
+    if (type == TYPE_F16 && has_trait(judge->inst, TRAIT_SALU) &&
+        (judge->signature->src_count == 1 || has_trait(judge->inst, TRAIT_COMPARE)))
+        type = TYPE_B16;
     return !is_inline_constant(judge->target, type, source.value);
 }
 

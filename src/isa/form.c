@@ -4,6 +4,7 @@
 /* One variant of a format. An encoding with no needs is not an opcode at all. */
 typedef struct Spelling {
     Needs needs[ENCODING_COUNT];
+    Needs also;      /* other GPUs that take its e64 encoding, but have a variant to prefer */
     uint16_t fields; /* that this variant adds */
 } Spelling;
 
@@ -13,6 +14,7 @@ typedef struct Spelling {
 #define SDWA(gpus) .needs[ENCODING_SDWA] = (gpus)
 #define E32_E64(gpus) E32(gpus), E64(gpus)
 #define ALL_THREE(gpus) E32_E64(gpus), SDWA(gpus)
+#define ALSO(gpus) .also = (gpus)
 #define ADDING(more) .fields = (more)
 #define PLAIN(...) [VARIANT_PLAIN] = {__VA_ARGS__}
 #define VARIANT(name, ...) [VARIANT_##name] = {__VA_ARGS__}
@@ -51,15 +53,16 @@ static const Spelling formats[FORMAT_COUNT][VARIANT_COUNT] = {
     [VOP3_ONCE_E32]  = {PLAIN(E32(UP_TO_GFX7), E64(ANY_GPU), SDWA(NO_GPU))},
     [VOP3_LATER_E32] = {PLAIN(E64(UP_TO_GFX11)), VARIANT(GFX12, E32_E64(GFX12_UP))},
     [VOP3_HALVES]    = {HALVES(E64, 0)},
-    [VOP3_FUNNEL]    = {PLAIN(E64(UP_TO_GFX8)), HALVES(E64, CLAMP | OP_SEL),
+    [VOP3_FUNNEL]    = {PLAIN(E64(UP_TO_GFX8), ALSO(UP_TO_GFX9)), HALVES(E64, CLAMP | OP_SEL),
                         VARIANT(OPSEL, E64(GFX9_UP | UP_TO_GFX10), ADDING(CLAMP | OP_SEL))},
-    [VOP3_FMA_16]    = {PLAIN(E64(UP_TO_GFX8)), HALVES(E64, OP_SEL),
+    [VOP3_FMA_16]    = {PLAIN(E64(UP_TO_GFX8), ALSO(UP_TO_GFX9)), HALVES(E64, OP_SEL),
                         VARIANT(GFX9, E64(GFX9_UP | UP_TO_GFX10), ADDING(OP_SEL))},
     [VOP3_MAD_B16]   = {PLAIN(E64(UP_TO_GFX9)), HALVES(E64, OP_SEL),
-                        VARIANT(GFX9, E64(GFX10_UP | UP_TO_GFX10), ADDING(OP_SEL))},
+                        VARIANT(GFX9, E64(GFX10_UP | UP_TO_GFX10), ALSO(WITH(GFX90A)),
+                                ADDING(OP_SEL))},
     [VOP3_MAD_F16]   = {PLAIN(E64(ANY_GPU)), VARIANT(GFX9, E64(WITH(GFX90A)), ADDING(OP_SEL))},
-    [VOP3_MAD_B64]   = {PLAIN(E64(ANY_GPU | NOT_GFX(11))),
-                        VARIANT(GFX11, E64(GFX11_UP | UP_TO_GFX11))},
+    [VOP3_MAD_B64]   = {PLAIN(E64(ANY_GPU | NOT_GFX(11)), ALSO(ANY_GPU)),
+                        VARIANT(GFX11, E64(GFX11_UP | UP_TO_GFX11), ALSO(ANY_GPU))},
 };
 // clang-format on
 
@@ -80,9 +83,13 @@ static bool meets(const Target *target, Needs needs)
 
 bool form_exists(const Target *target, Form form)
 {
-    return (form.encoding != ENCODING_SDWA || target_has(target, FEATURE_SDWA)) &&
-           meets(target, operations[form.op].needs) &&
-           meets(target, spellings_of(form.op)[form.variant].needs[form.encoding]);
+    const Spelling *spelling = &spellings_of(form.op)[form.variant];
+    if (!meets(target, operations[form.op].needs))
+        return false;
+    if (form.encoding == ENCODING_SDWA && !target_has(target, FEATURE_SDWA))
+        return false;
+    return meets(target, spelling->needs[form.encoding]) ||
+           (form.encoding == ENCODING_E64 && meets(target, spelling->also));
 }
 
 Form form_for(const Target *target, Op op, Encoding encoding)

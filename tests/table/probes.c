@@ -1,0 +1,248 @@
+/* table-probes GPU FEATURES: prints an instruction for each form in the operation table, and
+ * variations on those that the GPU has, each with our verdict. against_llc.py asks LLVM for its
+ * own.
+ *
+ * A line is: variation, verdict ("legal", "tolerated" or "illegal") and MIR, with tabs between. */
+#include "check/legal.h"
+#include "ir/edit.h"
+#include "support/sample.h"
+
+#include <stdio.h>
+
+typedef struct Prober {
+    const Function *function;
+    Inst plain;
+} Prober;
+
+/* Registers a few apart, so that tuples are aligned and do not overlap. */
+static Operand register_of(Bank bank, unsigned place, unsigned halves)
+{
+    unsigned first = bank == BANK_VGPR ? WORD_VGPR0 : bank == BANK_AGPR ? WORD_AGPR0 : WORD_SGPR0;
+    return physical_register((PhysReg){(uint16_t)(2 * (first + 4 * place)), (uint16_t)halves});
+}
+
+static unsigned halves_of(const Prober *prober, Type type, Bank bank)
+{
+    Form form = prober->plain.form;
+    unsigned halves = type_bits(&prober->function->target, type) / 16;
+    bool is_true16 = form.variant == VARIANT_TRUE16 || form.op == V_SWAP_B16;
+    return halves == 1 && !(is_true16 && bank == BANK_VGPR) ? 2 : halves;
+}
+
+static Operand typed_register(const Prober *prober, Type type, Bank bank, unsigned place)
+{
+    return register_of(bank, place, halves_of(prober, type, bank));
+}
+
+static Bank usual_bank(const Inst *inst, Type type, Slot slot)
+{
+    if (slot == SLOT_AGPR)
+        return BANK_AGPR;
+    bool is_scalar = has_trait(inst, TRAIT_SALU) || type == TYPE_MASK ||
+                     (slot >= SLOT_SGPR_NOT_M0 && slot <= SLOT_SGPR_OR_INLINE);
+    return is_scalar ? BANK_SGPR : BANK_VGPR;
+}
+
+static Operand plain_result(const Prober *prober, Layout layout, unsigned index)
+{
+    const Inst *inst = &prober->plain;
+    const Target *target = &prober->function->target;
+    Type type = signature_of(inst)->dst[index];
+    Operand result;
+    if (layout.implicit_results >> index & 1)
+        result = physical_register(form_implicit_register(target, inst->form, type));
+    else if (type == TYPE_MASK)
+        result = physical_register(phys_mask(target, WORD_VCC));
+    else
+        result = typed_register(prober, type, usual_bank(inst, type, signature_of(inst)->dst_slot),
+                                index);
+    result.flags =
+        layout.early_clobber && !index ? OPERAND_DEF | OPERAND_EARLY_CLOBBER : OPERAND_DEF;
+    return result;
+}
+
+static Operand plain_source(const Prober *prober, Layout layout, unsigned index)
+{
+    const Inst *inst = &prober->plain;
+    Type type = signature_of(inst)->src[index];
+    Slot slot = signature_of(inst)->src_slot[index];
+    if (layout.implicit_sources >> index & 1)
+        return physical_register(
+            form_implicit_register(&prober->function->target, inst->form, type));
+    if (slot == SLOT_TIED || slot == SLOT_TIED_SECOND)
+        return value_of(inst->dst[slot == SLOT_TIED_SECOND]);
+    if (slot >= SLOT_LITERAL)
+        return immediate(slot == SLOT_CONSTANT ? 1 : 1234);
+    if (slot == SLOT_SGPR_OR_INLINE)
+        return immediate(1);
+
+    /* V_DIV_SCALE wants two sources equal. */
+    bool repeats = index == 1 && (op_of(inst) == V_DIV_SCALE_F32 || op_of(inst) == V_DIV_SCALE_F64);
+    Operand source =
+        typed_register(prober, type, usual_bank(inst, type, slot), repeats ? 2 : 2 + index);
+    source.modifiers = layout.fields & FIELD_NEG ? MODIFIER_OP_SEL_HI : 0;
+    return source;
+}
+
+static void make_plain(Prober *prober, Form form)
+{
+    Inst *inst = &prober->plain;
+    *inst = (Inst){.form = form, .traits = operations[form.op].traits};
+    const Signature *signature = signature_of(inst);
+    ir_allocate_operands(prober->function->arena, inst, signature->dst_count, signature->src_count,
+                         0);
+    for (unsigned i = 0; i < inst->dst_count; i++)
+        inst->dst[i] = plain_result(prober, form_layout(form), i);
+    for (unsigned i = 0; i < inst->src_count; i++)
+        inst->src[i] = plain_source(prober, form_layout(form), i);
+}
+
+static Inst copy_of_plain(const Prober *prober)
+{
+    Inst copy = prober->plain;
+    ir_allocate_operands(prober->function->arena, &copy, copy.dst_count, copy.src_count, 0);
+    memcpy(copy.dst, prober->plain.dst, operand_count(&copy) * sizeof(Operand));
+    return copy;
+}
+
+static void print_probe(const Prober *prober, const char *variation, const Inst *inst)
+{
+    const Function *function = prober->function;
+    const char *verdict = "illegal";
+    if (!legal_check(function, inst))
+        verdict = "legal";
+    else if (form_exists(&function->target, inst->form) && !legal_check_leniently(function, inst))
+        verdict = "tolerated";
+    Buffer text = {.arena = function->arena};
+    mir_print_inst(&text, function, inst);
+    printf("%s\t%s\t%s\n", variation, verdict, buffer_text(&text).start);
+}
+
+/* ---- Variations ---- */
+
+static void probe_value(const Prober *prober, const char *variation, unsigned index, Operand value)
+{
+    Inst inst = copy_of_plain(prober);
+    inst.src[index] = with_value(inst.src[index], value);
+    print_probe(prober, variation, &inst);
+}
+
+static void probe_modifier(const Prober *prober, const char *variation, unsigned index,
+                           Modifier modifier)
+{
+    Inst inst = copy_of_plain(prober);
+    inst.src[index].modifiers |= (uint8_t)modifier;
+    print_probe(prober, variation, &inst);
+}
+
+static int64_t two_as(Type type)
+{
+    if (type == TYPE_F64 || type == TYPE_B64)
+        return 0x4000000000000000;
+    bool is_16_bit_float =
+        type == TYPE_F16 || type == TYPE_BF16 || type == TYPE_PK_F16 || type == TYPE_PK_BF16;
+    return is_16_bit_float ? 0x4000 : 0x40000000;
+}
+
+static void probe_source(const Prober *prober, Layout layout, unsigned index)
+{
+    Type type = signature_of(&prober->plain)->src[index];
+    probe_value(prober, "sgpr", index, typed_register(prober, type, BANK_SGPR, 5));
+    probe_value(prober, "vgpr", index, typed_register(prober, type, BANK_VGPR, 2));
+    probe_value(prober, "integer", index, immediate(-7));
+    if (type != TYPE_B16)
+        probe_value(prober, "float", index, immediate(two_as(type)));
+    probe_value(prober, "literal", index, immediate(type == TYPE_F64 ? INT64_C(4321) << 32 : 4321));
+    if (type_bits(&prober->function->target, type) == 16) {
+        probe_value(prober, "negative", index, immediate(-4321));
+        probe_value(prober, "wide", index, immediate(0x12344321));
+    }
+    if (!(layout.modified_sources >> index & 1))
+        return;
+    probe_modifier(prober, "neg", index, MODIFIER_NEG);
+    if (!(layout.fields & FIELD_NEG))
+        probe_modifier(prober, "abs", index, MODIFIER_ABS);
+    if (layout.fields & FIELD_OP_SEL && prober->plain.form.variant != VARIANT_TRUE16)
+        probe_modifier(prober, "op_sel", index, MODIFIER_OP_SEL);
+    if (layout.fields & FIELD_SRC_SEL)
+        probe_modifier(prober, "sext", index, MODIFIER_SEXT);
+}
+
+/* Each source that can be is a different SGPR, or a different literal. */
+static void probe_bus(const Prober *prober, Layout layout)
+{
+    Inst scalars = copy_of_plain(prober), literals = copy_of_plain(prober);
+    for (unsigned i = 0; i < scalars.src_count; i++) {
+        const Signature *signature = signature_of(&scalars);
+        Type type = signature->src[i];
+        if (signature->src_slot[i] != SLOT_USUAL || type == TYPE_MASK ||
+            layout.implicit_sources >> i & 1)
+            continue;
+        scalars.src[i] = with_value(scalars.src[i], typed_register(prober, type, BANK_SGPR, 5 + i));
+        literals.src[i] = with_value(literals.src[i],
+                                     immediate((int64_t)(4321 + i) << (type == TYPE_F64 ? 32 : 0)));
+        if (i > 0) {
+            print_probe(prober, "sgprs", &scalars);
+            print_probe(prober, "literals", &literals);
+        }
+    }
+}
+
+static void probe_variations(const Prober *prober)
+{
+    Layout layout = form_layout(prober->plain.form);
+    for (unsigned i = 0; i < prober->plain.src_count; i++) {
+        Slot slot = signature_of(&prober->plain)->src_slot[i];
+        if (!(layout.implicit_sources >> i & 1) && slot < SLOT_TIED)
+            probe_source(prober, layout, i);
+    }
+    probe_bus(prober, layout);
+
+    Inst clamped = copy_of_plain(prober), scaled = copy_of_plain(prober);
+    clamped.clamp = true;
+    scaled.omod = OMOD_MUL_2;
+    if (layout.fields & FIELD_CLAMP)
+        print_probe(prober, "clamp", &clamped);
+    if (layout.fields & FIELD_OMOD)
+        print_probe(prober, "omod", &scaled);
+}
+
+/* ---- Every form ---- */
+
+static bool is_opcode(Arena *arena, Form form)
+{
+    Buffer name = {.arena = arena};
+    form_print(&name, form);
+    Form parsed;
+    return form_parse(buffer_text(&name), &parsed) && form_equal(parsed, form);
+}
+
+/* The conditions of a family of compares differ only in a number, so one stands for all. */
+static bool is_worth_varying(Op op)
+{
+    unsigned relations = operations[op].relations;
+    return operations[op].swapped ? !relations || relations == RELATION_LESS : true;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 3)
+        return 1;
+    Sample empty;
+    sample_parse(&empty, argv[1], "bb.0:");
+    target_apply_features(&empty.function->target, text_of(argv[2]));
+    Prober prober = {.function = empty.function};
+
+    for (unsigned i = 0; i < OP_COUNT * ENCODING_COUNT * VARIANT_COUNT; i++) {
+        Form form = {(uint16_t)(i / VARIANT_COUNT / ENCODING_COUNT),
+                     (uint8_t)(i / VARIANT_COUNT % ENCODING_COUNT), (uint8_t)(i % VARIANT_COUNT)};
+        if (operations[form.op].traits & TRAIT_GENERIC || !is_opcode(&empty.arena, form))
+            continue;
+        make_plain(&prober, form);
+        print_probe(&prober, "plain", &prober.plain);
+        if (form_exists(&prober.function->target, form) && is_worth_varying(form.op))
+            probe_variations(&prober);
+    }
+    sample_free(&empty);
+    return 0;
+}
