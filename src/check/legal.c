@@ -24,14 +24,15 @@ static bool is_literal(const Judge *judge, unsigned index)
     return !is_register(judge->inst->src[index]) && needs_literal(judge, index);
 }
 
-/* Whether it is an SGPR that the vector unit must fetch. Null needs no fetch, and V_WRITELANE has
+/* Whether it is an SGPR that the vector unit must fetch. Null and LDS are none, and V_WRITELANE has
  * its own path from M0. */
 static bool is_on_bus(const Inst *inst, Operand source)
 {
     if (!is_physical(source))
         return is_sgpr(source);
     bool is_lane_select = op_of(inst) == V_WRITELANE_B32 && phys_equal(source.phys, PHYS_M0);
-    return is_sgpr(source) && source.phys.first != 2 * WORD_NULL && !is_lane_select;
+    return is_sgpr(source) && source.phys.first != 2 * WORD_NULL &&
+           source.phys.first != 2 * WORD_LDS_DIRECT && !is_lane_select;
 }
 
 /* Whether no earlier source has already brought in the same value. */

@@ -129,6 +129,14 @@ static Violation check_implicit(const Judge *judge, Operand operand, Type type)
 
 /* ---- Constants ---- */
 
+/* llc takes a frame index for a register, and we cannot tell what an odd operand such as a number
+ * with target flags needs. */
+static bool is_excused(const Judge *judge, Operand source)
+{
+    return judge->is_lenient &&
+           (source.kind == OPERAND_FRAME_INDEX || source.kind == OPERAND_OTHER);
+}
+
 bool needs_literal(const Judge *judge, unsigned index)
 {
     Operand source = judge->inst->src[index];
@@ -142,7 +150,7 @@ bool needs_literal(const Judge *judge, unsigned index)
         break;
     }
     if (!is_immediate(source))
-        return !(judge->is_lenient && source.kind == OPERAND_FRAME_INDEX);
+        return !is_excused(judge, source);
 
     /* MIR writes a mixed-precision constant as a half, whichever way the source is read. */
     if (op_of(judge->inst) == V_MAD_MIX_F32 || op_of(judge->inst) == V_FMA_MIX_F32)
@@ -231,8 +239,7 @@ static Violation check_constant(const Judge *judge, unsigned index)
     /* From gfx9 on the hardware could take an inline constant, but llc's verifier will not. */
     if (judge->inst->form.encoding == ENCODING_SDWA)
         return "takes only registers in SDWA";
-    bool stands_for_register = judge->is_lenient && source.kind == OPERAND_FRAME_INDEX;
-    if (stands_for_register)
+    if (is_excused(judge, source))
         return NULL;
     if (!takes_constant(slot) || type == TYPE_MASK || takes_only_vgpr(judge, index))
         return "has a constant where it takes only a register";

@@ -146,6 +146,9 @@ static void check_read(const Lives *lives, const Inst *user, Operand source, con
 static void follow_lives(const Lives *lives, const Inst *inst)
 {
     bool is_phi = op_of(inst) == PHI;
+    /* llc overlooks a stale dead flag, so only a pass is held to those. */
+    unsigned endings =
+        (is_phi ? 0 : OPERAND_KILLED) | (lives->verifier->after_pass ? OPERAND_DEAD : 0);
     FOR_EACH_OPERAND (operand, inst)
         if (!is_phi)
             check_read(lives, inst, *operand, inst->block);
@@ -155,8 +158,7 @@ static void follow_lives(const Lives *lives, const Inst *inst)
         Life *life = &lives->of[operand->reg->index];
         life->is_defined |= is_def(*operand);
         /* A bundle's head repeats the flags of its members. */
-        if (inst->bundling == BUNDLE_NONE &&
-            operand->flags & (is_phi ? OPERAND_DEAD : OPERAND_DEAD | OPERAND_KILLED))
+        if (inst->bundling == BUNDLE_NONE && operand->flags & endings)
             life->ended_in = inst->block;
     }
 }

@@ -101,7 +101,9 @@ static bool is_other_spelling(Text name)
         operation = text_between(name.start, text_end(text_split(&suffixes, '_')));
     if (!op_find(operation))
         return false;
-    bool is_halved = text_contains(operation, TEXT("16")) && text_contains(suffixes, TEXT("16_"));
+    bool is_halved =
+        text_contains(operation, TEXT("16")) &&
+        (text_starts_with(suffixes, TEXT("t16")) || text_starts_with(suffixes, TEXT("fake16")));
     return is_halved || text_contains(suffixes, TEXT("dpp")) ||
            text_contains(suffixes, TEXT("gfx1250"));
 }

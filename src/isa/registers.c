@@ -155,7 +155,7 @@ enum {
     WORD_APERTURES = 230,
     WORD_APERTURES_END = 240,
     WORD_CONDITIONS = 240,
-    WORD_LDS_DIRECT = 254,
+
 };
 
 typedef struct NamedRegister {
