@@ -4,7 +4,6 @@
 #include "interp/run.h"
 
 enum {
-    LANES = 4,
     /* Every function gets this many runs, and a short one more, until it has taken these steps. */
     USUAL_RUNS = 11,
     FEWEST_STEPS = 600,
@@ -187,10 +186,12 @@ static void choose_inputs(Check *check)
 {
     const Function *function = check->before.machine.function;
     unsigned wave_size = target_wave_size(&function->target);
-    bool fills_wave = check->runs % USUAL_RUNS == 1 && function->inst_ids < RUN_STEPS &&
-                      reads_other_lanes(function);
-    inputs_choose(&check->inputs, check->seed, check->runs, fills_wave ? wave_size : LANES,
-                  wave_size);
+    /* More lanes try more values at little cost, but with few a whole branch is often skipped. */
+    unsigned lanes = check->runs % 4 == 3 ? 2 : 8;
+    if (check->runs % USUAL_RUNS == 1 && function->inst_ids < RUN_STEPS &&
+        reads_other_lanes(function))
+        lanes = wave_size;
+    inputs_choose(&check->inputs, check->seed, check->runs, lanes, wave_size);
 }
 
 /* Runs the first function, and says whether it reached a block that needed it. */
@@ -222,10 +223,12 @@ static bool search(Check *check, unsigned effort)
     Steering steering = steering_for(check->arena, function);
     Inputs useful = check->inputs;
     uint32_t useful_length = 0;
+    bool is_moving = false;
     for (unsigned barren = 0; check->of_before.wanting && check->steps < last_step &&
                               barren < effort * BARREN_RUNS / USUAL_RUNS;
          barren++) {
-        if (steering.wanted.count > check->inputs.nudges.count) {
+        uint64_t last_length = check->before.steps;
+        if (is_moving && steering.wanted.count > check->inputs.nudges.count) {
             check->inputs.nudges = steering.wanted;
         } else if (check->runs % 3 == 0) {
             check->inputs = useful;
@@ -236,6 +239,7 @@ static bool search(Check *check, unsigned effort)
         check->before.steering = &steering;
         bool is_useful = record_next_run(check);
         check->before.steering = NULL;
+        is_moving = is_useful || check->before.steps != last_length || check->runs % 2;
         if (!is_useful)
             continue;
         if (!compare_run(check))

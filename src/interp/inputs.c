@@ -111,7 +111,7 @@ static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned 
 
 uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane)
 {
-    bool is_scalar = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT;
+    bool is_scalar = origin != ORIGIN_VECTOR_REGISTER && origin != ORIGIN_VECTOR_RESULT;
     lane = is_scalar ? 0 : lane;
     Style style = inputs->styles[origin];
     Dice dice = {hash_mix(hash_mix(style.seed, key), lane)};
@@ -172,9 +172,10 @@ static Style roll_style(Dice *dice, Origin origin, unsigned run)
     static const uint16_t rare[] = {0, 32};
     static const uint16_t common[] = {32, 128, 256};
     uint64_t seed = roll_word(dice);
-    if (origin == ORIGIN_SCALAR_RESULT && roll(dice, 3))
+    if ((origin == ORIGIN_SCALAR_RESULT && roll(dice, 3)) ||
+        (origin == ORIGIN_SHARED_MEMORY && !roll(dice, 6)))
         return (Style){seed, KIND_COUNTER, rare[roll(dice, COUNT_OF(rare))]};
-    if (origin != ORIGIN_VECTOR_RESULT && !roll(dice, 3))
+    if (origin <= ORIGIN_SCALAR_RESULT && !roll(dice, 3))
         return (Style){seed, KIND_TINY, rare[roll(dice, COUNT_OF(rare))]};
     return (Style){seed, (uint8_t)(run % KIND_COUNT), common[roll(dice, COUNT_OF(common))]};
 }
@@ -192,9 +193,12 @@ void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes, 
 void inputs_vary(Inputs *inputs, unsigned run)
 {
     Dice dice = {hash_mix(inputs->seed, run)};
-    inputs->styles[ORIGIN_VECTOR_RESULT] = roll_style(&dice, ORIGIN_VECTOR_RESULT, run);
-    if (roll(&dice, 2))
-        inputs->styles[ORIGIN_VECTOR_REGISTER].seed = roll_word(&dice);
+    for (Origin origin = ORIGIN_VECTOR_REGISTER; origin < ORIGIN_COUNT; origin++) {
+        if (origin >= ORIGIN_VECTOR_RESULT && roll(&dice, 2))
+            inputs->styles[origin] = roll_style(&dice, origin, run);
+        else if (origin != ORIGIN_SCALAR_RESULT)
+            inputs->styles[origin].seed = roll_word(&dice);
+    }
     inputs->nudges.count = roll(&dice, inputs->nudges.count + 1);
 }
 

@@ -131,6 +131,8 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
     Place place = place_of(machine, as_meant(machine, opaque->inst, result));
     bool is_vector = place.storage == STORAGE_VECTOR;
     Origin origin = is_vector ? ORIGIN_VECTOR_RESULT : ORIGIN_SCALAR_RESULT;
+    if (is_vector && opaque->role == ROLE_LOAD && !opaque->offset) /* each lane has its own stack */
+        origin = ORIGIN_SHARED_MEMORY;
     uint64_t lanes = is_vector ? event->exec : event->lanes & -event->lanes;
     States state = is_physical(*result) ? phys_state(result->phys) : 0;
     for (unsigned half = 0; half < place.halves && lanes; half += 2) {
