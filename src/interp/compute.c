@@ -80,7 +80,7 @@ static Computation computation_of(const Machine *machine, const Inst *inst)
     Computation computation = {
         .target = &function->target,
         .mode = machine->mode,
-        .op = op_of(inst),
+        .form = inst->form,
         .dst = access_of(inst->dst[0]),
         .unused = inst->unused,
         .omod = inst->omod,
@@ -144,10 +144,10 @@ static Bits count_lanes_below(Op op, const Bits sources[MAX_SOURCES], uint64_t l
 static Results evaluate(const Computation *computation, const Bits sources[MAX_SOURCES],
                         Bits preserved, uint64_t lane)
 {
-    switch (computation->op) {
+    switch (computation->form.op) {
     case V_MBCNT_LO_U32_B32:
     case V_MBCNT_HI_U32_B32:
-        return (Results){{count_lanes_below(computation->op, sources, lane)}};
+        return (Results){{count_lanes_below(computation->form.op, sources, lane)}};
     case V_READFIRSTLANE_B32:
         return (Results){{sources[0]}};
     default:
@@ -168,8 +168,8 @@ static void scale_by_vcc(Machine *machine, uint64_t lanes, Wave *result)
 /* An OR that is marked disjoint promises that no bit is set in both of its sources. */
 static bool breaks_promise(const Inst *inst, const Bits sources[MAX_SOURCES])
 {
-    uint64_t both = (sources[0].value | sources[0].undefined) &
-                    (sources[1].value | sources[1].undefined);
+    uint64_t both =
+        (sources[0].value | sources[0].undefined) & (sources[1].value | sources[1].undefined);
     return (inst->flags & INST_DISJOINT) && (both & low_mask(16 * operand_halves(inst->dst[0])));
 }
 
@@ -209,6 +209,13 @@ static void compute_in_lanes(Machine *machine, const Inst *inst)
 
 /* Operations on a lane that is named by its number, active or not */
 
+/* A virtual register's inactive lanes are the allocator's to reuse, unless V_WRITELANE set them. */
+static bool is_kept(const Machine *machine, Operand source, uint64_t lane)
+{
+    const Inst *def = def_of(source);
+    return machine->exec >> lane & 1 || !def || op_of(def) == V_WRITELANE_B32;
+}
+
 static void move_named_lane(Machine *machine, const Inst *inst)
 {
     unsigned last = target_wave_size(&machine->function->target) - 1;
@@ -224,6 +231,8 @@ static void move_named_lane(Machine *machine, const Inst *inst)
         lanes = low_mask(last + 1);
         machine_read(machine, place_of(machine, inst->src[2]), lanes, &wave);
         wave.lane[lane] = written;
+    } else if (!is_kept(machine, inst->src[0], lane)) {
+        wave.lane[lane].undefined = UINT64_MAX;
     }
     if (number.undefined & last)
         FOR_EACH_LANE (each, lanes)

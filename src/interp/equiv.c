@@ -6,7 +6,7 @@
 enum {
     /* Every function gets this many runs, and a short one more, until it has taken these steps. */
     USUAL_RUNS = 11,
-    FEWEST_STEPS = 600,
+    FEWEST_STEPS = 300,
     /* Then come runs in search of blocks that too few runs have reached, until this many in a row
      * have found none, or the search has taken its steps for each instruction and usual run. */
     ENOUGH_VISITS = 4,
