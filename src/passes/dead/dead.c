@@ -1,0 +1,108 @@
+/* dead-mi-elimination: erases instructions whose results nobody reads. */
+#include "passes/passes.h"
+#include "rewrite/match.h"
+
+/* ---- Physical results ---- */
+
+/* The calling convention keeps the stack, frame and base pointers in these three. */
+#define STACK_REGISTERS PHYS_WORDS(WORD_SGPR0 + 32, 3)
+
+/* Whether the hardware or the runtime may read the register with no operand to show it. */
+static bool is_reserved(const Function *function, PhysReg reg)
+{
+    if (phys_bank(reg) != BANK_SGPR || phys_is_constant(reg) ||
+        (phys_state(reg) & (STATE_VCC | STATE_SCC)))
+        return false;
+    return !(phys_member(reg) & MEMBERS_SGPR) || phys_overlap(reg, STACK_REGISTERS) ||
+           phys_overlap(reg, function->scratch_descriptor);
+}
+
+static bool reads(const Inst *inst, PhysReg reg)
+{
+    States state = inst->reads & phys_state(reg);
+    return state && !has_trait(inst, TRAIT_DEBUG) &&
+           (state != STATE_OTHER_REGISTERS || inst_reads_physical(inst, reg));
+}
+
+static bool overwrites(const Inst *inst, PhysReg reg)
+{
+    FOR_EACH_OPERAND (operand, inst)
+        if (is_physical(*operand) && is_def(*operand) && phys_covers(operand->phys, reg))
+            return true;
+    return false;
+}
+
+static bool is_live_out(const Function *function, const Block *block, PhysReg reg)
+{
+    for (uint32_t i = 0; i < block->successors.count; i++) {
+        const Block *successor = block->successors.items[i].block;
+        if (!function->tracks_liveness)
+            return true;
+        for (uint32_t j = 0; j < successor->live_ins.count; j++)
+            if (phys_overlap(successor->live_ins.items[j].reg, reg))
+                return true;
+    }
+    return false;
+}
+
+/* Whether what `def` writes to the register may be read. Once EXEC has changed, a write of a vector
+ * register may spare some of the lanes that `def` wrote. */
+static bool may_be_read(const Function *function, const Inst *def, PhysReg reg)
+{
+    bool same_lanes = true;
+    unsigned scanned = 0;
+    for (const Inst *inst = def->next; inst; inst = inst->next) {
+        scanned += !has_trait(inst, TRAIT_DEBUG);
+        if (scanned > LONGEST_SCAN || reads(inst, reg))
+            return true;
+        if (same_lanes && overwrites(inst, reg))
+            return false;
+        same_lanes &= phys_bank(reg) == BANK_SGPR || !(inst->writes & STATE_EXEC);
+    }
+    return is_live_out(function, def->block, reg);
+}
+
+/* ---- The rule ---- */
+
+static bool is_needed(const Function *function, const Inst *inst, Operand result)
+{
+    /* A PHI may be its own only user. */
+    if (is_virtual(result))
+        return result.reg->use_count && (op_of(inst) != PHI || reg_sole_user(result.reg) != inst);
+    if (!result.phys.halves)
+        return false;
+    return is_reserved(function, result.phys) ||
+           (!(result.flags & OPERAND_DEAD) && may_be_read(function, inst, result.phys));
+}
+
+/* t = op ...  ==>  nothing, if nothing reads t */
+static bool erase_unused(Rewrite *rw, const Inst *inst)
+{
+    if (!inst->dst_count && !inst_is_pure(inst))
+        return false;
+    FOR_EACH_OPERAND (operand, inst)
+        if (is_def(*operand) && is_needed(rw->function, inst, *operand))
+            return false;
+
+    if (!inst_is_pure(inst))
+        return refuse(rw, inst,
+                      has_trait(inst, TRAIT_LOAD) ? "the load may be volatile or atomic"
+                                                  : "it has an effect beside its results");
+    if ((inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT))
+        return refuse(rw, inst, "without nofpexcept it may raise a floating-point exception");
+    return rewrite_erase(rw, inst);
+}
+
+static const Rule rules[] = {
+    {"erase-unused", "an instruction with no effect and no reader goes", .at_inst = erase_unused},
+};
+
+static const RuleSet dead_rules = RULE_SET(rules);
+
+const Pass dead_pass = {
+    .name = "dead-mi-elimination",
+    .summary = "erase instructions whose results are not used",
+    .sets = SETS(&dead_rules),
+    .walk = WALK_BACKWARD,
+    .settles = true,
+};

@@ -1,0 +1,265 @@
+/* Three moves that exchange two VGPRs through a third become V_SWAP:
+ *
+ *     t = x      (save)           t = x, unless nothing else reads t
+ *     x = y      (overwrite) ==>  x, y = swap y, x
+ *     y = t      (restore)
+ *
+ * Registers are written more than once here, so this file compares registers, not values. */
+#include "passes/shrink/shrink.h"
+
+/* How many instructions after the first move the last may come. */
+enum { WINDOW = 16 };
+
+typedef struct Exchange {
+    const Inst *save, *overwrite, *restore;
+    Operand t, x, y;
+} Exchange;
+
+/* What a rule puts up with. */
+typedef enum Leeway { LEEWAY_NONE, LEEWAY_READS_OF_X, LEEWAY_MARKS } Leeway;
+
+/* ---- Registers ---- */
+
+static bool overlap(Operand a, Operand b)
+{
+    if (is_physical(a) && is_physical(b))
+        return phys_overlap(a.phys, b.phys);
+    return is_virtual(a) && is_virtual(b) && a.reg == b.reg &&
+           a.sub.offset < b.sub.offset + operand_halves(b) &&
+           b.sub.offset < a.sub.offset + operand_halves(a);
+}
+
+static bool names(const Operand *first, const Operand *end, Operand reg, uint8_t def_flag)
+{
+    for (const Operand *operand = first; operand != end; operand++)
+        if ((operand->flags & OPERAND_DEF) == def_flag && overlap(*operand, reg))
+            return true;
+    return false;
+}
+
+static bool reads(const Inst *inst, Operand reg)
+{
+    return !has_trait(inst, TRAIT_DEBUG) &&
+           names(inst->dst, inst->extra + inst->extra_count, reg, 0);
+}
+
+static bool writes(const Inst *inst, Operand reg)
+{
+    return is_physical(reg) ? inst_writes_physical(inst, reg.phys)
+                            : names(inst->dst, inst->extra + inst->extra_count, reg, OPERAND_DEF);
+}
+
+/* Whether an implicit def marks a wider register as written by the move. */
+static bool has_marks(const Inst *move)
+{
+    for (unsigned i = 0; i < move->extra_count; i++)
+        if (is_def(move->extra[i]))
+            return true;
+    return false;
+}
+
+/* ---- Matching ---- */
+
+static bool is_vgpr_move(const Inst *inst)
+{
+    Op op = op_of(inst);
+    if (op != COPY && ((op != V_MOV_B32 && op != V_MOV_B16) || inst->form.encoding != ENCODING_E32))
+        return false;
+    return is_vgpr(inst->dst[0]) && is_vgpr(inst->src[0]) &&
+           operand_halves(inst->dst[0]) == operand_halves(inst->src[0]);
+}
+
+static bool match_exchange(const Inst *save, Exchange *exchange)
+{
+    if (is_stable(save->src[0]) || !is_vgpr_move(save))
+        return false;
+    Exchange found = {.save = save, .t = save->dst[0], .x = save->src[0]};
+    unsigned left = WINDOW;
+    for (const Inst *inst = save->next; inst && left; inst = inst->next) {
+        left -= !has_trait(inst, TRAIT_DEBUG);
+        if (!is_vgpr_move(inst))
+            continue;
+        if (!found.overwrite && same_value(inst->dst[0], found.x)) {
+            found.overwrite = inst;
+            found.y = inst->src[0];
+        } else if (found.overwrite && same_value(inst->dst[0], found.y) &&
+                   same_value(inst->src[0], found.t)) {
+            found.restore = inst;
+            *exchange = found;
+            return !overlap(found.x, found.y) && !overlap(found.t, found.x) &&
+                   !overlap(found.t, found.y);
+        }
+    }
+    return false;
+}
+
+/* The first instruction among the moves that reads x, or NULL. */
+static const Inst *reader_of_x(const Exchange *exchange)
+{
+    for (const Inst *inst = exchange->save->next; inst != exchange->restore; inst = inst->next)
+        if (reads(inst, exchange->x))
+            return inst;
+    return NULL;
+}
+
+static Leeway leeway_for(const Exchange *exchange)
+{
+    if (reader_of_x(exchange))
+        return LEEWAY_READS_OF_X;
+    return has_marks(exchange->restore) ? LEEWAY_MARKS : LEEWAY_NONE;
+}
+
+/* ---- Conditions ---- */
+
+static bool refuse_access(Rewrite *rw, const Inst *inst, const char *verb, Operand reg)
+{
+    return refuse(rw, inst, "%s %s %s between the moves", mention(rw, inst), verb,
+                  name_of(rw, reg));
+}
+
+/* That t and x still agree at the second move, and that nobody minds y changing there. */
+static bool require_undisturbed(Rewrite *rw, const Exchange *exchange)
+{
+    bool is_late = false;
+    for (const Inst *inst = exchange->save->next; inst != exchange->restore; inst = inst->next) {
+        if (inst->writes & STATE_EXEC)
+            return refuse(rw, inst, "EXEC changes between the moves");
+        if (writes(inst, exchange->t))
+            return refuse_access(rw, inst, "writes", exchange->t);
+        if (inst != exchange->overwrite && writes(inst, exchange->x))
+            return refuse_access(rw, inst, "writes", exchange->x);
+        if (is_late && writes(inst, exchange->y))
+            return refuse_access(rw, inst, "writes", exchange->y);
+        if (is_late && reads(inst, exchange->y))
+            return refuse_access(rw, inst, "reads", exchange->y);
+        is_late |= inst == exchange->overwrite;
+    }
+    return true;
+}
+
+/* ---- Staging ---- */
+
+static Operand as_result(Operand reg)
+{
+    reg.flags = OPERAND_DEF;
+    return reg;
+}
+
+/* One swap for each word, or one for a 16-bit register. */
+static void stage_swaps(Rewrite *rw, const Exchange *exchange)
+{
+    const Inst *overwrite = exchange->overwrite;
+    unsigned halves = operand_halves(exchange->x);
+    for (uint8_t offset = 0; offset < halves; offset += 2) {
+        Subreg part = halves > 2 ? (Subreg){offset, 2} : WHOLE_REGISTER;
+        Operand x = operand_part(exchange->x, part), y = operand_part(exchange->y, part);
+        Inst *swap = DRAFT(rw, halves == 1 ? V_SWAP_B16 : V_SWAP_B32, y, x);
+        swap->dst[0] = as_result(x);
+        swap->dst[1] = as_result(y);
+        FOR_EACH_SOURCE (source, swap)
+            source->flags &= OPERAND_UNDEF;
+        for (unsigned i = 0; i < overwrite->extra_count; i++)
+            if (!is_physical(overwrite->extra[i]) ||
+                phys_state(overwrite->extra[i].phys) != STATE_EXEC)
+                draft_add_extra(rw, swap, overwrite->extra[i]);
+        rewrite_insert_before(rw, overwrite, swap);
+    }
+    rewrite_erase(rw, overwrite);
+}
+
+/* Erases a move, and leaves what it marked as defined to an IMPLICIT_DEF. */
+static void erase_move(Rewrite *rw, const Inst *move)
+{
+    for (unsigned i = 0; i < move->extra_count; i++)
+        if (is_def(move->extra[i]))
+            rewrite_insert_before(
+                rw, move, draft_generic(rw, IMPLICIT_DEF, as_result(move->extra[i]), NULL, 0));
+    rewrite_erase(rw, move);
+}
+
+/* The old x now lives until the swap. An implicit operand that only ends its life is dropped. */
+static void keep_alive(Rewrite *rw, const Inst *inst, Operand x)
+{
+    for (unsigned i = operand_count(inst); i-- > 0;) {
+        if (!(inst->dst[i].flags & OPERAND_KILLED) || !overlap(inst->dst[i], x))
+            continue;
+        Inst *draft = rewrite_edit(rw, inst);
+        Operand *operand = &draft->dst[i];
+        operand->flags &= (uint8_t)~OPERAND_KILLED;
+        if (is_vgpr_move(inst) && operand >= draft->extra) {
+            const Operand *last = &draft->extra[--draft->extra_count];
+            memmove(operand, operand + 1, (size_t)(last - operand) * sizeof(Operand));
+        }
+    }
+}
+
+/* The old y is gone sooner than it was. */
+static void stop_watching(Rewrite *rw, const Inst *inst, Operand y)
+{
+    for (unsigned i = 0; has_trait(inst, TRAIT_DEBUG) && i < inst->src_count; i++)
+        if (overlap(inst->src[i], y))
+            rewrite_edit(rw, inst)->src[i] = physical_register(PHYS_NONE);
+}
+
+static bool stage_exchange(Rewrite *rw, const Exchange *exchange)
+{
+    const Inst *inst = exchange->save;
+    for (; inst != exchange->overwrite; inst = inst->next)
+        keep_alive(rw, inst, exchange->x);
+    for (; inst != exchange->restore; inst = inst->next)
+        stop_watching(rw, inst, exchange->y);
+    stage_swaps(rw, exchange);
+    erase_move(rw, exchange->restore);
+
+    /* A def that is flagged undef also starts the life of the register's other parts. */
+    Operand t = exchange->t;
+    if (is_virtual(t) && t.reg->use_count == 1 && !(t.flags & OPERAND_UNDEF))
+        erase_move(rw, exchange->save);
+    return true;
+}
+
+/* ---- Rules ---- */
+
+static bool swap_with(Rewrite *rw, const Inst *save, Leeway leeway)
+{
+    Exchange exchange;
+    if (!match_exchange(save, &exchange) || leeway_for(&exchange) != leeway)
+        return false;
+    if (leeway != LEEWAY_MARKS && has_marks(exchange.restore))
+        return refuse(rw, exchange.restore, "the last move also defines a wider register");
+    if (exchange.restore->src[0].flags & OPERAND_UNDEF)
+        return refuse(rw, exchange.restore, "the last move reads an undefined value");
+    if (operand_halves(exchange.x) > 2 && !inst_is_move(exchange.overwrite))
+        return refuse(rw, exchange.overwrite, "implicit operands cannot be shared among swaps");
+    return require_undisturbed(rw, &exchange) && stage_exchange(rw, &exchange);
+}
+
+static bool swap_registers(Rewrite *rw, const Inst *save)
+{
+    return swap_with(rw, save, LEEWAY_NONE);
+}
+
+/* The swap stands where x changed, so each read of x sees what it saw before. */
+static bool swap_among_reads(Rewrite *rw, const Inst *save)
+{
+    return swap_with(rw, save, LEEWAY_READS_OF_X);
+}
+
+/* An IMPLICIT_DEF emits nothing, so the registers keep what the swap put there. */
+static bool swap_under_marks(Rewrite *rw, const Inst *save)
+{
+    return swap_with(rw, save, LEEWAY_MARKS);
+}
+
+#define VGPR_MOVES OPS(COPY, V_MOV_B32, V_MOV_B16)
+
+static const Rule rules[] = {
+    {"swap-registers", "three moves through a temporary become V_SWAP", .at_inst = swap_registers,
+     .ops = VGPR_MOVES},
+    {"swap-among-reads", "the same, where the first register is read between the moves",
+     .at_inst = swap_among_reads, .ops = VGPR_MOVES, .scope = RULE_NOT_IN_LLC},
+    {"swap-under-marks", "the same, where the last move has an implicit def",
+     .at_inst = swap_under_marks, .ops = VGPR_MOVES, .scope = RULE_LLC_HABIT},
+};
+
+const RuleSet shrink_swap_rules = RULE_SET(rules);
