@@ -1,6 +1,7 @@
 #include "passes/passes.h"
 
-const Pass *const all_passes[] = {&fold_pass,    &flatten_pass,         &combine_pass,
+const Pass *const all_passes[] = {&sdwa_pass,    &shrink_pass,          &dead_pass,
+                                  &fold_pass,    &flatten_pass,         &combine_pass,
                                   &tuples_pass,  &share_values_pass,    &order_pass,
                                   &shorten_pass, &share_constants_pass, NULL};
 

@@ -1,0 +1,171 @@
+/* Result selections: a left shift goes into its producer, and an OR of two placed results becomes a
+ * write that preserves the other. */
+#include "passes/sdwa/sdwa.h"
+
+/* ---- Placing ---- */
+
+/* The result selection of `producer`, and then a placement, as one selection on the draft. */
+static bool select_in_result(Rewrite *rw, const Inst *producer, Bytes placed, Inst *draft)
+{
+    if (producer->unused == UNUSED_PRESERVE)
+        return refuse(rw, producer, "%s preserves other bytes, which would not be shifted",
+                      mention(rw, producer));
+    Choice choice = {producer->dst[0].sel, producer->unused == UNUSED_SEXT};
+    if (!choose_write(bytes_then(bytes_written(choice), placed), &choice))
+        return refuse(rw, producer, "no selection gives the result of %s, shifted",
+                      mention(rw, producer));
+    draft->dst[0].sel = (uint8_t)choice.sel;
+    draft->unused = choice.is_signed ? UNUSED_SEXT : UNUSED_PAD;
+    return true;
+}
+
+/* A register that is now defined in an earlier block may have to outlast a loop around its uses. */
+static void clear_kills(Rewrite *rw, const Reg *reg)
+{
+    FOR_EACH_USE (use, reg)
+        if (use->operand->flags & OPERAND_KILLED)
+            rewrite_edit(rw, use->user)->dst[use->operand - use->user->dst].flags &=
+                (uint8_t)~OPERAND_KILLED;
+}
+
+/* t = op a, b; r = t << 16  ==>  r:WORD_1 = op_sdwa a, b */
+static bool place_by(Rewrite *rw, const Inst *shift, Route route)
+{
+    ByteMove placement;
+    const Inst *producer = def_of(shift->src[1]);
+    if (!producer || route_of(producer) != route || !match_placement(shift, &placement))
+        return false;
+    if (!require_sdwa(rw))
+        return false;
+    if (!has_sdwa_form(rw, producer) || signature_of(producer)->dst[0] == TYPE_MASK ||
+        !same_value(producer->dst[0], placement.from))
+        return refuse(rw, producer, "%s comes from %s, which cannot select where its result goes",
+                      name_of(rw, placement.from), mention(rw, producer));
+    if (!require_sole_user(rw, placement.from.reg, shift) ||
+        !require_no_stalemate(rw, producer, shift))
+        return false;
+
+    Inst *draft = edit_as_sdwa(rw, producer);
+    if (!draft)
+        return false;
+    draft->dst[0] = shift->dst[0];
+    if (producer->block != shift->block)
+        clear_kills(rw, shift->dst[0].reg);
+    return select_in_result(rw, producer, placement.bytes, draft) &&
+           move_scalar_sources(rw, producer) && rewrite_erase(rw, shift);
+}
+
+static bool place_in_producer(Rewrite *rw, const Inst *shift)
+{
+    return place_by(rw, shift, ROUTE_DIRECT);
+}
+
+static bool place_in_select(Rewrite *rw, const Inst *shift)
+{
+    return place_by(rw, shift, ROUTE_SELECT);
+}
+
+static bool place_in_carry(Rewrite *rw, const Inst *shift)
+{
+    return place_by(rw, shift, ROUTE_CARRY);
+}
+
+static bool place_in_idle_carry(Rewrite *rw, const Inst *shift)
+{
+    return place_by(rw, shift, ROUTE_IDLE_CARRY);
+}
+
+/* t = x & 0xff; r = t << 16  ==>  r:BYTE_2 = mov_sdwa x:BYTE_0 */
+static bool move_field(Rewrite *rw, const Inst *extract)
+{
+    ByteMove from, to;
+    const Inst *shift = def_of(extract->dst[0]) ? reg_sole_user(extract->dst[0].reg) : NULL;
+    if (!shift || !match_placement(shift, &to) || def_of(to.from) != extract ||
+        to.from.sub.halves || !match_extract(rw, extract, &from))
+        return false;
+    if (!require_sdwa(rw) || !require_readable_at(rw, extract, from.from, shift))
+        return false;
+
+    /* No placement keeps more than the low half, so a selection that gives that much will do. */
+    Choice read, written;
+    if (!choose_read(from.bytes, LOW_HALF_BYTES, &read) || !choose_write(to.bytes, &written))
+        return false;
+    Inst *move = DRAFT(rw, V_MOV_B32, from.from);
+    draft_set_form(rw, move, V_MOV_B32, ENCODING_SDWA);
+    move->src[0].sel = (uint8_t)read.sel;
+    move->src[0].modifiers = read.is_signed ? MODIFIER_SEXT : 0;
+    move->dst[0].sel = (uint8_t)written.sel;
+    return rewrite_replace(rw, shift, move);
+}
+
+/* ---- Preserving ---- */
+
+/* The SDWA instruction that writes part of the register that a source reads whole, or NULL. */
+static const Inst *match_placed(Operand source)
+{
+    const Inst *def = def_of(source);
+    return def && def->form.encoding == ENCODING_SDWA && def->dst[0].sel != SEL_DWORD &&
+                   same_value(def->dst[0], source)
+               ? def
+               : NULL;
+}
+
+static bool require_padded(Rewrite *rw, const Inst *inst)
+{
+    return inst->unused == UNUSED_PAD ||
+           refuse(rw, inst, "%s does not pad its result with zeros", mention(rw, inst));
+}
+
+/* That `inst` would compute the same at `place`, and is wanted nowhere else. */
+static bool require_movable(Rewrite *rw, const Inst *inst, const Inst *place)
+{
+    if (!require_sole_user(rw, inst->dst[0].reg, place))
+        return false;
+    if (inst->extra_count || ((inst->reads | inst->writes) & STATE_VCC))
+        return refuse(rw, inst, "%s has implicit operands, which fix it in place",
+                      mention(rw, inst));
+    FOR_EACH_SOURCE (source, inst)
+        if (!require_readable_at(rw, inst, *source, place))
+            return false;
+    return !(inst->reads & STATE_MODE) || require_same_mode(rw, inst, place);
+}
+
+/* p:WORD_1 = op_sdwa a, b; q:WORD_0 = ...; r = p | q  ==>  r:WORD_1 = op_sdwa a, b, preserving q */
+static bool or_to_preserve(Rewrite *rw, const Inst *inst)
+{
+    const Inst *moved = match_placed(inst->src[0]), *kept = match_placed(inst->src[1]);
+    if (!moved || !kept || !inst_is_plain(inst))
+        return false;
+    if (selection_bytes(moved->dst[0].sel) & selection_bytes(kept->dst[0].sel))
+        return refuse(rw, kept, "the fields of %s and %s overlap", name_of(rw, inst->src[0]),
+                      name_of(rw, inst->src[1]));
+    if (!require_padded(rw, moved) || !require_padded(rw, kept) ||
+        !require_movable(rw, moved, inst))
+        return false;
+
+    Inst *draft = draft_copy(rw, moved);
+    draft->dst[0] = inst->dst[0];
+    draft->dst[0].sel = moved->dst[0].sel;
+    draft->unused = UNUSED_PRESERVE;
+    Operand preserved = value_of(inst->src[1]);
+    preserved.tied_def = 1;
+    draft_add_extra(rw, draft, preserved);
+    return rewrite_erase(rw, moved) && rewrite_replace(rw, inst, draft);
+}
+
+static const Rule rules[] = {
+    {"move-field", "an extract that is only shifted up again becomes one SDWA move",
+     .at_inst = move_field, .ops = EXTRACTS, .scope = RULE_NOT_IN_LLC},
+    {"place-in-producer", "a left shift by whole bytes becomes a result selection in its producer",
+     .at_inst = place_in_producer, .ops = PLACEMENTS},
+    {"place-in-select", "the same, in a select whose condition moves to VCC",
+     .at_inst = place_in_select, .ops = PLACEMENTS, .llc_horizon = LLC_SELECT_HORIZON},
+    {"place-in-carry", "the same, in an add or subtract whose carry moves to VCC",
+     .at_inst = place_in_carry, .ops = PLACEMENTS, .llc_horizon = LLC_CARRY_HORIZON},
+    {"place-in-idle-carry", "the same, in an add or subtract whose carry is not used",
+     .at_inst = place_in_idle_carry, .ops = PLACEMENTS, .scope = RULE_NOT_IN_LLC},
+    {"or-to-preserve", "an OR of two placed results becomes one that preserves the other",
+     .at_inst = or_to_preserve, .ops = OPS(V_OR_B32)},
+};
+
+const RuleSet sdwa_result_rules = RULE_SET(rules);
