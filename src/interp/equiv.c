@@ -1,16 +1,17 @@
-/* Chooses the runs, weighs their outcomes, and puts a difference into words. */
+/* Chooses the runs and weighs their outcomes. */
 #include "interp/equiv.h"
 
-#include "interp/run.h"
+#include "interp/witness.h"
 
 enum {
     /* Every function gets this many runs, and a short one more, until it has taken these steps. */
     USUAL_RUNS = 11,
-    FEWEST_STEPS = 300,
-    /* Then come runs in search of blocks that too few runs have reached, until this many in a row
-     * have found none, or the search has taken its steps for each instruction and usual run. */
+    FEWEST_STEPS = 2000,
+    MOST_USUAL_RUNS = 60,
+    /* Then comes a search for the blocks that have had too few visits. For each usual run, it may
+     * make so many fruitless runs in a row, and take so many steps for each instruction. */
     ENOUGH_VISITS = 4,
-    BARREN_RUNS = 60,
+    BARREN_RUNS = 6,
     SEARCH_STEPS = 6,
     /* One run is cut short after this many steps. The second function may take some times more. */
     RUN_STEPS = 1000,
@@ -39,66 +40,6 @@ typedef struct Check {
     const char *doubt; /* why the latest run that proved nothing did not */
     bool after_is_endless;
 } Check;
-
-/* Reports */
-
-static Text format_bits(Arena *arena, Bits bits, unsigned width)
-{
-    Buffer out = {.arena = arena};
-    int digits = (int)width / 4;
-    buffer_format(&out, "0x%0*llx", digits, (unsigned long long)(bits.value & low_mask(width)));
-    if (bits.undefined & low_mask(width))
-        buffer_format(&out, " (undefined bits 0x%0*llx)", digits,
-                      (unsigned long long)(bits.undefined & low_mask(width)));
-    return buffer_text(&out);
-}
-
-static Text describe_aspect(Arena *arena, const Difference *difference)
-{
-    if (difference->aspect == ASPECT_EXEC)
-        return TEXT("different lanes are active");
-    if (difference->aspect == ASPECT_ACTION)
-        return TEXT("they go on to different instructions");
-    Buffer out = {.arena = arena};
-    if (difference->first_bit)
-        buffer_format(&out, "the part from bit %u of ", difference->first_bit);
-    buffer_format(&out, "operand %td differs in lane %u",
-                  difference->operand - difference->insts[0]->dst, difference->lane);
-    return buffer_text(&out);
-}
-
-static Witness witness(Arena *arena, const Difference *difference, unsigned side)
-{
-    const Inst *inst = difference->insts[side];
-    if (difference->aspect != ASPECT_ACTION)
-        return (Witness){inst, format_bits(arena, difference->values[side], difference->bit_count)};
-    return (Witness){inst, inst ? opaque_name(inst) : TEXT("the end of the function")};
-}
-
-static Comparison report_difference(const Check *check)
-{
-    const Difference *difference = &check->trace.difference;
-    unsigned lane = difference->aspect == ASPECT_ARGUMENT ? difference->lane
-                                                          : trailing_zeros(check->inputs.exec);
-    Buffer inputs = {.arena = check->arena};
-    machine_describe_inputs(&check->before.machine, lane, &inputs);
-    return (Comparison){
-        .verdict = VERDICT_DIFFERENT,
-        .reason = describe_aspect(check->arena, difference),
-        .before = witness(check->arena, difference, 0),
-        .after = witness(check->arena, difference, 1),
-        .inputs = buffer_text(&inputs),
-    };
-}
-
-static const bool *list_executed(const Check *check, const Function *after)
-{
-    bool *executed = ARENA_ARRAY(check->arena, bool, after->inst_ids);
-    FOR_EACH_BLOCK (block, after)
-        FOR_EACH_INST (inst, block)
-            executed[inst->id] = check->of_after.blocks[block->index].visits;
-    return executed;
-}
 
 /* One run */
 
@@ -134,14 +75,14 @@ static void record(Check *check, bool trusts_flags)
 {
     trace_clear(&check->trace);
     check->before.machine.trusts_flags = trusts_flags;
-    runner_run(&check->before, step_limit(check));
+    runner_run(&check->before, (Limits){step_limit(check), UINT32_MAX});
 }
 
 /* False if the second function parts from the recording. */
 static bool replay(Check *check)
 {
     uint64_t limit = step_limit(check) + check->after.machine.function->inst_ids;
-    runner_run(&check->after, SECOND_FUNCTION_SLACK * limit);
+    runner_run(&check->after, (Limits){SECOND_FUNCTION_SLACK * limit, UINT32_MAX});
     return !check->trace.difference.aspect;
 }
 
@@ -159,9 +100,9 @@ static bool compare_run(Check *check)
     }
     if (!agrees) {
         check->doubt = "it branches on undefined bits";
-        return trace->next >= trace->trusted;
+        return trace->difference.last_candidate >= trace->trusted;
     }
-    if (trace->is_complete && check->after.ending == ENDING_OUT_OF_STEPS) {
+    if (trace->is_complete && check->after.ending == ENDING_CUT_SHORT) {
         check->after_is_endless |= trace->trusted == UINT32_MAX;
         return true;
     }
@@ -202,10 +143,10 @@ static bool record_next_run(Check *check)
     return count_visits(&check->of_before, &check->before, ++check->runs);
 }
 
-/* This and the next are false if a run shows a difference. */
+/* The try_ functions are false if a run shows a difference. */
 static bool try_usual_runs(Check *check, unsigned runs, uint64_t steps)
 {
-    while (check->runs < runs || (check->steps < steps && check->runs < BARREN_RUNS)) {
+    while (check->runs < runs || (check->steps < steps && check->runs < MOST_USUAL_RUNS)) {
         choose_inputs(check);
         record_next_run(check);
         if (!compare_run(check))
@@ -214,48 +155,68 @@ static bool try_usual_runs(Check *check, unsigned runs, uint64_t steps)
     return true;
 }
 
-/* A run is made again for as long as it asks for more nudges. The next is new, or else a variation
- * on the last that was of use. Only those of use are compared. */
-static bool search(Check *check, unsigned effort)
+typedef struct Search {
+    Steering steering;
+    bool is_stuck;   /* the last nudges made no difference */
+    Inputs best;     /* of a recent run that was of use, and went far */
+    uint32_t length; /* of the last run that was of use, in blocks */
+} Search;
+
+/* A run is made again for as long as it asks for more nudges. Then comes a new one, or a variation
+ * on the best. */
+static void choose_search_inputs(Check *check, const Search *search)
+{
+    bool may_go_on = !search->is_stuck || check->runs % 2;
+    if (may_go_on && search->steering.wanted.count > check->inputs.nudges.count) {
+        check->inputs.nudges = search->steering.wanted;
+    } else if (check->runs % 3 == 0) {
+        check->inputs = search->best;
+        inputs_vary(&check->inputs, check->runs);
+    } else {
+        choose_inputs(check);
+    }
+}
+
+static bool record_search_run(Check *check, Search *search)
+{
+    uint64_t earlier_steps = check->before.steps;
+    choose_search_inputs(check, search);
+    check->before.steering = &search->steering;
+    bool is_useful = record_next_run(check);
+    check->before.steering = NULL;
+
+    search->is_stuck = !is_useful && check->before.steps == earlier_steps;
+    if (is_useful) {
+        if (2 * check->before.confirmed >= search->length)
+            search->best = check->inputs;
+        search->length = check->before.confirmed;
+    }
+    return is_useful;
+}
+
+/* Only the runs that are of use are compared. */
+static bool try_search_runs(Check *check, unsigned usual_runs)
 {
     const Function *function = check->before.machine.function;
-    uint64_t last_step = check->steps + (uint64_t)effort * SEARCH_STEPS * function->inst_ids;
-    Steering steering = steering_for(check->arena, function);
-    Inputs useful = check->inputs;
-    uint32_t useful_length = 0;
-    bool is_moving = false;
-    for (unsigned barren = 0; check->of_before.wanting && check->steps < last_step &&
-                              barren < effort * BARREN_RUNS / USUAL_RUNS;
-         barren++) {
-        uint64_t last_length = check->before.steps;
-        if (is_moving && steering.wanted.count > check->inputs.nudges.count) {
-            check->inputs.nudges = steering.wanted;
-        } else if (check->runs % 3 == 0) {
-            check->inputs = useful;
-            inputs_vary(&check->inputs, check->runs);
-        } else {
-            choose_inputs(check);
-        }
-        check->before.steering = &steering;
-        bool is_useful = record_next_run(check);
-        check->before.steering = NULL;
-        is_moving = is_useful || check->before.steps != last_length || check->runs % 2;
-        if (!is_useful)
+    uint64_t last_step = check->steps + (uint64_t)usual_runs * SEARCH_STEPS * function->inst_ids;
+    uint64_t most_barren = (uint64_t)usual_runs * BARREN_RUNS;
+    Search search = {.steering = steering_for(check->arena, function), .best = check->inputs};
+    for (uint64_t barren = 0;
+         check->of_before.wanting && check->steps < last_step && barren < most_barren; barren++) {
+        if (!record_search_run(check, &search))
             continue;
         if (!compare_run(check))
             return false;
         barren = 0;
-        if (2 * check->before.confirmed >= useful_length)
-            useful = check->inputs;
-        useful_length = check->before.confirmed;
     }
     return true;
 }
 
 static bool try_runs(Check *check, unsigned runs)
 {
-    return runs ? try_usual_runs(check, runs, 0) && search(check, runs)
-                : try_usual_runs(check, USUAL_RUNS, FEWEST_STEPS) && search(check, USUAL_RUNS);
+    unsigned usual_runs = runs ? runs : USUAL_RUNS;
+    return try_usual_runs(check, usual_runs, runs ? 0 : FEWEST_STEPS) &&
+           try_search_runs(check, usual_runs);
 }
 
 /* Why a function cannot be run at all, or NULL. */
@@ -274,6 +235,15 @@ static const char *find_doubt(const Check *check)
     if (check->after_is_endless)
         return "the second function was still running long after the first had ended";
     return check->has_agreed ? NULL : check->doubt;
+}
+
+static const bool *list_executed(const Check *check, const Function *after)
+{
+    bool *executed = ARENA_ARRAY(check->arena, bool, after->inst_ids);
+    FOR_EACH_BLOCK (block, after)
+        FOR_EACH_INST (inst, block)
+            executed[inst->id] = check->of_after.blocks[block->index].visits;
+    return executed;
 }
 
 Comparison equiv_compare(Arena *arena, const Function *before, const Function *after,
@@ -300,7 +270,7 @@ Comparison equiv_compare(Arena *arena, const Function *before, const Function *a
         if (try_runs(&check, options.runs))
             doubt = find_doubt(&check);
         else
-            comparison = report_difference(&check);
+            comparison = witness_difference(&check.before);
     }
     if (doubt)
         comparison = (Comparison){.verdict = VERDICT_NOT_JUDGED, .reason = text_of(doubt)};

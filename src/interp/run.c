@@ -176,6 +176,10 @@ static bool run_opaque(Runner *runner, const Inst *inst)
     Machine *machine = &runner->machine;
     const Opaque *opaque = opaque_of(runner, inst);
     bool is_recorded = runner->is_recording && opaque->role != ROLE_PURE;
+    if (is_recorded && runner->trace->events.count == runner->limits.events) {
+        runner->ending = ENDING_CUT_SHORT;
+        return false;
+    }
     Samples *samples = is_recorded ? &runner->trace->recorded : &runner->scratch;
     runner->scratch.arguments.count = runner->scratch.bits.count = 0;
 
@@ -295,12 +299,13 @@ static void end_run(Runner *runner)
     }
 }
 
-Ending runner_run(Runner *runner, uint64_t step_limit)
+void runner_run(Runner *runner, Limits limits)
 {
     Machine *machine = &runner->machine;
     machine_reset(machine);
     if (runner->steering)
         steering_start_run(runner->steering, machine->inputs);
+    runner->limits = limits;
     runner->ending = ENDING_NONE;
     runner->steps = runner->effects = runner->path.count = runner->confirmed = 0;
 
@@ -313,12 +318,11 @@ Ending runner_run(Runner *runner, uint64_t step_limit)
         if (machine->exec_was_undefined)
             distrust(runner);
         block = visit.jump;
-        if (block && !runner->ending && runner->steps > step_limit)
-            runner->ending = ENDING_OUT_OF_STEPS;
+        if (block && !runner->ending && runner->steps > limits.steps)
+            runner->ending = ENDING_CUT_SHORT;
         else if (block)
             leave_block(machine, visit);
     }
     if (!runner->ending)
         end_run(runner);
-    return runner->ending;
 }

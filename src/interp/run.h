@@ -8,9 +8,15 @@
 typedef enum Ending {
     ENDING_NONE,
     ENDING_RETURNED,
-    ENDING_OUT_OF_STEPS,
+    ENDING_CUT_SHORT,
     ENDING_LEFT_TRACE /* it did something that the trace does not have */
 } Ending;
+
+/* When a run is cut short. Steps are instructions, and are looked at only between blocks. */
+typedef struct Limits {
+    uint64_t steps;
+    uint32_t events; /* that may be recorded */
+} Limits;
 
 /* What is kept of one function from run to run, and the state of the latest. */
 typedef struct Runner {
@@ -21,6 +27,7 @@ typedef struct Runner {
     Samples scratch;
     Steering *steering; /* or NULL */
 
+    Limits limits;
     Ending ending;
     uint64_t steps;
     uint32_t effects;
@@ -30,6 +37,6 @@ typedef struct Runner {
 
 Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, Trace *trace);
 
-Ending runner_run(Runner *runner, uint64_t step_limit);
+void runner_run(Runner *runner, Limits limits);
 
 #endif

@@ -83,6 +83,7 @@ static bool matches(Trace *trace, uint32_t index, Sighting second)
 {
     const Event *event = index < trace->events.count ? &trace->events.items[index] : NULL;
     trace->difference = compare_events((Sighting){&trace->recorded, event}, second);
+    trace->difference.last_candidate = index;
     trace->difference.insts[0] = event ? event->inst : NULL;
     trace->difference.insts[1] = second.event ? second.event->inst : NULL;
     return !trace->difference.aspect;
@@ -151,10 +152,13 @@ static bool replay_load(Trace *trace, Sighting second)
     }
     if (second.event->is_invariant && matches_outside(trace, start, end, second))
         return true;
-    if (is_unknown(trace, second.event->is_invariant ? trace->events.count : end))
-        return false;
-    trace->next = likeliest_load(trace, end, second.event);
-    return matches(trace, trace->next, second);
+    uint32_t last_candidate = second.event->is_invariant ? trace->events.count : end;
+    if (!is_unknown(trace, last_candidate)) {
+        trace->next = likeliest_load(trace, end, second.event);
+        matches(trace, trace->next, second);
+        trace->difference.last_candidate = last_candidate;
+    }
+    return false;
 }
 
 bool trace_replay(Trace *trace, const Samples *samples, const Event *event)

@@ -33,8 +33,9 @@ typedef enum Aspect { ASPECT_NONE, ASPECT_ACTION, ASPECT_EXEC, ASPECT_ARGUMENT }
 /* Where two runs part. */
 typedef struct Difference {
     Aspect aspect;
-    const Inst *insts[2];   /* NULL for a run that does nothing of the kind */
-    const Operand *operand; /* the first's */
+    const Inst *insts[2];    /* NULL for a run that does nothing of the kind */
+    const Operand *operand;  /* the first's */
+    uint32_t last_candidate; /* the last recorded event that might have matched */
     unsigned lane, first_bit, bit_count;
     Bits values[2];
 } Difference;
