@@ -5,9 +5,20 @@ const Pass *const all_passes[] = {&sdwa_pass,    &shrink_pass,          &dead_pa
                                   &tuples_pass,  &share_values_pass,    &order_pass,
                                   &shorten_pass, &share_constants_pass, NULL};
 
-const Pass *const default_pipeline[] = {
-    &flatten_pass, &tuples_pass,  &share_values_pass,    &combine_pass, &fold_pass,
-    &order_pass,   &shorten_pass, &share_constants_pass, NULL};
+/* Sharing comes before combining, which must see how many users a value really has. Constants are
+ * shared last, once folding and shrinking have shown which of them still need a register. */
+const Pass *const default_pipeline[] = {&flatten_pass,
+                                        &tuples_pass,
+                                        &share_values_pass,
+                                        &combine_pass,
+                                        &sdwa_pass,
+                                        &fold_pass,
+                                        &dead_pass,
+                                        &order_pass,
+                                        &shorten_pass,
+                                        &shrink_pass,
+                                        &share_constants_pass,
+                                        NULL};
 
 const Pass *pass_find(Text name)
 {
