@@ -3,7 +3,7 @@
 #include "analysis/formula.h"
 #include "base/bits.h"
 
-enum { MAX_DEPTH = 3 };
+enum { MAX_DEPTH = 1 };
 
 /* Known bits would find more constants, but they may rest on the very bits that are in question. */
 static bool is_written_constant(Operand source, uint32_t *value)

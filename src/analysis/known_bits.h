@@ -24,12 +24,6 @@ static inline bool known_is_constant(Known known)
     return (known.zeros | known.ones) == UINT32_MAX;
 }
 
-/* Whether no bit can be set in both, so that OR, XOR and addition agree. */
-static inline bool known_disjoint(Known a, Known b)
-{
-    return (a.zeros | b.zeros) == UINT32_MAX;
-}
-
 /* The facts about one 32-bit step. */
 Known known_step(Step step, Known a, Known b);
 

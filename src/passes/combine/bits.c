@@ -124,9 +124,8 @@ static bool multiply_24_bits(Rewrite *rw, const Inst *inst)
 static const Rule rules[] = {
     {"drop-needless-operation", "Remove a mask, bound or sum that changes no bit that matters",
      .at_inst = drop_needless_operation,
-     .ops = OPS(V_AND_B32, V_OR_B32, V_XOR_B32, V_ADD_U32, V_ADD_CO_U32, V_SUB_U32, V_MIN_U32,
-                V_MAX_U32, V_MIN_I32, V_MAX_I32, V_AND_B16, V_OR_B16, V_MIN_U16, S_AND_B32,
-                S_OR_B32, S_ADD_I32)},
+     .ops = OPS(V_AND_B32, V_OR_B32, V_MIN_U32, V_MAX_U32, V_MIN_I32, V_MAX_I32, V_AND_B16,
+                V_OR_B16, V_MIN_U16, S_AND_B32)},
     {"drop-sign-extension", "Remove a sign extension that changes no bit that matters",
      .at_inst = drop_sign_extension,
      .ops = OPS(V_BFE_I32, S_BFE_I32, S_SEXT_I32_I8, S_SEXT_I32_I16)},

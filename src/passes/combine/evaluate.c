@@ -26,7 +26,7 @@ bool evaluate(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES]
 
     Computation computation = {.target = rw->target,
                                .mode = rw->function->mode,
-                               .op = op_of(inst),
+                               .form = inst->form,
                                .omod = inst->omod,
                                .clamp = inst->clamp};
     Bits bits[MAX_SOURCES] = {{0}};

@@ -3,19 +3,17 @@
 #include "passes/combine/mosaic.h"
 #include "passes/combine/topics.h"
 
-static bool take_apart(Rewrite *rw, const Inst *inst, Reach reach, Demand *demand, Mosaic *mosaic)
+static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Demand *demand,
+                       Mosaic *mosaic)
 {
     bool has_inner = false;
-    FOR_EACH_SOURCE (source, inst) {
-        const Inst *def = def_of(*source);
-        has_inner |=
-            def && (reach == REACH_SHARED || source->reg->use_count == 1) && moves_bits(def);
-    }
+    FOR_EACH_SOURCE (source, inst)
+        has_inner |= def_of(*source) && moves_bits(def_of(*source));
     if (!has_inner || !def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 ||
         !is_vgpr(inst->dst[0]) || !has_one_result(inst))
         return false;
     demanded_bits_of(inst->dst[0].reg, demand);
-    return mosaic_of_anchor(rw, demand->bits, reach, mosaic) && mosaic->depth;
+    return mosaic_of_anchor(rw, demand->bits, most_tiles, mosaic) && mosaic->count && mosaic->depth;
 }
 
 static bool replace_within_demand(Rewrite *rw, Inst *draft, const Demand *demand)
@@ -89,6 +87,22 @@ static Inst *draft_extract(Rewrite *rw, const Tile *tile)
     return draft_selected(rw, tile);
 }
 
+static bool replace_with_tile(Rewrite *rw, const Tile *tile, const Demand *demand)
+{
+    Term term;
+    if (!as_term(rw, tile, &term)) {
+        Inst *extract = draft_extract(rw, tile);
+        if (!extract)
+            return refuse(rw, NULL, "no one instruction gives bits %#x of %s, rotated by %u",
+                          tile->mask, name_of(rw, tile->source), tile->rotation);
+        return replace_within_demand(rw, extract, demand);
+    }
+    if (!term.step)
+        return replace_with_value(rw, rw->anchor, term.a) && release_undemanded(rw, demand);
+    rewrite_replace(rw, rw->anchor, draft_step(rw, term.step, term.a, term.b));
+    return require_no_loss(rw) && release_undemanded(rw, demand);
+}
+
 /* (x << 8) >> 24  ==>  bfe x, 16, 8
  * (x >> 8) & 0xfc  ==>  and x:BYTE_1, 0xfc
  * and so for any shifts, masks and packing that leave one field of one register. */
@@ -96,27 +110,13 @@ static bool extract_field(Rewrite *rw, const Inst *inst)
 {
     Demand demand;
     Mosaic mosaic;
-    if (!take_apart(rw, inst, REACH_SHARED, &demand, &mosaic) || mosaic.count != 1 || mosaic.ones)
-        return false;
-    Term term;
-    const Tile *tile = &mosaic.tiles[0];
-    if (!as_term(rw, tile, &term)) {
-        Inst *extract = draft_extract(rw, tile);
-        if (!extract)
-            return refuse(rw, NULL, "no one instruction gives bits %#x of %s, rotated by %u",
-                          tile->mask, name_of(rw, tile->source), tile->rotation);
-        return replace_within_demand(rw, extract, &demand);
-    }
-    if (!term.step)
-        return replace_with_value(rw, inst, term.a) && release_undemanded(rw, &demand);
-    rewrite_replace(rw, inst, draft_step(rw, term.step, term.a, term.b));
-    return require_no_loss(rw) && release_undemanded(rw, &demand);
+    return take_apart(rw, inst, 1, &demand, &mosaic) && !mosaic.ones &&
+           replace_with_tile(rw, &mosaic.tiles[0], &demand);
 }
 
 /* ---- Several tiles ---- */
 
-/* x << 8 | y >> 24  ==>  alignbit x, y, 24
- * x & m | y & ~m  ==>  bfi m, x, y */
+/* ALIGNBIT or BFI, for two tiles that meet edge to edge. */
 static Inst *draft_splice(Rewrite *rw, const Mosaic *mosaic)
 {
     if (mosaic->count != 2 || mosaic->ones ||
@@ -157,36 +157,6 @@ static Inst *draft_term(Rewrite *rw, const Tile *tile, Term *term)
     return DRAFT(rw, V_ALIGNBIT_B32, x, x, immediate(tile->rotation));
 }
 
-/* Any shifts, masks and packing  ==>  one ALIGNBIT or BFI, or else the OR of the fields that are
- * left, each made directly from its register. */
-static bool merge_fields(Rewrite *rw, const Inst *inst)
-{
-    Demand demand;
-    Mosaic mosaic;
-    if (!take_apart(rw, inst, REACH_UNSHARED, &demand, &mosaic) || !mosaic.count)
-        return false;
-    Inst *draft = draft_splice(rw, &mosaic);
-    if (draft)
-        return replace_within_demand(rw, draft, &demand);
-
-    Chain chain = {.joint = STEP_OR, .count = mosaic.count};
-    Inst *first[MAX_TILES];
-    unsigned length = 0;
-    for (unsigned i = 0; i < mosaic.count; i++) {
-        first[i] = draft_term(rw, &mosaic.tiles[i], &chain.terms[i]);
-        length += first[i] != NULL;
-    }
-    if (mosaic.ones)
-        chain.terms[chain.count++] = (Term){.a = immediate32(mosaic.ones)};
-    unsigned joining = chain_length(rw, &chain);
-    if (!joining || length + joining > mosaic.depth)
-        return false;
-    for (unsigned i = 0; i < mosaic.count; i++)
-        if (first[i])
-            chain.terms[i].a = emit(rw, first[i]);
-    return replace_within_demand(rw, draft_chain(rw, &chain), &demand);
-}
-
 /* The selector's choice for one byte of the result, adding to `sources` if need be. -1 if the byte
  * is not a whole byte of one of two registers, or of a constant that PERM can make. */
 static int choose_byte(const Mosaic *mosaic, unsigned shift, Operand sources[2])
@@ -209,41 +179,76 @@ static int choose_byte(const Mosaic *mosaic, unsigned shift, Operand sources[2])
     return choice;
 }
 
-/* Any moves of whole bytes from two registers  ==>  perm y, x, selector */
-static bool permute_bytes(Rewrite *rw, const Inst *inst)
+static Inst *draft_permute(Rewrite *rw, const Mosaic *mosaic)
 {
-    Demand demand;
-    Mosaic mosaic;
-    if (!take_apart(rw, inst, REACH_SHARED, &demand, &mosaic) || !mosaic.count)
-        return false;
     Operand sources[2] = {{0}};
     uint32_t selector = 0;
     for (unsigned shift = 0; shift < 32; shift += 8) {
-        int choice = choose_byte(&mosaic, shift, sources);
+        int choice = choose_byte(mosaic, shift, sources);
         if (choice < 0)
-            return refuse(rw, NULL, "byte %u is not a whole byte of one of two registers",
-                          shift / 8);
+            return NULL;
         selector |= (uint32_t)choice << shift;
     }
     Operand high = sources[sources[1].kind != OPERAND_NONE];
-    return high.kind &&
-           replace_within_demand(rw, DRAFT(rw, V_PERM_B32, high, sources[0], immediate32(selector)),
-                                 &demand);
+    if (!high.kind || !form_exists(rw->target, form_for(rw->target, V_PERM_B32, ENCODING_E64)))
+        return NULL;
+    return DRAFT(rw, V_PERM_B32, high, sources[0], immediate32(selector));
 }
 
-#define JOINING_OPS V_OR_B32, V_OR3_B32, V_AND_OR_B32, V_LSHL_OR_B32, V_LSHL_ADD_U32, REG_SEQUENCE
-#define TRIMMING_OPS                                                                             \
-    V_AND_B32, V_LSHLREV_B32, V_LSHRREV_B32, V_ASHRREV_I32, V_BFE_U32, V_BFE_I32, V_LSHLREV_B16, \
-        V_LSHRREV_B16, V_PERM_B32
+/* The OR of the tiles, each made directly from its register. NULL if that takes over `most`
+ * instructions. */
+static Inst *draft_tile_by_tile(Rewrite *rw, const Mosaic *mosaic, unsigned most)
+{
+    Chain chain = {.joint = STEP_OR, .count = mosaic->count};
+    Inst *first[MAX_TILES];
+    unsigned length = 0;
+    for (unsigned i = 0; i < mosaic->count; i++) {
+        first[i] = draft_term(rw, &mosaic->tiles[i], &chain.terms[i]);
+        length += first[i] != NULL;
+    }
+    if (mosaic->ones)
+        chain.terms[chain.count++] = (Term){.a = immediate32(mosaic->ones)};
+    if (length + chain_length(rw, &chain) > most)
+        return NULL;
+    for (unsigned i = 0; i < mosaic->count; i++)
+        if (first[i])
+            chain.terms[i].a = emit(rw, first[i]);
+    return draft_chain(rw, &chain);
+}
+
+/* x << 8 | y >> 24  ==>  alignbit x, y, 24
+ * x & m | y & ~m  ==>  bfi m, x, y
+ * whole bytes of x and y  ==>  perm y, x, selector
+ * and otherwise the same fields, from fewer shifts and masks. */
+static bool merge_fields(Rewrite *rw, const Inst *inst)
+{
+    Demand demand;
+    Mosaic mosaic;
+    if (!take_apart(rw, inst, MAX_TILES, &demand, &mosaic))
+        return false;
+    if (mosaic.count == 1 && !mosaic.ones)
+        return replace_with_tile(rw, &mosaic.tiles[0], &demand);
+
+    /* Any one instruction is better than PERM, whose selector takes a literal or a move. */
+    Inst *draft = draft_splice(rw, &mosaic);
+    if (!draft)
+        draft = draft_tile_by_tile(rw, &mosaic, 1);
+    if (!draft)
+        draft = draft_permute(rw, &mosaic);
+    if (!draft)
+        draft = draft_tile_by_tile(rw, &mosaic, mosaic.depth);
+    return draft && replace_within_demand(rw, draft, &demand);
+}
 
 static const Rule rules[] = {
     {"extract-field",
      "Make one shift, mask, BFE or SDWA instruction of several that move one field",
-     .at_inst = extract_field, .ops = OPS(TRIMMING_OPS, JOINING_OPS)},
-    {"permute-bytes", "Make one V_PERM_B32 of instructions that move whole bytes",
-     .at_inst = permute_bytes, .ops = OPS(JOINING_OPS, V_PERM_B32)},
-    {"merge-fields", "Put fields together with ALIGNBIT, BFI or fewer shifts and masks",
-     .at_inst = merge_fields, .ops = OPS(TRIMMING_OPS, JOINING_OPS)},
+     .at_inst = extract_field,
+     .ops = OPS(V_AND_B32, V_LSHLREV_B32, V_LSHRREV_B32, V_ASHRREV_I32, V_BFE_U32, V_BFE_I32,
+                V_LSHLREV_B16, V_LSHRREV_B16)},
+    {"merge-fields", "Put fields together with ALIGNBIT, BFI, PERM, or fewer shifts and masks",
+     .at_inst = merge_fields,
+     .ops = OPS(V_OR_B32, V_OR3_B32, V_AND_OR_B32, V_LSHL_OR_B32, V_PERM_B32, REG_SEQUENCE)},
 };
 
 const RuleSet field_rules = RULE_SET(rules);

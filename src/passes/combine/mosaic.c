@@ -5,7 +5,7 @@ enum { MAX_LEVELS = 5, PERM_ZERO = 12 };
 
 typedef struct Gathering {
     Rewrite *rw;
-    Reach reach;
+    unsigned most_tiles;
     Mosaic *mosaic;
 } Gathering;
 
@@ -55,11 +55,6 @@ static bool gather_field(const Gathering *g, Operand source, Route route, unsign
     return gather(g, source, shifted_right(masked(route, field), offset));
 }
 
-static bool acts_as_or(Step step, Known a, Known b)
-{
-    return step == STEP_OR || ((step == STEP_ADD || step == STEP_XOR) && known_disjoint(a, b));
-}
-
 static bool gather_step(const Gathering *g, const Formula *formula, Route route)
 {
     Operand a = *formula->a, b = *formula->b;
@@ -77,10 +72,7 @@ static bool gather_step(const Gathering *g, const Formula *formula, Route route)
         return match_constant(b, &k) &&
                gather_field(g, a, route, k % width, width - k % width, formula->first == STEP_SAR);
     case STEP_OR:
-    case STEP_XOR:
-    case STEP_ADD:
-        return acts_as_or(formula->first, known_of(g->rw, a), known_of(g->rw, b)) &&
-               gather(g, a, route) && gather(g, b, route);
+        return gather(g, a, route) && gather(g, b, route);
     default:
         return false;
     }
@@ -96,13 +88,8 @@ static bool gather_formula(const Gathering *g, const Inst *inst, const Formula *
             return false;
         route = masked(route, 0xffff);
     }
-    if (formula->c) {
-        Known first =
-            known_step(formula->first, known_of(rw, *formula->a), known_of(rw, *formula->b));
-        if (!acts_as_or(formula->second, first, known_of(rw, *formula->c)) ||
-            !gather(g, *formula->c, route))
-            return false;
-    }
+    if (formula->c && (formula->second != STEP_OR || !gather(g, *formula->c, route)))
+        return false;
     return gather_step(g, formula, route);
 }
 
@@ -162,21 +149,18 @@ static bool gather_instruction(const Gathering *g, const Inst *inst, Route route
 
 bool moves_bits(const Inst *inst)
 {
-    Formula formula;
-    switch (op_of(inst)) {
-    case COPY:
+    static const bool movers[OP_COUNT] = {
+        [V_AND_B32] = true,     [V_OR_B32] = true,       [V_OR3_B32] = true,
+        [V_AND_OR_B32] = true,  [V_LSHL_OR_B32] = true,  [V_LSHLREV_B32] = true,
+        [V_LSHRREV_B32] = true, [V_ASHRREV_I32] = true,  [V_LSHL_B32] = true,
+        [V_LSHR_B32] = true,    [V_BFE_U32] = true,      [V_BFE_I32] = true,
+        [V_BFI_B32] = true,     [V_ALIGNBIT_B32] = true, [V_PERM_B32] = true,
+        [V_AND_B16] = true,     [V_OR_B16] = true,       [V_LSHLREV_B16] = true,
+        [V_LSHRREV_B16] = true,
+    };
+    if (op_of(inst) == COPY)
         return is_virtual(inst->src[0]);
-    case REG_SEQUENCE:
-        return operand_halves(inst->dst[0]) == 2;
-    case V_BFE_U32:
-    case V_BFE_I32:
-    case V_BFI_B32:
-    case V_ALIGNBIT_B32:
-    case V_PERM_B32:
-        return true;
-    default:
-        return has_trait(inst, TRAIT_VALU) && formula_of(inst, &formula);
-    }
+    return op_of(inst) == REG_SEQUENCE ? operand_halves(inst->dst[0]) == 2 : movers[op_of(inst)];
 }
 
 static bool sources_reach_anchor(Rewrite *rw, const Inst *inst)
@@ -194,22 +178,26 @@ static bool sources_reach_anchor(Rewrite *rw, const Inst *inst)
 static bool look_through(const Gathering *g, Operand source, Route route)
 {
     const Inst *def = def_of(source);
-    bool is_shared = source.reg->use_count > 1;
     if (source.sub.halves || route.level++ == MAX_LEVELS || !moves_bits(def) ||
-        (is_shared && g->reach == REACH_UNSHARED) || !is_virtual(def->dst[0]) ||
-        def->dst[0].reg != source.reg || !sources_reach_anchor(g->rw, def))
+        !is_virtual(def->dst[0]) || def->dst[0].reg != source.reg ||
+        !sources_reach_anchor(g->rw, def))
         return false;
 
+    /* An instruction that stays, for its other users, is worth passing only to reach one tile. */
+    Gathering inner = *g;
     Mosaic before = *g->mosaic;
+    if (source.reg->use_count > 1 && before.count < g->most_tiles)
+        inner.most_tiles = before.count + 1;
     g->mosaic->depth += op_of(def) != COPY;
-    if (gather_instruction(g, def, route) && (!is_shared || g->mosaic->count <= before.count + 1))
+    if (gather_instruction(&inner, def, route))
         return true;
     *g->mosaic = before;
     return false;
 }
 
-static bool add_tile(Mosaic *mosaic, Operand source, Route route, uint32_t zeros)
+static bool add_tile(const Gathering *g, Operand source, Route route, uint32_t zeros)
 {
+    Mosaic *mosaic = g->mosaic;
     if (operand_halves(source) != 2 || !(is_vgpr(source) || is_sgpr(source)))
         return false;
     for (Tile *tile = mosaic->tiles; tile < mosaic->tiles + mosaic->count; tile++) {
@@ -218,7 +206,7 @@ static bool add_tile(Mosaic *mosaic, Operand source, Route route, uint32_t zeros
             return true;
         }
     }
-    if (mosaic->count == MAX_TILES)
+    if (mosaic->count == g->most_tiles)
         return false;
     mosaic->tiles[mosaic->count++] =
         (Tile){source, route.rotation, route.mask, rotate_right(zeros, route.rotation)};
@@ -246,14 +234,14 @@ static bool gather(const Gathering *g, Operand source, Route route)
     }
     if (op_of(def_of(source)) == IMPLICIT_DEF)
         return true;
-    return look_through(g, source, route) ||
-           add_tile(g->mosaic, value_of(source), route, known.zeros);
+    return look_through(g, source, route) || add_tile(g, value_of(source), route, known.zeros);
 }
 
-bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, Reach reach, Mosaic *mosaic)
+bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, unsigned most_tiles, Mosaic *mosaic)
 {
     mosaic->ones = mosaic->count = mosaic->depth = 0;
-    if (!gather_instruction(&(Gathering){rw, reach, mosaic}, rw->anchor, (Route){.mask = demanded}))
+    if (!gather_instruction(&(Gathering){rw, most_tiles, mosaic}, rw->anchor,
+                            (Route){.mask = demanded}))
         return false;
     for (unsigned i = 0; i < mosaic->count; i++)
         mosaic->tiles[i].spare |= ~demanded | mosaic->ones;

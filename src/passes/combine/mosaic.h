@@ -25,16 +25,11 @@ typedef struct Mosaic {
     unsigned depth; /* how many instructions were looked through, besides the anchor */
 } Mosaic;
 
-typedef enum Reach {
-    REACH_UNSHARED, /* through instructions that would go */
-    REACH_SHARED,   /* and through others, where that adds no tile */
-} Reach;
-
 /* Whether it is of a kind that a mosaic may look through. */
 bool moves_bits(const Inst *inst);
 
 /* The demanded bits of the anchor's result. False if they have no such form. */
-bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, Reach reach, Mosaic *mosaic);
+bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, unsigned most_tiles, Mosaic *mosaic);
 
 /* Whether letting these bits of the rotated source through would give the tile. */
 static inline bool tile_fits(const Tile *tile, uint32_t bits)

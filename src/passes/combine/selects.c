@@ -96,7 +96,8 @@ static bool reuse_select(Rewrite *rw, const Inst *inst)
     Select select;
     Operand shifted, value[2];
     uint32_t bias[2], shift[2];
-    if (!as_select(inst, &select))
+    /* Where VOP3 takes no literal, the two constants would cost what the shifts save. */
+    if (!target_has(rw->target, FEATURE_VOP3_LITERAL) || !as_select(inst, &select))
         return false;
     for (unsigned i = 0; i < 2; i++)
         if (!match_step_by(rw, select.way[i], STEP_ADD, &shifted, &bias[i]) ||
@@ -139,24 +140,36 @@ static bool logic_on_flags(Rewrite *rw, const Inst *inst)
     return replace_if_cheaper(rw, inst, draft_select(rw, immediate(0), immediate32(left[1]), mask));
 }
 
-/* (c | d ? 0 : x) | (c ? y : 0)  ==>  c ? y : (d ? 0 : x)
- * which is what LLVM's own folding leaves of two selects in a row. */
+/* The other side of `mask`, if that is this logic on `part`. */
+static bool match_part(Rewrite *rw, Operand mask, Logic logic, Operand part, Operand *rest)
+{
+    Logic actual;
+    const Inst *def = match_logic(rw, mask, &actual);
+    if (!def || actual != logic)
+        return false;
+    bool is_second = equal_sources(def->src[1], part);
+    *rest = value_of(def->src[!is_second]);
+    return is_second || equal_sources(def->src[0], part);
+}
+
+/* (m ? 0 : x) | (c ? y : 0)  ==>  c ? y : (m ? 0 : x), when c is m & d
+ *                            ==>  c ? y : (d ? 0 : x), when m is c | d
+ * The OR is what LLVM's own folding leaves of two selects in a row. */
 static bool or_to_select(Rewrite *rw, const Inst *inst)
 {
     Select cleared, placed;
     for (unsigned side = 0; side < 2; side++) {
+        Operand otherwise = value_of(inst->src[side]), d;
         if (!match_select(rw, inst->src[side], &cleared) || !is_constant(cleared.way[1], 0) ||
             !match_select(rw, inst->src[!side], &placed) || !is_constant(placed.way[0], 0) ||
             !is_ordinary(inst))
             continue;
-        Logic logic;
-        const Inst *either = match_logic(rw, cleared.mask, &logic);
-        bool d_side = either && equal_sources(either->src[0], placed.mask);
-        if (!either || logic != LOGIC_OR || !equal_sources(either->src[!d_side], placed.mask))
+        if (match_part(rw, cleared.mask, LOGIC_OR, placed.mask, &d))
+            otherwise = emit(rw, draft_select(rw, cleared.way[0], immediate(0), d));
+        else if (!match_part(rw, placed.mask, LOGIC_AND, cleared.mask, &d))
             return refuse(rw, NULL, "both sides may be nonzero at once");
-        Operand d = value_of(either->src[d_side]);
-        Operand rest = emit(rw, draft_select(rw, cleared.way[0], immediate(0), d));
-        return replace_if_cheaper(rw, inst, draft_select(rw, rest, placed.way[1], placed.mask));
+        return replace_if_cheaper(rw, inst,
+                                  draft_select(rw, otherwise, placed.way[1], placed.mask));
     }
     return false;
 }

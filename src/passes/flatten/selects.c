@@ -136,15 +136,20 @@ static unsigned cycles_of(const Inst *inst)
     return inst_is_move(inst) ? 0 : operations[op_of(inst)].cycles;
 }
 
-static bool hoist_arm(Rewrite *rw, const Triangle *triangle)
+static bool stays_behind(const Inst *inst)
+{
+    return op_of(inst) == S_BRANCH || op_of(inst) == S_CBRANCH_EXECZ ||
+           has_trait(inst, TRAIT_DEBUG);
+}
+
+static bool require_short_arm(Rewrite *rw, const Triangle *triangle)
 {
     unsigned budget =
         triangle->compare ? knob("UA", UNIFORM_ARM_CYCLES) : knob("DA", DIVERGENT_ARM_CYCLES);
     unsigned cycles = 0, count = 0;
     for (uint32_t i = 0; i < triangle->arm_count; i++) {
         FOR_EACH_INST (inst, triangle->arm[i]) {
-            if (op_of(inst) == S_BRANCH || op_of(inst) == S_CBRANCH_EXECZ ||
-                has_trait(inst, TRAIT_DEBUG))
+            if (stays_behind(inst))
                 continue;
             if (!is_harmless(inst))
                 return refuse(rw, inst, "%s must run only where the condition holds",
@@ -152,11 +157,21 @@ static bool hoist_arm(Rewrite *rw, const Triangle *triangle)
             cycles += cycles_of(inst);
             if (cycles > budget || ++count > MAX_ARM_INSTRUCTIONS)
                 return refuse(rw, NULL, "the arm takes more than %u cycles", budget);
+        }
+    }
+    return true;
+}
+
+static void hoist_arm(Rewrite *rw, const Triangle *triangle)
+{
+    for (uint32_t i = 0; i < triangle->arm_count; i++) {
+        FOR_EACH_INST (inst, triangle->arm[i]) {
+            if (stays_behind(inst))
+                continue;
             rewrite_erase(rw, inst);
             rewrite_insert_before(rw, triangle->branch, draft_copy(rw, inst));
         }
     }
-    return true;
 }
 
 /* ---- PHIs to selects ---- */
@@ -314,8 +329,10 @@ static bool branch_to_select(Rewrite *rw, const Inst *branch)
     Triangle triangle = {.branch = branch};
     if (!match_divergent(rw, &triangle) && !match_uniform(rw, &triangle))
         return false;
-    if (!retire_branch(rw, &triangle) || !hoist_arm(rw, &triangle) ||
-        !phis_to_selects(rw, &triangle))
+    if (!require_short_arm(rw, &triangle) || !retire_branch(rw, &triangle))
+        return false;
+    hoist_arm(rw, &triangle);
+    if (!phis_to_selects(rw, &triangle))
         return false;
     rewrite_replace(rw, branch, draft_jump(rw, S_CBRANCH_EXECZ, branch_target(branch)));
     return require_encodable(rw);

@@ -95,7 +95,7 @@ static void run(const Function *function, Bits values[VALUES], unsigned first)
 {
     for (unsigned i = first; i < VALUES; i++) {
         const Inst *inst = function->regs.items[i]->def;
-        Computation computation = {.target = &function->target, .op = op_of(inst)};
+        Computation computation = {.target = &function->target, .form = inst->form};
         Bits sources[MAX_SOURCES] = {{0}};
         for (unsigned j = 0; j < inst->src_count; j++) {
             Operand source = inst->src[j];
