@@ -3,6 +3,7 @@
 #include "files.h"
 #include "flags.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -113,7 +114,9 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
 
 static GcnOptStatus run(Command *command)
 {
-    command->options.log = (GcnOptOutput){write_log, stderr, wants_colour(command, stderr)};
+    /* If standard error is closed, the output file is about to get its descriptor. */
+    if (fcntl(STDERR_FILENO, F_GETFD) >= 0)
+        command->options.log = (GcnOptOutput){write_log, stderr, wants_colour(command, stderr)};
     OutputFile output;
     if (!output_open(&output, command->output))
         return GCNOPT_FAILED;
