@@ -122,14 +122,14 @@ static bool multiply_24_bits(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"drop-needless-operation", "Remove a mask, bound or sum that changes no bit that matters",
+    {"drop-needless-operation", "remove a mask, bound or sum that changes no bit that matters",
      .at_inst = drop_needless_operation,
      .ops = OPS(V_AND_B32, V_OR_B32, V_MIN_U32, V_MAX_U32, V_MIN_I32, V_MAX_I32, V_AND_B16,
                 V_OR_B16, V_MIN_U16, S_AND_B32)},
-    {"drop-sign-extension", "Remove a sign extension that changes no bit that matters",
+    {"drop-sign-extension", "remove a sign extension that changes no bit that matters",
      .at_inst = drop_sign_extension,
      .ops = OPS(V_BFE_I32, S_BFE_I32, S_SEXT_I32_I8, S_SEXT_I32_I16)},
-    {"multiply-24-bits", "Use the full-rate multiply for factors of up to 24 bits",
+    {"multiply-24-bits", "use the full-rate multiply for factors of up to 24 bits",
      .at_inst = multiply_24_bits, .ops = OPS(V_MUL_LO_U32, V_MUL_HI_U32)},
 };
 

@@ -105,13 +105,13 @@ static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"add-flag-as-carry", "Add a select between neighbouring numbers as a carry",
+    {"add-flag-as-carry", "add a select between neighbouring numbers as a carry",
      .at_inst = add_flag_as_carry, .ops = OPS(V_ADD_U32, V_ADD_CO_U32, V_SUB_U32, V_SUB_CO_U32)},
-    {"increment-as-carry", "Add a mask as a carry, in place of selecting x or x + 1",
+    {"increment-as-carry", "add a mask as a carry, in place of selecting x or x + 1",
      .at_inst = increment_as_carry, .ops = OPS(V_CNDMASK_B32)},
-    {"increment-by-scc", "Add SCC as a carry, in place of selecting x or x + 1",
+    {"increment-by-scc", "add SCC as a carry, in place of selecting x or x + 1",
      .at_inst = increment_by_scc, .ops = OPS(S_CSELECT_B32)},
-    {"overflow-as-carry", "Take a sum's overflow from its carry-out, not from a compare",
+    {"overflow-as-carry", "take a sum's overflow from its carry-out, not from a compare",
      .at_inst = overflow_as_carry, .ops = OPS(V_CMP_LT_U32, V_CMP_GT_U32)},
 };
 

@@ -138,7 +138,7 @@ static bool merge_class_tests(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"merge-class-tests", "Make one V_CMP_CLASS of two tests for NaN, infinity, denormal or zero",
+    {"merge-class-tests", "make one V_CMP_CLASS of two tests for NaN, infinity, denormal or zero",
      .at_inst = merge_class_tests, .ops = OPS(S_AND_B32, S_AND_B64, S_OR_B32, S_OR_B64)},
 };
 

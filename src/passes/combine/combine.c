@@ -4,7 +4,7 @@
 
 const Pass combine_pass = {
     .name = "combine",
-    .summary = "Simplify and fuse bit fields, selects, compares, lane masks and arithmetic",
+    .summary = "simplify and fuse bit fields, selects, compares, lane masks and arithmetic",
     .sets =
         SETS(&constant_rules, &bit_rules, &field_rules, &select_rules, &compare_rules, &mask_rules,
              &class_rules, &carry_rules, &wide_rules, &float_rules, &conversion_rules, &tree_rules),

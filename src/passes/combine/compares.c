@@ -80,9 +80,9 @@ static bool compare_32_bits(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"compare-before-operation", "Compare a value itself, not its sum with a constant or its shift",
+    {"compare-before-operation", "compare a value itself, not its sum with a constant or its shift",
      .at_inst = compare_before_operation, .traits = TRAIT_COMPARE},
-    {"compare-32-bits", "Compare one half of 64-bit values, when the other cannot matter",
+    {"compare-32-bits", "compare one half of 64-bit values, when the other cannot matter",
      .at_inst = compare_32_bits, .traits = TRAIT_COMPARE},
 };
 

@@ -70,7 +70,7 @@ static bool fold_constants(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"fold-constants", "Evaluate an operation on constants, or on selects between constants",
+    {"fold-constants", "evaluate an operation on constants, or on selects between constants",
      .at_inst = fold_constants, .traits = TRAIT_VALU},
 };
 

@@ -160,9 +160,9 @@ static bool bound_after_conversion(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"bound-before-conversion", "Bound the integer that a float converts to, or let it saturate",
+    {"bound-before-conversion", "bound the integer that a float converts to, or let it saturate",
      .at_inst = bound_before_conversion, .ops = OPS(CONVERSIONS)},
-    {"bound-after-conversion", "Bound a converted integer without comparing the float",
+    {"bound-after-conversion", "bound a converted integer without comparing the float",
      .at_inst = bound_after_conversion, .ops = OPS(V_CNDMASK_B32)},
 };
 

@@ -242,11 +242,11 @@ static bool merge_fields(Rewrite *rw, const Inst *inst)
 
 static const Rule rules[] = {
     {"extract-field",
-     "Make one shift, mask, BFE or SDWA instruction of several that move one field",
+     "make one shift, mask, BFE or SDWA instruction of several that move one field",
      .at_inst = extract_field,
      .ops = OPS(V_AND_B32, V_LSHLREV_B32, V_LSHRREV_B32, V_ASHRREV_I32, V_BFE_U32, V_BFE_I32,
                 V_LSHLREV_B16, V_LSHRREV_B16)},
-    {"merge-fields", "Put fields together with ALIGNBIT, BFI, PERM, or fewer shifts and masks",
+    {"merge-fields", "put fields together with ALIGNBIT, BFI, PERM, or fewer shifts and masks",
      .at_inst = merge_fields,
      .ops = OPS(V_OR_B32, V_OR3_B32, V_AND_OR_B32, V_LSHL_OR_B32, V_PERM_B32, REG_SEQUENCE)},
 };

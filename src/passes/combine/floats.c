@@ -104,10 +104,10 @@ static bool rejoin_float(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"sign-to-modifier", "Turn logic on a float's sign into the neg and abs of its users",
+    {"sign-to-modifier", "turn logic on a float's sign into the neg and abs of its users",
      .at_inst = sign_to_modifier,
      .ops = OPS(V_AND_B32, V_OR_B32, V_XOR_B32, S_AND_B32, S_OR_B32, S_XOR_B32)},
-    {"rejoin-float", "Scale a float whole, not as a mantissa and an exponent",
+    {"rejoin-float", "scale a float whole, not as a mantissa and an exponent",
      .at_inst = rejoin_float, .ops = OPS(V_LDEXP_F32)},
 };
 

@@ -19,7 +19,7 @@ static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"drop-and-with-exec", "Remove an AND with EXEC from a mask that was made under it",
+    {"drop-and-with-exec", "remove an AND with EXEC from a mask that was made under it",
      .at_inst = drop_and_with_exec, .ops = OPS(S_AND_B32, S_AND_B64)},
 };
 

@@ -66,8 +66,10 @@ static bool select_before_operation(Rewrite *rw, const Inst *inst)
         sources[i] = value_of(clear->src[i]);
         if (equal_sources(clear->src[i], set->src[i]))
             continue;
-        if (differences++ || signature_of(clear)->src[i] != TYPE_B32)
+        if (signature_of(clear)->src[i] != TYPE_B32)
             return false;
+        if (differences++)
+            return refuse(rw, set, "the two differ in more than one operand");
         sources[i] = emit(rw, draft_select(rw, sources[i], value_of(set->src[i]), select.mask));
     }
     return replace_if_cheaper(rw, inst, draft_op(rw, op_of(clear), sources, clear->src_count));
@@ -175,17 +177,17 @@ static bool or_to_select(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"simplify-condition", "Resolve a select on a constant mask, or on an inverted one",
+    {"simplify-condition", "resolve a select on a constant mask, or on an inverted one",
      .at_inst = simplify_condition, .ops = OPS(V_CNDMASK_B32)},
-    {"flag-from-bits", "Compute a zero test or a sign test as a number, with no select",
+    {"flag-from-bits", "compute a zero test or a sign test as a number, with no select",
      .at_inst = flag_from_bits, .ops = OPS(V_CNDMASK_B32)},
-    {"select-before-operation", "Select between operands, not between two like results",
+    {"select-before-operation", "select between operands, not between two like results",
      .at_inst = select_before_operation, .ops = OPS(V_CNDMASK_B32)},
-    {"reuse-select", "Take a biased field from a select that exists, not from both of its arms",
+    {"reuse-select", "take a biased field from a select that exists, not from both of its arms",
      .at_inst = reuse_select, .ops = OPS(V_CNDMASK_B32)},
-    {"logic-on-flags", "Do logic on two masks, not on the numbers selected by them",
+    {"logic-on-flags", "do logic on two masks, not on the numbers selected by them",
      .at_inst = logic_on_flags, .ops = OPS(V_AND_B32, V_OR_B32, V_XOR_B32)},
-    {"or-to-select", "Replace the OR of two values, of which one is always zero, with a select",
+    {"or-to-select", "replace the OR of two values, of which one is always zero, with a select",
      .at_inst = or_to_select, .ops = OPS(V_OR_B32)},
 };
 

@@ -121,11 +121,11 @@ static bool mask_before_shift(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"regroup-tree", "Rebuild a tree of OR, XOR or addition from three-operand instructions",
+    {"regroup-tree", "rebuild a tree of OR, XOR or addition from three-operand instructions",
      .at_inst = regroup_tree,
      .ops = OPS(V_OR_B32, V_OR3_B32, V_AND_OR_B32, V_LSHL_OR_B32, V_XOR_B32, V_XOR3_B32, V_ADD_U32,
                 V_ADD_CO_U32, V_ADD3_U32, V_LSHL_ADD_U32, V_XAD_U32, V_MAD_U32_U24, V_MAD_I32_I24)},
-    {"mask-before-shift", "Mask a value before shifting it, so that the shift fuses with a sum",
+    {"mask-before-shift", "mask a value before shifting it, so that the shift fuses with a sum",
      .at_inst = mask_before_shift, .ops = OPS(V_ADD_U32)},
 };
 

@@ -179,9 +179,9 @@ static bool multiply_once(Rewrite *rw, const Inst *high)
 }
 
 static const Rule rules[] = {
-    {"add-to-multiply-add", "Make one 64-bit multiply-add of a base and a scaled index or product",
+    {"add-to-multiply-add", "make one 64-bit multiply-add of a base and a scaled index or product",
      .at_inst = add_to_multiply_add, .ops = OPS(V_ADDC_U32)},
-    {"multiply-once", "Get the low and high halves of a product from one instruction",
+    {"multiply-once", "get the low and high halves of a product from one instruction",
      .at_inst = multiply_once, .ops = OPS(V_MUL_HI_U32, V_MUL_HI_I32)},
 };
 
