@@ -50,11 +50,20 @@ const char *gcnopt_gpu_at(unsigned index)
     return target_name_at(index);
 }
 
+void offer_name(Suggestion *meant, const char *name)
+{
+    enum { SHORTEST_PART = 3 };
+    suggestion_offer(meant, text_of(name));
+    if (!meant->best.length && meant->typed.length >= SHORTEST_PART &&
+        text_contains(text_of(name), meant->typed))
+        *meant = (Suggestion){.typed = meant->typed, .best = text_of(name), .distance = SIZE_MAX};
+}
+
 const char *gcnopt_suggest(const char *typed, const char *(*name_at)(unsigned index))
 {
     Suggestion meant = {.typed = text_of(typed)};
     for (unsigned i = 0; name_at(i); i++)
-        suggestion_offer(&meant, text_of(name_at(i)));
+        offer_name(&meant, name_at(i));
     return meant.best.start;
 }
 

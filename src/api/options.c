@@ -22,7 +22,7 @@ static void check_gpu(GcnOpt *opt, Text name)
         return;
     Suggestion meant = {.typed = name};
     for (unsigned i = 0; target_name_at(i); i++)
-        suggestion_offer(&meant, text_of(target_name_at(i)));
+        offer_name(&meant, target_name_at(i));
     complain_unknown(opt, "GPU", meant, "see -list-gpus");
 }
 
@@ -42,9 +42,9 @@ static void add_pass(GcnOpt *opt, Text name)
         return;
     }
     Suggestion meant = {.typed = name};
-    suggestion_offer(&meant, TEXT("none"));
+    offer_name(&meant, "none");
     for (const Pass *const *each = all_passes; *each; each++)
-        suggestion_offer(&meant, text_of((*each)->name));
+        offer_name(&meant, (*each)->name);
     complain_unknown(opt, "pass", meant, "see -list-passes");
 }
 
@@ -75,7 +75,7 @@ static void add_rules(GcnOpt *opt, Rules *rules, Text name)
         for (size_t i = 0; (rule = pass_rule_at(*pass, i)); i++) {
             if (text_is(name, rule->name))
                 VECTOR_PUSH(&opt->arena, *rules, rule);
-            suggestion_offer(&meant, text_of(rule->name));
+            offer_name(&meant, rule->name);
         }
     }
     if (rules->count == before)

@@ -271,7 +271,7 @@ static bool finish(GcnOpt *opt, void *unused)
     if (has_failed(opt))
         return false;
     if (opt->options.only_function && opt->ended && !opt->selected_count)
-        return complain_unknown(opt, "function", opt->only_function, "the input has none such");
+        return complain_unknown(opt, "function", opt->only_function, "it is not in the input");
     if (opt->options.stats)
         stats_print(&opt->stats, &opt->log);
     if (opt->options.check)

@@ -84,6 +84,9 @@ bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const cha
 /* Each rule of a pass in turn, then NULL. */
 const Rule *pass_rule_at(const Pass *pass, size_t index);
 
+/* As suggestion_offer, but failing a near spelling, a name that holds what was typed will do. */
+void offer_name(Suggestion *meant, const char *name);
+
 /* ---- optimise.c ---- */
 
 /* Hangs the reports that the options ask for on the driver. */

@@ -61,8 +61,9 @@ static bool bad_value(FlagId id, const char *value, const char *wanted)
 
 static bool set_switch(bool *on, FlagId id, const char *value)
 {
-    *on = !value || is(value, "1") || is(value, "true");
-    return *on || is(value, "0") || is(value, "false") || bad_value(id, value, "0 or 1");
+    *on = !value || is(value, "1") || strcasecmp(value, "true") == 0;
+    return *on || is(value, "0") || strcasecmp(value, "false") == 0 ||
+           bad_value(id, value, "0 or 1");
 }
 
 static bool set_number(uint64_t *number, FlagId id, const char *value)
@@ -92,8 +93,14 @@ static bool add_to_list(Command *command, List list, const char *value)
     return true;
 }
 
-static bool set_format(GcnOptOptions *options, GcnOptFormat format)
+static bool set_format(GcnOptOptions *options, FlagId id, const char *value)
 {
+    GcnOptFormat format = id == FLAG_DIFF ? GCNOPT_DIFF : GCNOPT_DOT;
+    bool on;
+    if (!set_switch(&on, id, value))
+        return false;
+    if (!on)
+        return true;
     if (options->format != GCNOPT_MIR && options->format != format)
         return complain("-diff and -dot both replace the output; choose one");
     options->format = format;
@@ -161,9 +168,8 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_SIMPLIFY_MIR:
         return set_switch(&options->simplify_mir, id, value);
     case FLAG_DIFF:
-        return set_format(options, GCNOPT_DIFF);
     case FLAG_DOT:
-        return set_format(options, GCNOPT_DOT);
+        return set_format(options, id, value);
     case FLAG_COLOR:
         return set_colour(command, value);
     case FLAG_VERIFY:
@@ -221,7 +227,7 @@ static bool unknown_flag(const char *argument)
     if (strncmp(name, "start-", strlen("start-")) == 0 ||
         strncmp(name, "stop-", strlen("stop-")) == 0)
         return complain("-%s needs the rest of llc's pipeline; name passes with -run-pass", name);
-    const char *meant = gcnopt_suggest(name, flag_name_at);
+    const char *meant = strlen(name) > 1 ? gcnopt_suggest(name, flag_name_at) : NULL;
     return meant ? complain("unknown flag '%s'; did you mean -%s?", argument, meant)
                  : complain("unknown flag '%s'; see -help", argument);
 }
