@@ -1,0 +1,91 @@
+"""Compiles real GPU code from Debian's packages into MIR: libclc's functions, and darktable's and hashcat's kernels.
+
+The corpus is GPU/NAME.STAGE.mir, where STAGE names the pass before which llc was stopped.
+"""
+import hashlib
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tools import llvm, loadable, run
+
+GPUS = ["hawaii", "fiji", "gfx900", "gfx90a", "gfx1030", "gfx1100"]
+STAGES = {"si-fold-operands": "fold", "si-peephole-sdwa": "sdwa", "si-shrink-instructions": "shrink"}
+
+LIBCLC = "/usr/lib/clc/amdgcn-amd-amdhsa.bc"
+LIBCLC_MODULES, FUNCTIONS_PER_MODULE = 8, 50
+DARKTABLE = ["basicadj", "bilateral", "demosaic_ppg", "gaussian", "lut3d", "nlmeans"]
+HASHCAT = ["m00000_a3", "m00200_a3", "m03100_a3", "m11500_a3"]
+HASHCAT_DEFINES = """KERNEL_STATIC XM2S(x)=#x M2S(x)=XM2S(x) INCLUDE_PATH=. VENDOR_ID=2147483648
+DEVICE_TYPE=4 LOCAL_MEM_TYPE=1 VECT_SIZE=1 DGST_R0=0 DGST_R1=1 DGST_R2=2 DGST_R3=3 DGST_ELEM=4
+KERN_TYPE=0 ATTACK_EXEC=11 ATTACK_KERN=3 ATTACK_MODE=3 FIXED_LOCAL_SIZE=64""".split()
+
+
+def unpack(package: str, work: Path) -> Path:
+    """The package's files, without installing it or what it depends on."""
+    run("apt-get", "download", package, cwd=work)
+    run("dpkg", "-x", next(work.glob(f"{package}_*.deb")), work / package)
+    return work / package
+
+
+def sample_libclc(work: Path) -> dict[str, Path]:
+    """All of libclc takes llc too long, so these are the first functions in the order of their names' hashes."""
+    names = run(llvm("llvm-nm"), "--defined-only", "--extern-only", "-j", LIBCLC).split()
+    names = sorted((n for n in names if n.startswith("_Z")), key=lambda n: hashlib.md5(n.encode()).digest())
+    modules = {f"libclc-{index}": work / f"libclc-{index}.bc" for index in range(LIBCLC_MODULES)}
+    for index, module in enumerate(modules.values()):
+        chosen = names[index * FUNCTIONS_PER_MODULE:][:FUNCTIONS_PER_MODULE]
+        run(llvm("llvm-extract"), "--recursive", *(f"--func={name}" for name in chosen), LIBCLC, "-o", module)
+    return modules
+
+
+def compile_opencl(source: Path, gpu: str, module: Path) -> None:
+    defines = HASHCAT_DEFINES if module.name.startswith("hashcat") else []
+    run(llvm("clang"), "-x", "cl", "-cl-std=CL1.2", "-target", "amdgcn-amd-amdhsa", f"-mcpu={gpu}", "-nogpulib",
+        "-Xclang", "-finclude-default-header", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC, "-O2", "-w",
+        f"-I{source.parent}", *(f"-D{define}" for define in defines), "-c", "-emit-llvm", source, "-o", module)
+    # Keep the kernels and what they call: the rest is the same helper library in every file.
+    kernels = re.findall(r"^define .*amdgpu_kernel .*?@(\w+)", run(llvm("llvm-dis"), module, "-o", "-"), re.M)
+    run(llvm("opt"), "-passes=internalize,globaldce", f"-internalize-public-api-list={','.join(kernels)}",
+        module, "-o", module)
+
+
+def compile_to_mir(source: Path, stem: Path) -> None:
+    gpu, module = stem.parent.name, source
+    if source.suffix == ".cl":
+        module = stem.with_suffix(".bc")
+        compile_opencl(source, gpu, module)
+    for stop, stage in STAGES.items():
+        mir = run(llvm("llc"), f"-mcpu={gpu}", f"-stop-before={stop}", module, "-o", "-")
+        stem.with_suffix(f".{stage}.mir").write_text(loadable(mir))
+
+
+def build(folder: Path, gpus: list[str]) -> None:
+    work = folder / ".sources"
+    work.mkdir(parents=True, exist_ok=True)
+    darktable = unpack("darktable", work) / "usr/share/darktable/kernels"
+    hashcat = unpack("hashcat-data", work) / "usr/share/hashcat/OpenCL"
+    sources = sample_libclc(work)
+    sources |= {f"darktable-{name}": darktable / f"{name}.cl" for name in DARKTABLE}
+    sources |= {f"hashcat-{name}": hashcat / f"{name}-optimized.cl" for name in HASHCAT}
+    for gpu in gpus:
+        # A GPU's folder takes its name only once it is whole, so a stopped run leaves no partial corpus.
+        unfinished = work / gpu
+        unfinished.mkdir(exist_ok=True)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(compile_to_mir, sources.values(), [unfinished / name for name in sources]))
+        unfinished.rename(folder / gpu)
+
+
+class Corpus:
+    def __init__(self, folder: Path, gpus: list[str]) -> None:
+        self.folder, self.gpus = folder, gpus
+
+    def files(self, passes: str) -> list[Path]:
+        """The MIR as it reaches the first of these passes in llc. What is missing is built first."""
+        missing = [gpu for gpu in self.gpus if not (self.folder / gpu).exists()]
+        if missing:
+            build(self.folder, missing)
+        stage = STAGES.get(passes.split(",")[0], "sdwa")
+        return [file for gpu in self.gpus for file in sorted((self.folder / gpu).glob(f"*.{stage}.mir"))]

@@ -1,0 +1,149 @@
+#!/usr/bin/env python3
+"""stress.py SHAPE N: prints valid gfx900 MIR that is N long in one dimension."""
+import sys
+from collections.abc import Callable
+
+
+class Function:
+    """Collects the text of one machine function, and hands out registers."""
+
+    def __init__(self, name: str = "f") -> None:
+        self.lines = ["---", f"name: {name}", "tracksRegLiveness: true", "body: |"]
+        self.count = 0
+        self.block(0)
+        self.emit("liveins: $vgpr0, $vgpr1, $sgpr0")
+        self.value = self.define("COPY $vgpr0")  # the running result
+
+    def block(self, number: int) -> None:
+        self.lines.append(f"  bb.{number}:")
+
+    def emit(self, text: str) -> None:
+        self.lines.append(f"    {text}")
+
+    def define(self, text: str, register_class: str = "vgpr_32") -> str:
+        self.count += 1
+        self.emit(f"%{self.count - 1}:{register_class} = {text}")
+        return f"%{self.count - 1}"
+
+    def valu(self, text: str) -> str:
+        return self.define(f"{text}, implicit $exec")
+
+    def add(self, term: str) -> None:
+        self.value = self.valu(f"V_ADD_U32_e64 {term}, {self.value}, 0")
+
+    def xor(self, term: str, encoding: str = "e64") -> None:
+        self.value = self.valu(f"V_XOR_B32_{encoding} {term}, {self.value}")
+
+    def high_word(self) -> str:
+        return self.valu(f"V_LSHRREV_B32_e64 16, {self.value}")
+
+    def group(self) -> None:
+        """Four instructions, with work for SDWA, folding and shrinking."""
+        constant = self.valu("V_MOV_B32_e32 7")
+        self.add(self.high_word())
+        self.xor(constant)
+
+    def text(self) -> str:
+        return "\n".join([*self.lines, f"    S_ENDPGM 0, implicit {self.value}", "...\n"])
+
+
+def block(n: int, name: str = "f") -> str:
+    f = Function(name)
+    for _ in range(n):
+        f.group()
+    return f.text()
+
+
+def uses(n: int, value: int = 7, encoding: str = "e64") -> str:
+    f = Function()
+    constant = f.valu(f"V_MOV_B32_e32 {value}")
+    for _ in range(n):
+        f.xor(constant, encoding)
+    return f.text()
+
+
+def mask(n: int) -> str:
+    f = Function()
+    low_word = f.define("S_MOV_B32 65535", "sreg_32")
+    for _ in range(n):
+        f.add(f.valu(f"V_AND_B32_e64 {low_word}, {f.value}"))
+    return f.text()
+
+
+def fanout(n: int) -> str:
+    f = Function()
+    high = f.high_word()
+    for _ in range(n):
+        f.add(high)
+    return f.text()
+
+
+def functions(n: int) -> str:
+    return "".join(block(1, f"f{i}") for i in range(n))
+
+
+def module(n: int) -> str:
+    return "--- |\n" + "".join(f"  define void @f{i}() {{ ret void }}\n" for i in range(n)) + "...\n" + functions(n)
+
+
+def blocks(n: int) -> str:
+    f = Function()
+    for i in range(n):
+        f.block(i + 1)
+        f.group()
+    return f.text()
+
+
+def diamonds(n: int) -> str:
+    f = Function()
+    condition = f.define("COPY $sgpr0", "sreg_32")
+    for head in range(0, 2 * n, 2):
+        f.emit(f"S_CMP_EQ_U32 {condition}, 0, implicit-def $scc")
+        f.emit(f"S_CBRANCH_SCC1 %bb.{head + 2}, implicit $scc")
+        skipped = f.value
+        f.block(head + 1)
+        f.group()
+        f.block(head + 2)
+        f.value = f.define(f"PHI {skipped}, %bb.{head}, {f.value}, %bb.{head + 1}")
+    return f.text()
+
+
+def copies(n: int, register_class: str = "vgpr_32", use_each: bool = False) -> str:
+    f = Function()
+    link = f.valu("V_MOV_B32_e32 7") if register_class == "vgpr_32" else f.define("S_MOV_B32 7", register_class)
+    for _ in range(n):
+        link = f.define(f"COPY {link}", register_class)
+        if use_each:
+            f.xor(link)
+    f.add(f.high_word())
+    f.xor(link)
+    return f.text()
+
+
+def swaps(n: int) -> str:
+    moves = "".join(f"    $vgpr{to} = V_MOV_B32_e32 $vgpr{source}, implicit $exec\n"
+                    for to, source in ((2, 0), (0, 1), (1, 2)))
+    return ("---\nname: f\ntracksRegLiveness: true\nbody: |\n  bb.0:\n    liveins: $vgpr0, $vgpr1\n"
+            f"{moves * n}    S_ENDPGM 0, implicit $vgpr0\n...\n")
+
+
+SHAPES: dict[str, tuple[Callable[[int], str], str]] = {
+    "block": (block, "One block of N groups of four instructions"),
+    "uses": (uses, "An inline constant with N users"),
+    "literal": (lambda n: uses(n, 123456, "e32"), "A literal with N users"),
+    "mask": (mask, "One mask for N extracts"),
+    "fanout": (fanout, "One extract with N users"),
+    "functions": (functions, "N small functions"),
+    "module": (module, "N small functions and their IR module"),
+    "blocks": (blocks, "N blocks in a line"),
+    "diamonds": (diamonds, "N branches, each with a PHI"),
+    "copies": (copies, "A chain of N vector copies"),
+    "scalar-copies": (lambda n: copies(n, "sreg_32"), "A chain of N scalar copies"),
+    "used-copies": (lambda n: copies(n, use_each=True), "A chain of N copies, each one used"),
+    "swaps": (swaps, "N swaps after register allocation"),
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3 or sys.argv[1] not in SHAPES or not sys.argv[2].isdigit():
+        sys.exit("\n".join([__doc__, *(f"  {name:14}{summary}" for name, (_, summary) in SHAPES.items())]))
+    sys.stdout.write(SHAPES[sys.argv[1]][0](int(sys.argv[2])))
