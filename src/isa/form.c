@@ -179,7 +179,7 @@ PhysReg form_implicit_register(const Target *target, Form form, Type type)
 {
     if (type == TYPE_SCC)
         return PHYS_SCC;
-    return form.variant == VARIANT_NOSDST ? PHYS_WORDS(WORD_EXEC, 2) : phys_mask(target, WORD_VCC);
+    return phys_mask(target, form.variant == VARIANT_NOSDST ? WORD_EXEC : WORD_VCC);
 }
 
 States form_writes(Form form)

@@ -12,7 +12,7 @@ from pathlib import Path
 import code_size
 import corpus
 import stress
-from tools import LLC_PIPELINE, ROOT, Meter, Usage, llvm, loadable, print_table, run, target_flags
+from tools import LLC_PIPELINE, ROOT, Meter, Usage, llvm, loadable, print_table, target_flags
 
 GFX900 = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"]
 COMPARISON_HEADS = ["Work", "gcn-opt (ms)", "llc (ms)", "Times as fast", "On the worst file", "Peak (MB)",
@@ -110,7 +110,7 @@ class Benchmark:
                     ["Shape", "Time (ms)", "Growth", "Peak (MB)", "Growth"], self.scaling_rows())
 
     def stream(self) -> None:
-        argv = [self.meter.measure, self.meter.gcn_opt, *GFX900]
+        argv = [str(self.meter.measure), str(self.meter.gcn_opt), *GFX900]
         thousand, sent, count = stress.functions(1000).encode(), 0, 0
         with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
             while child.stdin and sent < 10 ** 9:

@@ -21,7 +21,7 @@ def run(*argv: object, text: str | None = None, cwd: Path | None = None) -> str:
     words = [str(word) for word in argv]
     done = subprocess.run(words, input=text, cwd=cwd, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise RuntimeError(f"failed: {' '.join(words)}\n{done.stderr[:1000]}")
+        raise RuntimeError(f"failed: {' '.join(words)}\n{done.stderr[-1000:]}")
     return done.stdout
 
 

@@ -102,7 +102,7 @@ class Llvm:
 def disagreements(prober: str, folder: Path, gpu: str) -> tuple[int, list[str]]:
     llvm = Llvm(folder, gpu)
     printed = subprocess.run([prober, llvm.cpu, llvm.features], capture_output=True, text=True, check=True).stdout
-    printed = re.sub(r"(implicit\S*) \$vcc_lo", r"\1 $vcc", printed)  # llc reads only $vcc there
+    printed = re.sub(r"(implicit\S* \$(?:vcc|exec))_lo", r"\1", printed)  # llc reads only the whole register there
     probes = [Probe(*line.split("\t")) for line in printed.splitlines()]
     llvm.verify(probes)
     for step in (llvm.encode, llvm.assemble):
