@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <endian.h>
 #include <stdio.h>
 
 void buffer_grow(Buffer *buffer, size_t extra)
@@ -12,15 +13,37 @@ void buffer_grow(Buffer *buffer, size_t extra)
     buffer->capacity = capacity;
 }
 
-void buffer_add_digits(Buffer *buffer, uint64_t number)
+/* Writes a number below 10,000, without its first `skipped` digits of four. */
+static inline char *write_group(char *at, uint32_t group, unsigned skipped)
 {
-    size_t length = 1U + (number > 9) + (number > 99) + (number > 999);
-    for (uint64_t rest = number; rest > 9999; rest /= 10)
-        length++;
-    char *digits = buffer_room(buffer, length);
-    buffer->length += length;
-    for (; length > 0; number /= 10)
-        digits[--length] = (char)('0' + number % 10);
+    uint32_t high = group / 100, low = group % 100;
+    uint32_t digits = high / 10 << 24 | high % 10 << 16 | low / 10 << 8 | low % 10;
+    digits = htobe32((digits | 0x30303030) << 8 * skipped);
+    memcpy(at, &digits, sizeof digits);
+    return at + sizeof digits - skipped;
+}
+
+char *write_long_number(char *at, int64_t number)
+{
+    uint64_t rest = (uint64_t)number;
+    if (number < 0) {
+        *at++ = '-';
+        rest = -rest;
+    }
+    uint16_t groups[LONGEST_NUMBER / 4];
+    size_t count = 0;
+    for (; rest > 9999; rest /= 10000)
+        groups[count++] = (uint16_t)(rest % 10000);
+    at = write_group(at, (uint32_t)rest, 0U + (rest < 10) + (rest < 100) + (rest < 1000));
+    while (count)
+        at = write_group(at, groups[--count], 0);
+    return at;
+}
+
+void buffer_add_number(Buffer *buffer, int64_t number)
+{
+    const char *end = write_number(buffer_room(buffer, LONGEST_NUMBER), number);
+    buffer->length = (size_t)(end - buffer->bytes);
 }
 
 void buffer_vformat(Buffer *buffer, const char *format, va_list arguments)

@@ -44,19 +44,20 @@ ALWAYS_INLINE void buffer_add_char(Buffer *buffer, char c)
     buffer_add(buffer, (Text){&c, 1});
 }
 
-void buffer_add_digits(Buffer *buffer, uint64_t number);
+enum { LONGEST_NUMBER = 20 };
 
-static inline void buffer_add_number(Buffer *buffer, int64_t number)
+char *write_long_number(char *at, int64_t number);
+
+/* Writes decimal digits where there is room for the longest number, and returns their end. */
+ALWAYS_INLINE char *write_number(char *at, int64_t number)
 {
-    if (number < 0)
-        buffer_add_char(buffer, '-');
-    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    if (magnitude < 10)
-        buffer_add_char(buffer, (char)('0' + magnitude));
-    else
-        buffer_add_digits(buffer, magnitude);
+    if ((uint64_t)number > 9)
+        return write_long_number(at, number);
+    *at = (char)('0' + number);
+    return at + 1;
 }
 
+void buffer_add_number(Buffer *buffer, int64_t number);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

@@ -11,6 +11,9 @@
  */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* For what is seldom run, so that it does not weigh on its callers. */
+#define SELDOM __attribute__((cold, noinline))
+
 typedef struct Text {
     const char *start;
     size_t length;

@@ -81,21 +81,13 @@ static bool has_shape(Inst *draft, const Shape *shape)
     return !*letter && draft->dst_count == 1 && !is_implicit(draft->dst[0]);
 }
 
-/* Makes room for the written operands in another order, and for a signature's beside them. */
-static Operand *spare_operands(Parser *parser)
-{
-    while (parser->spare.count < parser->written.operands.count + MAX_RESULTS + MAX_SOURCES)
-        VECTOR_PUSH(parser->arena, parser->spare, (Operand){0});
-    return parser->spare.items;
-}
-
 /* Moves the implicit operands to the end, as llc does, and returns how many others there are. */
 static unsigned gather_extras(Parser *parser)
 {
     const Written *written = &parser->written;
-    Operand *operands = written->operands.items, *extras = spare_operands(parser);
+    Operand *operands = written->operands, *extras = written->spare;
     unsigned count = written->def_count, extra_count = 0;
-    for (unsigned i = count; i < written->operands.count; i++) {
+    for (unsigned i = count; i < written->count; i++) {
         if (is_implicit(operands[i]))
             extras[extra_count++] = stored_implicit(parser, operands[i]);
         else
@@ -108,8 +100,8 @@ static unsigned gather_extras(Parser *parser)
 
 static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
 {
-    Operand *operands = parser->written.operands.items;
-    unsigned count = parser->written.operands.count, defs = parser->written.def_count;
+    Operand *operands = parser->written.operands;
+    unsigned count = parser->written.count, defs = parser->written.def_count;
     /* Inline assembly finds its operands by their place, implicit ones too. */
     unsigned first_extra = is_inline_assembly(opcode->name) ? count : gather_extras(parser);
     divide(draft, operands, defs, first_extra - defs);
@@ -134,7 +126,7 @@ typedef struct Naming {
     bool is_unholdable;    /* a field has a value that the IR has no name for */
 } Naming;
 
-static bool report_column(const Naming *naming, Column column, const char *wanted)
+SELDOM static bool report_column(const Naming *naming, Column column, const char *wanted)
 {
     Buffer text = {.arena = naming->parser->arena};
     column_describe(&text, column);
@@ -144,7 +136,7 @@ static bool report_column(const Naming *naming, Column column, const char *wante
                       buffer_text(&text).start);
 }
 
-static bool report_count(const Naming *naming, unsigned found)
+SELDOM static bool report_count(const Naming *naming, unsigned found)
 {
     Buffer expected = {.arena = naming->parser->arena};
     opcode_describe(&expected, naming->opcode);
@@ -174,6 +166,8 @@ static bool name_explicit(Naming *naming, Operand operand)
     }
     if (!is_immediate(operand))
         return report_column(naming, column, "a number");
+    if (!operand.value && column.role != ROLE_DST_SEL && column.role != ROLE_SRC_SEL)
+        return true; /* the draft starts so */
     naming->is_unholdable |=
         !field_store(naming->opcode, column, operand.value, draft, &naming->spelling);
     naming->is_unusual |= column.role == ROLE_INERT ? operand.value != 0 : operand.value < 0;
@@ -215,7 +209,7 @@ static void name_implicit(Naming *naming, Operand operand)
     *named = operand;
 }
 
-static bool report_missing(const Naming *naming)
+SELDOM static bool report_missing(const Naming *naming)
 {
     Listed listed = naming->opcode->listed[trailing_zeros(~naming->listed_found)];
     Buffer name = {.arena = naming->parser->arena};
@@ -236,7 +230,7 @@ static void note_spelling(Naming *naming)
 }
 
 /* What the IR cannot hold exactly goes through as an opcode that no pass knows. */
-static bool keep_as_unmodelled(Parser *parser, const Opcode *opcode, Inst *draft)
+SELDOM static bool keep_as_unmodelled(Parser *parser, const Opcode *opcode, Inst *draft)
 {
     draft->form = (Form){0};
     draft->traits = (Traits)((opcode->traits & TRAIT_TERMINATOR) | TRAIT_GENERIC | TRAIT_EFFECTS);
@@ -248,18 +242,17 @@ static bool keep_as_unmodelled(Parser *parser, const Opcode *opcode, Inst *draft
 static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
 {
     const Written *written = &parser->written;
-    Operand *operands =
-        memset(spare_operands(parser), 0, (MAX_RESULTS + MAX_SOURCES) * sizeof(Operand));
+    Operand *operands = memset(written->spare, 0, (MAX_RESULTS + MAX_SOURCES) * sizeof(Operand));
     divide(draft, operands, signature_of(draft)->dst_count, signature_of(draft)->src_count);
 
     Naming naming = {.parser = parser, .opcode = opcode, .draft = draft};
     unsigned explicit_count = 0;
-    for (uint32_t i = 0; i < written->operands.count; i++)
-        explicit_count += !is_implicit(written->operands.items[i]);
+    for (uint32_t i = 0; i < written->count; i++)
+        explicit_count += !is_implicit(written->operands[i]);
     if (explicit_count != opcode->column_count)
         return report_count(&naming, explicit_count);
-    for (uint32_t i = 0; i < written->operands.count; i++) {
-        Operand operand = written->operands.items[i];
+    for (uint32_t i = 0; i < written->count; i++) {
+        Operand operand = written->operands[i];
         if (is_implicit(operand))
             name_implicit(&naming, stored_implicit(parser, operand));
         else if (!name_explicit(&naming, operand))

@@ -56,29 +56,33 @@ static int8_t find_named(Form form, const uint8_t *types, unsigned implicit, Phy
     return NOT_NAMED;
 }
 
+#define LISTED(name, word, words, is_def) \
+    {{2 * (word), 2 * (words)}, name, sizeof(name) - 1, is_def, NOT_NAMED}
+
 static void add_listed(Opcode *opcode, const Signature *signature, Layout layout)
 {
-    static const struct {
-        uint16_t word, words;
-        bool is_def;
-    } usual_order[MOST_LISTED] = {
-        {WORD_VCC, 2, true},   {WORD_EXEC, 2, true},  {WORD_SCC, 1, true},  {WORD_MODE, 1, true},
-        {WORD_M0, 1, true},    {WORD_MODE, 1, false}, {WORD_VCC, 2, false}, {WORD_M0, 1, false},
-        {WORD_EXEC, 2, false}, {WORD_SCC, 1, false},
+    /* clang-format off */
+    static const Listed usual_order[MOST_LISTED] = {
+        LISTED("$vcc", WORD_VCC, 2, true),    LISTED("$exec", WORD_EXEC, 2, true),
+        LISTED("$scc", WORD_SCC, 1, true),    LISTED("$mode", WORD_MODE, 1, true),
+        LISTED("$m0", WORD_M0, 1, true),      LISTED("$mode", WORD_MODE, 1, false),
+        LISTED("$vcc", WORD_VCC, 2, false),   LISTED("$m0", WORD_M0, 1, false),
+        LISTED("$exec", WORD_EXEC, 2, false), LISTED("$scc", WORD_SCC, 1, false),
     };
+    /* clang-format on */
     for (size_t i = 0; i < MOST_LISTED; i++) {
-        PhysReg reg = PHYS_WORDS(usual_order[i].word, usual_order[i].words);
-        bool is_def = usual_order[i].is_def;
-        Listed listed = {reg, is_def,
-                         find_named(opcode->form, is_def ? signature->dst : signature->src,
-                                    is_def ? layout.implicit_results : layout.implicit_sources,
-                                    reg)};
-        if (listed.named != NOT_NAMED || (is_def ? layout.writes : layout.reads) & phys_state(reg))
+        Listed listed = usual_order[i];
+        bool is_def = listed.is_def;
+        listed.named =
+            find_named(opcode->form, is_def ? signature->dst : signature->src,
+                       is_def ? layout.implicit_results : layout.implicit_sources, listed.reg);
+        if (listed.named != NOT_NAMED ||
+            (is_def ? layout.writes : layout.reads) & phys_state(listed.reg))
             opcode->listed[opcode->listed_count++] = listed;
     }
 }
 
-static const Opcode *new_opcode(Arena *arena, Form form)
+static Opcode *new_opcode(Arena *arena, Form form)
 {
     const Operation *operation = &operations[form.op];
     Buffer name = {.arena = arena};
@@ -104,14 +108,12 @@ static const Opcode *new_opcode(Arena *arena, Form form)
 
 enum { FORMS_OF_AN_OP = ENCODING_COUNT * VARIANT_COUNT };
 
-const Opcode *opcodes_by_form(Opcodes *opcodes, Form form)
+const Opcode *opcodes_add_form(Opcodes *opcodes, Form form)
 {
-    if (!opcodes->by_form[form.op])
-        opcodes->by_form[form.op] = ARENA_ARRAY(opcodes->arena, const Opcode *, FORMS_OF_AN_OP);
-    const Opcode **known = &opcodes->by_form[form.op][form.encoding * VARIANT_COUNT + form.variant];
-    if (!*known)
-        *known = new_opcode(opcodes->arena, form);
-    return *known;
+    Opcode *opcode = new_opcode(opcodes->arena, form);
+    opcode->other_form = opcodes->by_op[form.op];
+    opcodes->by_op[form.op] = opcode;
+    return opcode;
 }
 
 const Opcode *opcodes_by_name(Opcodes *opcodes, Text name)

@@ -29,6 +29,8 @@ enum { MOST_COLUMNS = 20, MOST_LISTED = 10, INERT_FIELDS = 4, NOT_NAMED = -1 };
 /* An implicit operand that the opcode lists. */
 typedef struct Listed {
     PhysReg reg; /* as in wave64 */
+    char name[8];
+    uint8_t name_length;
     bool is_def;
     int8_t named; /* its index among the results or the sources, or NOT_NAMED */
 } Listed;
@@ -37,6 +39,7 @@ typedef struct Opcode {
     Text name;
     Form form;
     Traits traits;
+    const struct Opcode *other_form;
     bool has_signature;
 
     /* The rest is for those that have one. */
@@ -51,12 +54,22 @@ typedef struct Opcode {
 typedef struct Opcodes {
     Arena *arena;
     Table by_name;
-    const Opcode **by_form[OP_COUNT]; /* each NULL, or an array by encoding and variant */
+    const Opcode *by_op[OP_COUNT]; /* the head of a list through other_form */
 } Opcodes;
 
 /* NULL if it is neither in the table nor in a known family. */
 const Opcode *opcodes_by_name(Opcodes *opcodes, Text name);
-const Opcode *opcodes_by_form(Opcodes *opcodes, Form form);
+
+/* Works out a form's opcode, which opcodes_by_form then finds. */
+const Opcode *opcodes_add_form(Opcodes *opcodes, Form form);
+
+static inline const Opcode *opcodes_by_form(Opcodes *opcodes, Form form)
+{
+    const Opcode *opcode = opcodes->by_op[form.op];
+    while (opcode && !form_equal(opcode->form, form))
+        opcode = opcode->other_form;
+    return opcode ? opcode : opcodes_add_form(opcodes, form);
+}
 
 /* Offers the name of every form. */
 void opcodes_suggest(Arena *arena, Suggestion *suggestion);

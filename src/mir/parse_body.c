@@ -1,5 +1,4 @@
 /* The blocks of a body, and the edges between them. */
-#include "mir/limits.h"
 #include "mir/parser.h"
 
 #define CERTAIN (UINT32_C(1) << 31)

@@ -1,5 +1,4 @@
 /* The fields round a body. A few are read, `registers:` is rebuilt, and the rest pass through. */
-#include "mir/limits.h"
 #include "mir/yaml.h"
 
 /* ---- References to registers and blocks ---- */
@@ -79,8 +78,8 @@ static bool parse_register_id(Parser *parser, Reg **reg)
                              : scan_expected(in, "a register number");
 }
 
-static bool report_unknown_key(const Parser *parser, Text key, const char *const *known,
-                               size_t count)
+SELDOM static bool report_unknown_key(const Parser *parser, Text key, const char *const *known,
+                                      size_t count)
 {
     Suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < count; i++)
@@ -88,7 +87,8 @@ static bool report_unknown_key(const Parser *parser, Text key, const char *const
     return scan_unknown(&parser->in, "key", &suggestion);
 }
 
-/* "id:" NUMBER | "class:" CLASS | "preferred-register:" REGISTER | "flags:" | "WWM_REG" */
+/* register-key = "id:" NUMBER | "class:" CLASS | "preferred-register:" REGISTER | "flags:" |
+ * "WWM_REG" */
 static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
 {
     static const char *const keys[] = {"id", "class", "preferred-register", "flags"};

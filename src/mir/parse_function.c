@@ -1,6 +1,5 @@
 /* One function: its parts are read, and then what can only be judged of the whole. */
 #include "mir/parser.h"
-#include "mir/printer.h"
 
 /* Where an instruction's line names a register, looking after the opcode for a use. */
 static Location locate_register(const Inst *inst, Operand operand, Text name)
@@ -52,7 +51,7 @@ static void report_registers_of(Parser *parser, const Inst *inst, Mentions *ment
             continue;
         so_far->reported = true;
         Buffer name = {.arena = parser->arena};
-        print_register_name(&name, operand->reg, operand->reg->number);
+        mir_print_operand(&name, virtual_register(operand->reg));
         Location location = locate_register(inst, *operand, buffer_text(&name));
         parser->in.line = location.line;
         scan_error(&parser->in, location.at, "%s %s", name.bytes, problem);
@@ -69,11 +68,11 @@ static void report_registers(Parser *parser, bool is_whole)
             report_registers_of(parser, inst, mentions, is_whole);
     parser->in.line = function->location.line;
     for (uint32_t i = 0; is_whole && i < function->regs.count; i++) {
-        const Reg *reg = function->regs.items[i];
+        Reg *reg = function->regs.items[i];
         if (reg->class || mentions[i].reported)
             continue;
         Buffer name = {.arena = parser->arena};
-        print_register_name(&name, reg, reg->number);
+        mir_print_operand(&name, virtual_register(reg));
         scan_error(&parser->in, function->location.at, "a field names %s, which has no class",
                    buffer_text(&name).start);
     }
@@ -146,8 +145,6 @@ Function *mir_parse_function(MirReader *reader, const Document *document, Arena 
                      .arena = arena,
                      .function = function,
                      .syntax = function->syntax};
-    /* An instruction with no operands still points into this array. */
-    VECTOR_PUSH(arena, parser.written.operands, (Operand){0});
     unsigned errors = reader->diagnostics->errors;
     if (parse_name(&parser))
         module_describe_function(&reader->module, function);

@@ -1,33 +1,5 @@
 /* One instruction, with its operands in the order of the text. */
-#include "mir/limits.h"
 #include "mir/parser.h"
-
-static bool add_operand(Parser *parser, Operand operand)
-{
-    if (parser->written.operands.count == MOST_OPERANDS)
-        return scan_error(&parser->in, parser->in.at, "an instruction may have at most %d operands",
-                          MOST_OPERANDS);
-    VECTOR_PUSH(parser->arena, parser->written.operands, operand);
-    return true;
-}
-
-/* defs = [register {"," register} "="] */
-static bool parse_defs(Parser *parser)
-{
-    Scanner *in = &parser->in;
-    do {
-        Operand def;
-        if (!parse_register_operand(parser, &def))
-            return false;
-        if (!is_register(def))
-            return !parser->written.def_count || scan_expected(in, "a register");
-        def.flags |= OPERAND_DEF;
-        if (!add_operand(parser, def))
-            return false;
-        parser->written.def_count++;
-    } while (scan_mark(in, ','));
-    return scan_mark(in, '=') || scan_expected(in, "'='");
-}
 
 static uint32_t flag_named(Text word)
 {
@@ -37,7 +9,7 @@ static uint32_t flag_named(Text word)
     return 0;
 }
 
-static bool report_unknown_opcode(Parser *parser, Text name)
+SELDOM static bool report_unknown_opcode(Parser *parser, Text name)
 {
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(inst_flag_names); i++)
@@ -67,47 +39,6 @@ static const Opcode *parse_opcode(Parser *parser, Inst *draft)
             report_unknown_opcode(parser, word);
         return opcode;
     }
-}
-
-static bool sees_attachment(const Scanner *in)
-{
-    return scan_sees(in, "debug-location ") || scan_sees(in, "debug-instr-number ") ||
-           scan_sees(in, "pre-instr-symbol ") || scan_sees(in, "post-instr-symbol ") ||
-           scan_sees(in, "heap-alloc-marker ") || scan_sees(in, "pcsections ") ||
-           scan_sees(in, "cfi-type ") || scan_sees(in, "mmra ") ||
-           scan_sees(in, "deactivation-symbol ");
-}
-
-static inline bool sees_end_of_operands(const Scanner *in)
-{
-    char next = *in->at;
-    if (next < 'c' || next == 'i' || next == 'k')
-        return next == '\n' || next == ':';
-    return next == '{' || sees_attachment(in);
-}
-
-/* operands = [operand {"," operand}] */
-static bool parse_operands(Parser *parser, const Opcode *opcode)
-{
-    Scanner *in = &parser->in;
-    /* A frame directive has a grammar of its own, and is kept as one operand. */
-    if (text_is(opcode->name, "CFI_INSTRUCTION")) {
-        Text directive;
-        return scan_balanced(in, "{", &directive) &&
-               (!directive.length ||
-                add_operand(parser,
-                            (Operand){OPERAND_OTHER, .text = keep_text(parser, directive)}));
-    }
-    while (!sees_end_of_operands(in)) {
-        Operand operand;
-        if (!parse_operand(parser, &operand) || !add_operand(parser, operand))
-            return false;
-        scan_spaces(in);
-        if (!scan_mark(in, ','))
-            return *in->at == '\n' || *in->at == '{' || scan_sees(in, "::") ||
-                   scan_expected(in, "',' or the end of the line");
-    }
-    return true;
 }
 
 /* annotations = {attachment} ["::" memory-operand {"," memory-operand}] */
@@ -148,7 +79,8 @@ static bool parse_bundling(Parser *parser, Inst *draft)
 
 static void note_branch_targets(Parser *parser, const Inst *inst, const Opcode *opcode)
 {
-    if (op_of(inst) == PHI || inst->bundling == BUNDLE_MEMBER || text_is(opcode->name, "G_PHI"))
+    if (opcode->has_signature || op_of(inst) == PHI || inst->bundling == BUNDLE_MEMBER ||
+        text_is(opcode->name, "G_PHI"))
         return;
     FOR_EACH_SOURCE (source, inst)
         if (source->kind == OPERAND_BLOCK)
@@ -159,10 +91,12 @@ static void note_branch_targets(Parser *parser, const Inst *inst, const Opcode *
 bool parse_instruction(Parser *parser)
 {
     Inst draft = {0};
-    parser->written.operands.count = parser->written.def_count = 0;
     const Opcode *opcode = parse_defs(parser) ? parse_opcode(parser, &draft) : NULL;
-    if (!opcode || !parse_operands(parser, opcode) || !parse_annotations(parser, &draft) ||
-        !parse_bundling(parser, &draft) || !name_operands(parser, opcode, &draft))
+    if (!opcode || !(text_is(opcode->name, "CFI_INSTRUCTION") ? parse_frame_directive(parser)
+                                                              : parse_operands(parser)))
+        return false;
+    if (!parse_annotations(parser, &draft) || !parse_bundling(parser, &draft) ||
+        !name_operands(parser, opcode, &draft))
         return false;
     note_branch_targets(parser, ir_append(parser->function, parser->block, &draft), opcode);
     return true;

@@ -1,5 +1,4 @@
 /* The names of registers, classes and blocks. */
-#include "mir/limits.h"
 #include "mir/parser.h"
 
 /* ---- Numbers ---- */
@@ -9,10 +8,9 @@ static Text key_of(const uint32_t *number)
     return (Text){(const char *)number, sizeof *number};
 }
 
-static inline void *numbering_get(const Numbering *numbering, uint32_t number)
+void *numbering_get_sparse(const Numbering *numbering, uint32_t number)
 {
-    return number < numbering->dense_count ? numbering->dense[number]
-                                           : table_get(&numbering->sparse, key_of(&number));
+    return table_get(&numbering->sparse, key_of(&number));
 }
 
 /* `number` must last as long as `item`. */
@@ -38,7 +36,7 @@ static void numbering_put(const Parser *parser, Numbering *numbering, const uint
 
 /* ---- Registers ---- */
 
-static bool parse_named_register(Parser *parser, Reg **reg)
+bool parse_named_register(Parser *parser, Reg **reg)
 {
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
     if (!name.length)
@@ -53,22 +51,13 @@ static bool parse_named_register(Parser *parser, Reg **reg)
     return true;
 }
 
-/* virtual = NUMBER | NAME */
-bool parse_virtual_register(Parser *parser, Reg **reg)
+Reg *add_numbered_register(Parser *parser, uint32_t number)
 {
-    if (!is_digit(*parser->in.at))
-        return parse_named_register(parser, reg);
-    uint64_t number;
-    if (!scan_decimal(&parser->in, "a register number", LARGEST_NUMBER, &number))
-        return false;
-    *reg = numbering_get(&parser->regs, (uint32_t)number);
-    if (!*reg) {
-        *reg = ARENA_NEW(parser->arena, Reg);
-        (*reg)->number = (uint32_t)number;
-        numbering_put(parser, &parser->regs, &(*reg)->number, *reg);
-        ir_add_register(parser->function, *reg);
-    }
-    return true;
+    Reg *reg = ARENA_NEW(parser->arena, Reg);
+    reg->number = number;
+    numbering_put(parser, &parser->regs, &reg->number, reg);
+    ir_add_register(parser->function, reg);
+    return reg;
 }
 
 static void offer_physical(Parser *parser, Suggestion *suggestion, PhysReg reg)
@@ -80,7 +69,7 @@ static void offer_physical(Parser *parser, Suggestion *suggestion, PhysReg reg)
         suggestion_offer(suggestion, buffer_text(&name));
 }
 
-static bool report_unknown_register(Parser *parser, Text name)
+SELDOM static bool report_unknown_register(Parser *parser, Text name)
 {
     static const uint16_t special[] = {WORD_VCC, WORD_EXEC};
     Suggestion suggestion = {.typed = name};
@@ -102,13 +91,28 @@ static bool report_unknown_register(Parser *parser, Text name)
     return scan_unknown(&parser->in, "register", &suggestion);
 }
 
+SELDOM static bool add_physical_register(Parser *parser, Text name, PhysReg *reg)
+{
+    MirReader *reader = parser->reader;
+    if (!name.length)
+        return scan_expected(&parser->in, "a register's name");
+    if (!phys_parse(name, reg))
+        return report_unknown_register(parser, name);
+    PhysReg *known = ARENA_NEW(reader->arena, PhysReg);
+    *known = *reg;
+    table_put(reader->arena, &reader->registers, text_copy(reader->arena, name), known);
+    return true;
+}
+
 /* physical = NAME */
 bool parse_physical_register(Parser *parser, PhysReg *reg)
 {
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
-    if (!name.length)
-        return scan_expected(&parser->in, "a register's name");
-    return phys_parse(name, reg) || report_unknown_register(parser, name);
+    const PhysReg *known = table_get(&parser->reader->registers, name);
+    if (!known)
+        return add_physical_register(parser, name, reg);
+    *reg = *known;
+    return true;
 }
 
 /* subregister = NAME */
@@ -136,12 +140,9 @@ static const RegClass generic_classes[] = {
     {.name = {"agpr", 4}}, {.name = {"vcc", 3}},
 };
 
-static const RegClass *find_class(MirReader *reader, Text name)
+SELDOM static const RegClass *add_class(MirReader *reader, Text name)
 {
-    const RegClass *class = table_get(&reader->classes, name);
-    if (class)
-        return class;
-    class = class_find(name);
+    const RegClass *class = class_find(name);
     for (size_t i = 0; !class && i < COUNT_OF(generic_classes); i++)
         if (text_equal(generic_classes[i].name, name))
             class = &generic_classes[i];
@@ -156,7 +157,7 @@ static const RegClass *find_class(MirReader *reader, Text name)
     return class;
 }
 
-static bool report_unknown_class(const Parser *parser, Text name)
+SELDOM static bool report_unknown_class(const Parser *parser, Text name)
 {
     Suggestion suggestion = {.typed = name};
     for (unsigned i = 0; class_at(i); i++)
@@ -168,7 +169,9 @@ bool declare_class(Parser *parser, Reg *reg, Text name)
 {
     if (reg->class && text_equal(reg->class->name, name))
         return true;
-    const RegClass *class = find_class(parser->reader, name);
+    const RegClass *class = table_get(&parser->reader->classes, name);
+    if (!class)
+        class = add_class(parser->reader, name);
     if (class && reg->class)
         return scan_error(&parser->in, name.start, "this register already has the class %.*s",
                           TEXT_ARGS(reg->class->name));

@@ -1,4 +1,4 @@
-/* One operand. Those that no pass looks into are checked for their outline and kept as text. */
+/* Operands. Those that no pass looks into are checked for their outline and kept as text. */
 #include "mir/parser.h"
 
 const Text *keep_text(Parser *parser, Text text)
@@ -13,7 +13,7 @@ const Text *keep_text(Parser *parser, Text text)
 enum { NOT_A_FLAG = -1 };
 
 /* The OperandFlag bits of the word that comes next. */
-static int accept_register_flag(Scanner *in)
+ALWAYS_INLINE int accept_register_flag(Scanner *in)
 {
     if (scan_accept_word(in, "implicit"))
         return OPERAND_IMPLICIT;
@@ -63,47 +63,22 @@ static bool parse_type(Parser *parser, Reg *reg)
     return true;
 }
 
-/* "%" virtual ["." subregister] [":" CLASS] */
-static bool parse_virtual_operand(Parser *parser, Operand *operand)
+/* suffixes = ["." subregister] [":" CLASS] [type] [tie], of which a physical register has only the
+ * last */
+static bool parse_suffixes(Parser *parser, Operand *operand)
 {
     Scanner *in = &parser->in;
-    operand->kind = OPERAND_VIRTUAL;
-    if (!parse_virtual_register(parser, &operand->reg))
-        return false;
-    if (scan_accept(in, ".") && !parse_subregister(parser, &operand->sub))
+    if (is_virtual(*operand) && scan_accept(in, ".") && !parse_subregister(parser, &operand->sub))
         return false;
     scan_spaces(in);
-    if (*in->at != ':' || in->at[1] == ':')
-        return true;
-    scan_mark(in, ':');
-    Text class = scan_run(in, CHARS_OF_REGISTER);
-    return class.length ? declare_class(parser, operand->reg, class)
-                        : scan_expected(in, "a register class");
-}
-
-/* register = {FLAG} (virtual-operand [type] | "$" physical | "_") [tie] */
-bool parse_register_operand(Parser *parser, Operand *operand)
-{
-    Scanner *in = &parser->in;
-    const char *start = in->at;
-    *operand = (Operand){0};
-    for (int flag; *in->at >= 'a' && (flag = accept_register_flag(in)) != NOT_A_FLAG;) {
-        operand->flags |= (uint8_t)flag;
+    if (is_virtual(*operand) && in->at[1] != ':' && scan_mark(in, ':')) {
+        Text class = scan_run(in, CHARS_OF_REGISTER);
+        if (!class.length)
+            return scan_expected(in, "a register class");
+        if (!declare_class(parser, operand->reg, class))
+            return false;
         scan_spaces(in);
     }
-    if (scan_accept(in, "%")) {
-        if (!parse_virtual_operand(parser, operand))
-            return false;
-    } else if (scan_accept(in, "$")) {
-        operand->kind = OPERAND_PHYSICAL;
-        if (!parse_physical_register(parser, &operand->phys))
-            return false;
-    } else if (scan_accept_word(in, "_")) {
-        operand->kind = OPERAND_PHYSICAL;
-    } else {
-        return in->at == start || scan_expected(in, "a register");
-    }
-    scan_spaces(in);
     if (*in->at != '(')
         return true;
     if (is_virtual(*operand) && !scan_sees(in, "(tied-def") && !parse_type(parser, operand->reg))
@@ -111,10 +86,37 @@ bool parse_register_operand(Parser *parser, Operand *operand)
     return !scan_accept(in, "(tied-def") || parse_tie(in, operand);
 }
 
+/* register = {FLAG} ("%" virtual | "$" physical | "_") suffixes
+ * The operand is of kind OPERAND_NONE, and nothing has been read, if no register comes next. */
+ALWAYS_INLINE bool parse_register(Parser *parser, Operand *operand)
+{
+    Scanner *in = &parser->in;
+    const char *start = in->at;
+    int flags = 0;
+    for (int flag; *in->at >= 'a' && (flag = accept_register_flag(in)) != NOT_A_FLAG;) {
+        flags |= flag;
+        scan_spaces(in);
+    }
+    bool has_percent = scan_accept(in, "%");
+    *operand = (Operand){.kind = has_percent ? OPERAND_VIRTUAL : OPERAND_PHYSICAL,
+                         .flags = (uint8_t)flags};
+    if (has_percent) {
+        if (!parse_virtual_register(parser, &operand->reg))
+            return false;
+    } else if (scan_accept(in, "$")) {
+        if (!parse_physical_register(parser, &operand->phys))
+            return false;
+    } else if (!scan_accept_word(in, "_")) {
+        operand->kind = OPERAND_NONE;
+        return in->at == start || scan_expected(in, "a register");
+    }
+    return *in->at == ',' || *in->at == '\n' || parse_suffixes(parser, operand);
+}
+
 /* ---- Other operands ---- */
 
 /* immediate = ["-"] NUMBER */
-static bool parse_immediate(Scanner *in, Operand *operand)
+ALWAYS_INLINE bool parse_immediate(Scanner *in, Operand *operand)
 {
     const char *start = in->at;
     bool negative = scan_accept(in, "-");
@@ -156,7 +158,7 @@ static bool parse_percent_operand(Parser *parser, Operand *operand)
         return parse_as_text(parser, OPERAND_FRAME_INDEX, operand);
     if (scan_sees(in, "%const.") || scan_sees(in, "%jump-table.") || scan_sees(in, "%ir-block."))
         return parse_as_text(parser, OPERAND_OTHER, operand);
-    return parse_register_operand(parser, operand);
+    return parse_register(parser, operand);
 }
 
 /* "i32", "s64" or "p1", which a constant follows. */
@@ -165,7 +167,7 @@ static bool is_type_name(Text word)
     return word.length > 1 && strchr("isp", word.start[0]) && is_digit(word.start[1]);
 }
 
-static bool parse_keyword_operand(Parser *parser, Operand *operand)
+SELDOM static bool parse_keyword_operand(Parser *parser, Operand *operand)
 {
     static const char *const keywords[] = {
         "intrinsic", "intpred",      "floatpred",    "shufflemask",   "half",    "bfloat",
@@ -200,22 +202,123 @@ static bool parse_keyword_operand(Parser *parser, Operand *operand)
     return true;
 }
 
-/* operand = register | immediate | block | subregister index | symbol | KEYWORD ... */
-bool parse_operand(Parser *parser, Operand *operand)
+/* What is no register, and starts with neither a digit nor a percent sign. */
+static bool parse_symbol(Parser *parser, Operand *operand)
 {
-    Scanner *in = &parser->in;
-    if (*in->at == '%' && !is_digit(in->at[1]))
-        return parse_percent_operand(parser, operand);
-    if (is_digit(*in->at) || *in->at == '-')
-        return parse_immediate(in, operand);
-    if (!parse_register_operand(parser, operand))
-        return false;
-    if (is_register(*operand))
-        return true;
-    if (*in->at == '@')
+    char first = *parser->in.at;
+    if (first == '@')
         return parse_as_text(parser, OPERAND_GLOBAL, operand);
     /* A dot starts the mnemonic for an immediate, as in "S_DELAY_ALU .id0_VALU_DEP_1". */
-    if (*in->at == '.' || *in->at == '&' || *in->at == '!' || *in->at == '<')
+    if (first == '.' || first == '&' || first == '!' || first == '<')
         return parse_as_text(parser, OPERAND_OTHER, operand);
     return parse_keyword_operand(parser, operand);
+}
+
+/* operand = register | immediate | block | subregister index | symbol | KEYWORD ... */
+ALWAYS_INLINE bool parse_any_operand(Parser *parser, Operand *operand)
+{
+    Scanner *in = &parser->in;
+    if (is_digit(*in->at) || *in->at == '-')
+        return parse_immediate(in, operand);
+    if (*in->at == '%' && !is_digit(in->at[1]))
+        return parse_percent_operand(parser, operand);
+    return parse_register(parser, operand) &&
+           (operand->kind != OPERAND_NONE || parse_symbol(parser, operand));
+}
+
+bool parse_operand(Parser *parser, Operand *operand)
+{
+    return parse_any_operand(parser, operand);
+}
+
+/* ---- Lists of operands ---- */
+
+SELDOM static bool make_room_for_operand(Parser *parser)
+{
+    Written *written = &parser->written;
+    if (written->count == MOST_OPERANDS)
+        return scan_error(&parser->in, parser->in.at, "an instruction may have at most %d operands",
+                          MOST_OPERANDS);
+    Operand *old = written->operands;
+    written->capacity =
+        written->count < MOST_OPERANDS / 4 ? 4 * written->count + 32 : MOST_OPERANDS;
+    written->operands = ARENA_ARRAY(parser->arena, Operand, written->capacity);
+    written->spare =
+        ARENA_ARRAY(parser->arena, Operand, written->capacity + MAX_RESULTS + MAX_SOURCES);
+    if (old)
+        memcpy(written->operands, old, written->count * sizeof *old);
+    return true;
+}
+
+/* Where the next operand goes. NULL after an error. */
+static inline Operand *next_operand(Parser *parser)
+{
+    Written *written = &parser->written;
+    return written->count < written->capacity || make_room_for_operand(parser)
+               ? &written->operands[written->count]
+               : NULL;
+}
+
+/* defs = [register {"," register} "="] */
+bool parse_defs(Parser *parser)
+{
+    Scanner *in = &parser->in;
+    Written *written = &parser->written;
+    written->count = written->def_count = 0;
+    do {
+        Operand *def = next_operand(parser);
+        if (!def || !parse_register(parser, def))
+            return false;
+        if (def->kind == OPERAND_NONE)
+            return !written->count || scan_expected(in, "a register");
+        def->flags |= OPERAND_DEF;
+        written->def_count = ++written->count;
+    } while (scan_mark(in, ','));
+    return scan_mark(in, '=') || scan_expected(in, "'='");
+}
+
+static bool sees_attachment(const Scanner *in)
+{
+    return scan_sees(in, "debug-location ") || scan_sees(in, "debug-instr-number ") ||
+           scan_sees(in, "pre-instr-symbol ") || scan_sees(in, "post-instr-symbol ") ||
+           scan_sees(in, "heap-alloc-marker ") || scan_sees(in, "pcsections ") ||
+           scan_sees(in, "cfi-type ") || scan_sees(in, "mmra ") ||
+           scan_sees(in, "deactivation-symbol ");
+}
+
+static inline bool sees_end_of_operands(const Scanner *in)
+{
+    char next = *in->at;
+    if (next < 'c' || next == 'i' || next == 'k')
+        return next == '\n' || next == ':';
+    return next == '{' || sees_attachment(in);
+}
+
+/* operands = [operand {"," operand}] */
+bool parse_operands(Parser *parser)
+{
+    Scanner *in = &parser->in;
+    while (!sees_end_of_operands(in)) {
+        Operand *operand = next_operand(parser);
+        if (!operand || !parse_any_operand(parser, operand))
+            return false;
+        parser->written.count++;
+        scan_spaces(in);
+        if (!scan_mark(in, ','))
+            return *in->at == '\n' || *in->at == '{' || scan_sees(in, "::") ||
+                   scan_expected(in, "',' or the end of the line");
+    }
+    return true;
+}
+
+/* A frame directive has a grammar of its own, and is kept as one operand. */
+bool parse_frame_directive(Parser *parser)
+{
+    Operand *operand = next_operand(parser);
+    Text text;
+    if (!operand || !scan_balanced(&parser->in, "{", &text))
+        return false;
+    *operand = (Operand){.kind = OPERAND_OTHER, .text = keep_text(parser, text)};
+    parser->written.count += text.length != 0;
+    return true;
 }

@@ -4,6 +4,7 @@
 #define GCNOPT_MIR_PARSER_H
 
 #include "ir/edit.h"
+#include "mir/limits.h"
 #include "mir/reader.h"
 #include "mir/syntax.h"
 
@@ -26,7 +27,9 @@ typedef struct Reference {
 
 /* An instruction's operands in the order of the text. */
 typedef struct Written {
-    VECTOR(Operand) operands;
+    Operand *operands;
+    Operand *spare; /* room for them in another order, and for a signature's beside them */
+    unsigned count, capacity;
     unsigned def_count; /* of those left of "=" */
 } Written;
 
@@ -50,14 +53,37 @@ typedef struct Parser {
     Block *block;
     Location open_bundle; /* the "{" of the bundle being read, if there is one */
     Written written;
-    VECTOR(Operand) spare;          /* room to put them in the IR's order */
     VECTOR(Block *) branch_targets; /* of this block, in order */
 } Parser;
 
 /* parse_names.c */
 
-/* These take a number or name that follows "%" or "bb.", and create it at its first mention. */
-bool parse_virtual_register(Parser *parser, Reg **reg);
+void *numbering_get_sparse(const Numbering *numbering, uint32_t number);
+
+static inline void *numbering_get(const Numbering *numbering, uint32_t number)
+{
+    return number < numbering->dense_count ? numbering->dense[number]
+                                           : numbering_get_sparse(numbering, number);
+}
+
+/* A register or a block is made where it is first mentioned. */
+Reg *add_numbered_register(Parser *parser, uint32_t number);
+bool parse_named_register(Parser *parser, Reg **reg);
+
+/* virtual = NUMBER | NAME */
+ALWAYS_INLINE bool parse_virtual_register(Parser *parser, Reg **reg)
+{
+    if (!is_digit(*parser->in.at))
+        return parse_named_register(parser, reg);
+    uint64_t number;
+    if (!scan_decimal(&parser->in, "a register number", LARGEST_NUMBER, &number))
+        return false;
+    *reg = numbering_get(&parser->regs, (uint32_t)number);
+    if (!*reg)
+        *reg = add_numbered_register(parser, (uint32_t)number);
+    return true;
+}
+
 bool parse_block_number(Parser *parser, Block **block);
 bool parse_physical_register(Parser *parser, PhysReg *reg);
 bool parse_subregister(Parser *parser, Subreg *sub);
@@ -69,8 +95,11 @@ bool declare_class(Parser *parser, Reg *reg, Text name);
 
 bool parse_operand(Parser *parser, Operand *operand);
 
-/* Gives an operand of kind OPERAND_NONE, having read nothing, if no register comes next. */
-bool parse_register_operand(Parser *parser, Operand *operand);
+/* These fill in `parser->written`: first the defs, then one of the others. */
+bool parse_defs(Parser *parser);
+bool parse_operands(Parser *parser);
+bool parse_frame_directive(Parser *parser);
+
 const Text *keep_text(Parser *parser, Text text);
 
 /* name_operands.c */

@@ -19,11 +19,15 @@ static bool flush(Output *output)
     return !output->failed;
 }
 
-static void end_line(Output *output)
+/* Between lines: passes on a full buffer, and leaves fresh room. */
+static inline char *settle(Output *output, char *at)
 {
-    buffer_add_char(output->buffer, '\n');
-    if (output->buffer->length >= FLUSH_SIZE)
-        flush(output);
+    Buffer *buffer = output->buffer;
+    if (at - buffer->bytes < FLUSH_SIZE)
+        return pen_room(buffer, at);
+    pen_up(buffer, at);
+    flush(output);
+    return pen_down(buffer);
 }
 
 bool mir_print_module(MirReader *reader, const Document *document, MirSink sink)
@@ -34,156 +38,136 @@ bool mir_print_module(MirReader *reader, const Document *document, MirSink sink)
 
 /* ---- Blocks ---- */
 
-static void print_label(const Printer *printer, const Block *block)
+static char *put_label(const Printer *printer, char *at, const Block *block)
 {
-    Buffer *out = printer->out;
-    buffer_add_string(out, "  bb.");
-    buffer_add_number(out, block_number(printer, block));
-    if (block->syntax->name.length) {
-        buffer_add_char(out, '.');
-        buffer_add(out, block->syntax->name);
-    }
-    if (block->syntax->attributes.length) {
-        buffer_add_string(out, " (");
-        buffer_add(out, block->syntax->attributes);
-        buffer_add_char(out, ')');
-    }
-    buffer_add_string(out, ":\n");
+    at = write_number(put(at, "  bb."), block_number(printer, block));
+    if (block->syntax->name.length)
+        at = put_text(printer->out, put(at, "."), block->syntax->name);
+    if (block->syntax->attributes.length)
+        at = put(put_text(printer->out, put(at, " ("), block->syntax->attributes), ")");
+    return put(at, ":\n");
 }
 
-static void print_hex(Buffer *out, uint64_t value, unsigned digits, const char *alphabet)
+static char *put_hex(char *at, uint64_t value, unsigned digits, const char *alphabet)
 {
-    buffer_add_string(out, "0x");
+    at = put(at, "0x");
     while (digits--)
-        buffer_add_char(out, alphabet[value >> 4 * digits & 15]);
+        *at++ = alphabet[value >> 4 * digits & 15];
+    return at;
 }
 
-static bool has_equal_weights(const Block *block)
+static bool shows_weights(const Printer *printer, const Block *block)
 {
+    bool are_equal = true;
     for (uint32_t i = 1; i < block->successors.count; i++)
-        if (block->successors.items[i].weight != block->successors.items[0].weight)
-            return false;
-    return true;
+        are_equal &= block->successors.items[i].weight == block->successors.items[0].weight;
+    return block->successors.count && !(printer->simplify && are_equal);
 }
 
-/* Returns whether there was anything to print. */
-static bool print_successors(const Printer *printer, const Block *block)
+static char *put_successors(const Printer *printer, char *at, const Block *block, bool with_weights)
 {
-    Buffer *out = printer->out;
-    bool omit_weights = printer->simplify && has_equal_weights(block);
-    if (block->syntax->has_evident_successors && (omit_weights || !block->successors.count))
-        return false;
-    buffer_add_string(out, "    successors:");
+    at = put(at, "    successors:");
     for (uint32_t i = 0; i < block->successors.count; i++) {
-        buffer_add(out, i ? TEXT(", %bb.") : TEXT(" %bb."));
-        buffer_add_number(out, block_number(printer, block->successors.items[i].block));
-        if (omit_weights)
-            continue;
-        buffer_add_char(out, '(');
-        print_hex(out, block->successors.items[i].weight, 8, "0123456789abcdef");
-        buffer_add_char(out, ')');
+        Successor successor = block->successors.items[i];
+        at = put(pen_room(printer->out, i ? put(at, ",") : at), " %bb.");
+        at = write_number(at, block_number(printer, successor.block));
+        if (with_weights)
+            at = put(put_hex(put(at, "("), successor.weight, 8, "0123456789abcdef"), ")");
     }
-    buffer_add_char(out, '\n');
-    return true;
+    return put(at, "\n");
 }
 
-static void print_live_ins(Buffer *out, const Block *block)
+static char *put_live_ins(const Printer *printer, char *at, const Block *block)
 {
+    at = put(at, "    liveins: ");
     for (uint32_t i = 0; i < block->live_ins.count; i++) {
         LiveIn live_in = block->live_ins.items[i];
-        buffer_add(out, i ? TEXT(", $") : TEXT("    liveins: $"));
-        phys_print(out, live_in.reg);
-        if (live_in.lanes != UINT64_MAX) {
-            buffer_add_char(out, ':');
-            print_hex(out, live_in.lanes, 16, "0123456789ABCDEF");
-        }
+        at = put_value(printer, i ? put(at, ", ") : at, physical_register(live_in.reg));
+        if (live_in.lanes != UINT64_MAX)
+            at = put_hex(put(at, ":"), live_in.lanes, 16, "0123456789ABCDEF");
     }
-    if (block->live_ins.count)
-        buffer_add_char(out, '\n');
+    return put(at, "\n");
 }
 
-static void print_block(const Printer *printer, const Block *block, Output *output)
+/* A blank line holds the body's two spaces of indentation. */
+static char *put_block_head(const Printer *printer, char *at, const Block *block)
 {
-    Buffer *out = printer->out;
-    if (block->index) {
-        buffer_add_string(out, "  ");
-        end_line(output);
-    }
-    print_label(printer, block);
-    bool has_head = print_successors(printer, block) || block->live_ins.count;
-    print_live_ins(out, block);
-    if (has_head && block->first)
-        buffer_add_string(out, "  \n");
+    at = put_label(printer, block->index ? put(at, "  \n") : at, block);
+    bool with_weights = shows_weights(printer, block);
+    bool has_successors = with_weights || !block->syntax->has_evident_successors;
+    if (has_successors)
+        at = put_successors(printer, at, block, with_weights);
+    if (block->live_ins.count)
+        at = put_live_ins(printer, at, block);
+    return (has_successors || block->live_ins.count) && block->first ? put(at, "  \n") : at;
+}
 
+static char *put_block(const Printer *printer, char *at, const Block *block, Output *output)
+{
+    at = put_block_head(printer, settle(output, at), block);
     bool in_bundle = false;
     FOR_EACH_INST (inst, block) {
-        buffer_add_string(out, "    ");
-        if (in_bundle)
-            buffer_add_string(out, "  ");
-        print_inst(printer, inst);
+        at = put(settle(output, at), "    ");
+        at = put_inst(printer, in_bundle ? put(at, "  ") : at, inst);
         bool member_follows = inst->next && inst->next->bundling == BUNDLE_MEMBER;
         if (member_follows != in_bundle)
-            buffer_add(out, member_follows ? TEXT(" {") : TEXT("\n    }"));
+            at = member_follows ? put(at, " {") : put(at, "\n    }");
         in_bundle = member_follows;
-        end_line(output);
+        at = put(at, "\n");
     }
+    return at;
 }
 
 /* ---- The frame ---- */
 
-static void print_hint(const Printer *printer, const Reg *reg)
+static char *put_hint(const Printer *printer, char *at, const Reg *reg)
 {
-    if (reg->hint || reg->physical_hint.halves) {
-        buffer_add_string(printer->out, ", preferred-register: '");
-        print_value(printer, reg->hint ? virtual_register(reg->hint)
-                                       : physical_register(reg->physical_hint));
-        buffer_add_char(printer->out, '\'');
-    } else if (!printer->simplify) {
-        buffer_add_string(printer->out, ", preferred-register: ''");
-    }
+    if (!reg->hint && !reg->physical_hint.halves)
+        return printer->simplify ? at : put(at, ", preferred-register: ''");
+    Operand hint = reg->hint ? virtual_register(reg->hint) : physical_register(reg->physical_hint);
+    return put(put_value(printer, put(at, ", preferred-register: '"), hint), "'");
 }
 
 /* A register with a name has no id to list it under. */
-static void print_registers(const Printer *printer, Output *output)
+static char *put_registers(const Printer *printer, char *at, Output *output)
 {
     const Function *function = printer->function;
-    Buffer *out = printer->out;
+    const FunctionSyntax *syntax = function->syntax;
     bool is_empty = true;
     uint32_t next_wwm = 0;
-    buffer_add_string(out, "registers:");
+    at = put(at, "registers:");
     for (uint32_t i = 0; i < function->regs.count; i++) {
         const Reg *reg = function->regs.items[i];
         if (reg->name)
             continue;
         is_empty = false;
-        end_line(output);
-        buffer_add_string(out, "  - { id: ");
-        buffer_add_number(out, register_number(printer, reg));
-        buffer_add_string(out, ", class: ");
-        buffer_add(out, reg->class->name);
-        print_hint(printer, reg);
-        if (next_wwm < function->syntax->wwm_regs.count &&
-            function->syntax->wwm_regs.items[next_wwm] == reg) {
-            buffer_add_string(out, ", flags: [ WWM_REG ]");
-            next_wwm++;
-        } else if (!printer->simplify) {
-            buffer_add_string(out, ", flags: [  ]");
-        }
-        buffer_add_string(out, " }");
+        at = write_number(put(settle(output, at), "\n  - { id: "), register_number(printer, reg));
+        at = put_text(printer->out, put(at, ", class: "), reg->class->name);
+        at = put_hint(printer, at, reg);
+        bool is_wwm = next_wwm < syntax->wwm_regs.count && syntax->wwm_regs.items[next_wwm] == reg;
+        next_wwm += is_wwm;
+        if (is_wwm)
+            at = put(at, ", flags: [ WWM_REG ] }");
+        else
+            at = printer->simplify ? put(at, " }") : put(at, ", flags: [  ] }");
     }
-    buffer_add(out, is_empty ? TEXT("       []\n") : TEXT("\n"));
+    return is_empty ? put(at, "       []\n") : put(at, "\n");
 }
 
-static void print_piece(const Printer *printer, const Piece *piece, Output *output)
+static char *put_piece(const Printer *printer, char *at, const Piece *piece, Output *output)
 {
-    buffer_add(printer->out, piece->text);
-    if (piece->gap == GAP_REFERENCE)
-        print_value(printer, piece->reference);
-    else if (piece->gap == GAP_PROPERTY)
-        buffer_add_string(printer->out,
-                          property_holds(printer->function, piece->property) ? "true" : "false");
-    else if (piece->gap == GAP_REGISTERS)
-        print_registers(printer, output);
+    at = put_text(printer->out, at, piece->text);
+    switch (piece->gap) {
+    case GAP_REFERENCE:
+        return put_value(printer, at, piece->reference);
+    case GAP_PROPERTY:
+        return property_holds(printer->function, piece->property) ? put(at, "true")
+                                                                  : put(at, "false");
+    case GAP_REGISTERS:
+        return put_registers(printer, at, output);
+    default:
+        return at;
+    }
 }
 
 /* The name comes first and the body last, as LLVM's scripts for updating tests expect. */
@@ -195,17 +179,15 @@ bool mir_print_function(MirReader *reader, const Function *function, MirSink sin
     const Printer printer = {out, function, reader->options.as_llc, reader->options.simplify,
                              !reader->options.as_llc && target_wave_size(&function->target) == 32};
     out->length = 0;
-    buffer_add_string(out, "---\nname:            ");
-    buffer_add(out, syntax->name);
-    buffer_add_char(out, '\n');
+    char *at = put(put_text(out, put(pen_down(out), "---\nname:            "), syntax->name), "\n");
     for (uint32_t i = 0; i < syntax->frame.count; i++)
-        print_piece(&printer, &syntax->frame.items[i], &output);
+        at = put_piece(&printer, at, &syntax->frame.items[i], &output);
     if (!syntax->lists_registers && function->regs.count)
-        print_registers(&printer, &output);
+        at = put_registers(&printer, at, &output);
     if (syntax->has_body)
-        buffer_add_string(out, "body:             |\n");
+        at = put(at, "body:             |\n");
     FOR_EACH_BLOCK (block, function)
-        print_block(&printer, block, &output);
-    buffer_add_string(out, "...\n");
+        at = put_block(&printer, at, block, &output);
+    pen_up(out, put(at, "...\n"));
     return flush(&output);
 }

@@ -6,148 +6,120 @@
 
 /* ---- Operands ---- */
 
-void print_register_name(Buffer *out, const Reg *reg, uint32_t number)
+ALWAYS_INLINE char *put_virtual(const Printer *printer, char *at, Operand operand)
 {
-    buffer_add_char(out, '%');
-    if (reg->name)
-        buffer_add(out, *reg->name);
-    else
-        buffer_add_number(out, number);
+    Buffer *out = printer->out;
+    at = put(at, "%");
+    at = operand.reg->name ? put_text(out, at, *operand.reg->name)
+                           : write_number(at, register_number(printer, operand.reg));
+    if (!operand.sub.halves)
+        return at;
+    subreg_print(pen_up(out, put(at, ".")), operand.sub);
+    return pen_down(out);
 }
 
-void print_value(const Printer *printer, Operand operand)
+char *put_value(const Printer *printer, char *at, Operand operand)
 {
     Buffer *out = printer->out;
     switch (operand.kind) {
     case OPERAND_NONE:
-        break;
+        return at;
     case OPERAND_VIRTUAL:
-        print_register_name(out, operand.reg, register_number(printer, operand.reg));
-        if (operand.sub.halves) {
-            buffer_add_char(out, '.');
-            subreg_print(out, operand.sub);
-        }
-        break;
-    case OPERAND_PHYSICAL:
-        buffer_add_char(out, '$');
-        phys_print(out, operand.phys);
-        break;
+        return put_virtual(printer, at, operand);
     case OPERAND_IMMEDIATE:
-        buffer_add_number(out, operand.value);
-        break;
+        return write_number(at, operand.value);
     case OPERAND_BLOCK:
-        buffer_add_string(out, "%bb.");
-        buffer_add_number(out, block_number(printer, operand.block));
-        break;
+        return write_number(put(at, "%bb."), block_number(printer, operand.block));
+    case OPERAND_PHYSICAL:
+        phys_print(pen_up(out, put(at, "$")), operand.phys);
+        return pen_down(out);
     case OPERAND_SUBREG_INDEX:
-        buffer_add_string(out, "%subreg.");
-        subreg_print(out, operand.sub);
-        break;
+        subreg_print(pen_up(out, put(at, "%subreg.")), operand.sub);
+        return pen_down(out);
     default:
-        if (operand.kind == OPERAND_FRAME_INDEX && printer->as_llc)
-            print_frame_index_as_llc(printer, *operand.text);
-        else
-            buffer_add(out, *operand.text);
+        if (operand.kind != OPERAND_FRAME_INDEX || !printer->as_llc)
+            return put_text(out, at, *operand.text);
+        pen_up(out, at);
+        print_frame_index_as_llc(printer, *operand.text);
+        return pen_down(out);
     }
 }
 
-typedef enum Side { LEFT_OF_EQUALS, RIGHT_OF_OPCODE } Side;
-
-static void print_flags(Buffer *out, unsigned flags, Side side)
+ALWAYS_INLINE char *put_flags(char *at, unsigned flags)
 {
-    if (flags & OPERAND_IMPLICIT && flags & OPERAND_DEF)
-        buffer_add_string(out, "implicit-def ");
-    else if (flags & OPERAND_IMPLICIT)
-        buffer_add_string(out, "implicit ");
-    else if (flags & OPERAND_DEF && side == RIGHT_OF_OPCODE)
-        buffer_add_string(out, "def ");
-    if (flags & OPERAND_INTERNAL)
-        buffer_add_string(out, "internal ");
-    if (flags & OPERAND_DEAD)
-        buffer_add_string(out, "dead ");
-    if (flags & OPERAND_KILLED)
-        buffer_add_string(out, "killed ");
-    if (flags & OPERAND_UNDEF)
-        buffer_add_string(out, "undef ");
-    if (flags & OPERAND_EARLY_CLOBBER)
-        buffer_add_string(out, "early-clobber ");
-    if (flags & OPERAND_RENAMABLE)
-        buffer_add_string(out, "renamable ");
+    if (flags & OPERAND_IMPLICIT)
+        at = flags & OPERAND_DEF ? put(at, "implicit-def ") : put(at, "implicit ");
+    else if (flags & OPERAND_DEF)
+        at = put(at, "def ");
+    if (!(flags & ~(unsigned)(OPERAND_IMPLICIT | OPERAND_DEF)))
+        return at;
+    at = flags & OPERAND_INTERNAL ? put(at, "internal ") : at;
+    at = flags & OPERAND_DEAD ? put(at, "dead ") : at;
+    at = flags & OPERAND_KILLED ? put(at, "killed ") : at;
+    at = flags & OPERAND_UNDEF ? put(at, "undef ") : at;
+    at = flags & OPERAND_EARLY_CLOBBER ? put(at, "early-clobber ") : at;
+    return flags & OPERAND_RENAMABLE ? put(at, "renamable ") : at;
 }
 
-/* A class goes where the register is defined left of "=", or everywhere if it never is defined.
- * Nothing else lists the class of a register with a name, so each of its defs has it. */
-static bool shows_class(const Printer *printer, Operand operand, Side side)
+static char *put_tie(char *at, Operand operand)
 {
-    return side == LEFT_OF_EQUALS || !operand.reg->def_count ||
-           (operand.reg->name && is_def(operand) && !printer->as_llc);
+    return put(write_number(put(at, "(tied-def "), operand.tied_def - 1), ")");
 }
 
-static void print_operand(const Printer *printer, Operand operand, Side side)
+/* The class and the type that follow a virtual register. llc cannot read a type beside a tie. */
+ALWAYS_INLINE char *put_suffixes(const Printer *printer, char *at, Operand operand,
+                                 bool shows_class)
 {
-    Buffer *out = printer->out;
+    if (shows_class)
+        at = put_text(printer->out, put(at, ":"), operand.reg->class->name);
+    if (operand.tied_def)
+        return put_tie(at, operand);
+    return operand.reg->type ? put_text(printer->out, at, *operand.reg->type) : at;
+}
+
+/* An operand left of "=", and what follows it. */
+ALWAYS_INLINE char *put_result(const Printer *printer, char *at, Operand result, bool is_last)
+{
+    at = pen_room(printer->out, at);
+    if (result.flags != OPERAND_DEF)
+        at = put_flags(at, result.flags & OPERAND_IMPLICIT ? result.flags
+                                                           : result.flags & ~(unsigned)OPERAND_DEF);
+    at = is_virtual(result) ? put_suffixes(printer, put_virtual(printer, at, result), result, true)
+                            : put_value(printer, at, result);
+    return is_last ? put(at, " = ") : put(at, ", ");
+}
+
+/* An operand after the opcode, and a separator. It shows the class of a register that is never
+ * defined; and of a named one that it defines, since `registers:` cannot. */
+ALWAYS_INLINE char *put_operand(const Printer *printer, char *at, Operand operand)
+{
+    at = pen_room(printer->out, at);
+    if (is_immediate(operand))
+        return put(write_number(at, operand.value), ", ");
     if (operand.flags && is_register(operand))
-        print_flags(out, operand.flags, side);
-    print_value(printer, operand);
-    if (is_virtual(operand) && shows_class(printer, operand, side)) {
-        buffer_add_char(out, ':');
-        buffer_add(out, operand.reg->class->name);
+        at = put_flags(at, operand.flags);
+    if (is_virtual(operand)) {
+        bool shows_class =
+            !operand.reg->def_count || (is_def(operand) && operand.reg->name && !printer->as_llc);
+        at = put_suffixes(printer, put_virtual(printer, at, operand), operand, shows_class);
+    } else {
+        at = put_value(printer, at, operand);
+        at = operand.tied_def ? put_tie(at, operand) : at;
     }
-    if (operand.tied_def) {
-        buffer_add_string(out, "(tied-def ");
-        buffer_add_number(out, operand.tied_def - 1);
-        buffer_add_char(out, ')');
-    } else if (is_virtual(operand) && operand.reg->type) {
-        buffer_add(out, *operand.reg->type);
-    }
+    return put(at, ", ");
 }
 
-/* ---- Lines ---- */
-
-typedef struct Line {
-    const Printer *printer;
-    const Inst *inst;
-    bool has_operand; /* after the opcode, so far */
-} Line;
-
-static void print_result(const Line *line, Operand result, bool is_last)
+static char *put_extra(const Printer *printer, char *at, Operand extra)
 {
-    print_operand(line->printer, result, LEFT_OF_EQUALS);
-    if (is_last)
-        buffer_add_string(line->printer->out, " = ");
-    else
-        buffer_add_string(line->printer->out, ", ");
+    extra.flags |= OPERAND_IMPLICIT;
+    return put_operand(printer, at, extra);
 }
 
-static void print_opcode(const Line *line, Text name)
+static inline char *put_opcode(const Printer *printer, char *at, const Inst *inst, Text name)
 {
-    Buffer *out = line->printer->out;
-    for (uint32_t flags = line->inst->flags; flags; flags &= flags - 1) {
-        buffer_add(out, inst_flag_names[trailing_zeros(flags)]);
-        buffer_add_char(out, ' ');
-    }
-    buffer_add(out, name);
-}
-
-static void print_separator(Line *line)
-{
-    if (line->has_operand)
-        buffer_add_string(line->printer->out, ", ");
-    else
-        buffer_add_char(line->printer->out, ' ');
-    line->has_operand = true;
-}
-
-static void print_explicit(Line *line, Operand operand)
-{
-    print_separator(line);
-    print_operand(line->printer, operand, RIGHT_OF_OPCODE);
-}
-
-static void print_implicit(Line *line, Operand operand)
-{
-    operand.flags |= OPERAND_IMPLICIT;
-    print_explicit(line, operand);
+    for (uint32_t flags = inst->flags; flags; flags &= flags - 1)
+        at = put(put_text(printer->out, at, inst_flag_names[trailing_zeros(flags)]), " ");
+    return put(put_text(printer->out, at, name), " ");
 }
 
 /* ---- Without a signature ---- */
@@ -156,44 +128,49 @@ static void print_implicit(Line *line, Operand operand)
  * reads. So $vcc is right for whatever might list it. */
 static bool must_widen(const Printer *printer, Text opcode, Operand extra)
 {
-    return is_physical(extra) && phys_equal(extra.phys, PHYS_WORDS(WORD_VCC, 1)) &&
-           printer->widens_vcc &&
+    return printer->widens_vcc && is_physical(extra) &&
+           phys_equal(extra.phys, PHYS_WORDS(WORD_VCC, 1)) &&
            (text_starts_with(opcode, TEXT("V_")) || text_starts_with(opcode, TEXT("S_CBRANCH_")) ||
             (text_starts_with(opcode, TEXT("SI_")) && !text_contains(opcode, TEXT("RETURN"))));
 }
 
-static void print_as_written(Line *line, Text opcode)
+static char *put_as_written(const Printer *printer, char *at, const Inst *inst, Text opcode)
 {
-    const Inst *inst = line->inst;
     for (unsigned i = 0; i < inst->dst_count; i++)
-        print_result(line, inst->dst[i], i + 1 == inst->dst_count);
-    print_opcode(line, opcode);
-    unsigned commented = line->printer->as_llc && is_inline_assembly(opcode) ? 1 : inst->src_count;
+        at = put_result(printer, at, inst->dst[i], i + 1 == inst->dst_count);
+    at = put_opcode(printer, at, inst, opcode);
+    unsigned commented = printer->as_llc && is_inline_assembly(opcode) ? 1 : inst->src_count;
     for (unsigned i = 0; i < inst->src_count; i++) {
-        print_explicit(line, inst->src[i]);
-        if (i == commented && is_immediate(inst->src[i]))
-            commented = print_asm_comment(line->printer->out, inst, i);
+        at = put_operand(printer, at, inst->src[i]);
+        if (i == commented && is_immediate(inst->src[i])) {
+            commented = print_asm_comment(pen_up(printer->out, at - strlen(", ")), inst, i);
+            at = put(pen_down(printer->out), ", ");
+        }
     }
     for (unsigned i = 0; i < inst->extra_count; i++) {
         Operand extra = inst->extra[i];
-        if (must_widen(line->printer, opcode, extra))
+        if (must_widen(printer, opcode, extra))
             extra.phys = PHYS_WORDS(WORD_VCC, 2);
-        print_implicit(line, extra);
+        at = put_extra(printer, at, extra);
     }
+    return at;
 }
 
 /* ---- With a signature ---- */
 
-static void print_listed(Line *line, Listed listed, uint8_t flags)
+static inline char *put_listed(const Printer *printer, char *at, const Inst *inst,
+                               const Listed *listed, uint8_t flags)
 {
-    const Inst *inst = line->inst;
-    Operand operand = physical_register(listed.reg);
-    if (listed.named != NOT_NAMED)
-        flags = (listed.is_def ? inst->dst : inst->src)[listed.named].flags;
-    operand.flags = flags | (listed.is_def ? OPERAND_DEF : 0);
-    if (phys_state(listed.reg) == STATE_VCC && !line->printer->widens_vcc)
-        operand.phys = phys_mask(&line->printer->function->target, WORD_VCC);
-    print_implicit(line, operand);
+    if (listed->named != NOT_NAMED)
+        flags = (listed->is_def ? inst->dst : inst->src)[listed->named].flags;
+    at = put_flags(pen_room(printer->out, at),
+                   flags | OPERAND_IMPLICIT | (listed->is_def ? OPERAND_DEF : 0));
+    memcpy(at, listed->name, sizeof listed->name);
+    at += listed->name_length;
+    if (phys_state(listed->reg) == STATE_VCC && !printer->widens_vcc &&
+        target_wave_size(&printer->function->target) == 32)
+        at = put(at, "_lo");
+    return put(at, ", ");
 }
 
 /* Which listed operand stands at this place among the implicit ones; listed_count for an extra. */
@@ -205,82 +182,79 @@ static unsigned listed_at(const Opcode *opcode, const Spelling *spelling, unsign
     return index;
 }
 
-static void print_implicit_operands(Line *line, const Opcode *opcode, const Spelling *spelling)
+static inline char *put_implicit_operands(const Printer *printer, char *at, const Inst *inst,
+                                          const Opcode *opcode, const Spelling *spelling)
 {
-    const Inst *inst = line->inst;
     if (spelling && !form_equal(spelling->form, inst->form))
         spelling = NULL;
     bool is_placed = spelling && spelling->extra_count == inst->extra_count;
     const Operand *extra = inst->extra;
-    for (unsigned place = 0; place < (unsigned)opcode->listed_count + inst->extra_count; place++) {
+    unsigned listed_count = opcode->listed_count, count = listed_count + inst->extra_count;
+    for (unsigned place = 0; place < count; place++) {
         unsigned index = is_placed ? listed_at(opcode, spelling, place) : place;
-        if (index < opcode->listed_count)
-            print_listed(line, opcode->listed[index], spelling ? spelling->flags[index] : 0);
-        else
-            print_implicit(line, *extra++);
+        at = index < listed_count ? put_listed(printer, at, inst, &opcode->listed[index],
+                                               spelling ? spelling->flags[index] : 0)
+                                  : put_extra(printer, at, *extra++);
     }
+    return at;
 }
 
-static void print_by_signature(Line *line, const Opcode *opcode)
+static char *put_by_signature(const Printer *printer, char *at, const Inst *inst,
+                              const Opcode *opcode)
 {
-    const Inst *inst = line->inst;
-    const FunctionSyntax *syntax = line->printer->function->syntax;
+    const FunctionSyntax *syntax = printer->function->syntax;
     const Spelling *spelling = inst->spelling ? syntax->spellings.items[inst->spelling - 1] : NULL;
-    for (unsigned i = 0; i < opcode->result_count; i++) {
-        Operand result = inst->dst[opcode->columns[i].index];
-        if (opcode->early_clobber && !i)
+    const Column *column = opcode->columns, *results_end = column + opcode->result_count;
+    for (; column != results_end; column++) {
+        Operand result = inst->dst[column->index];
+        if (opcode->early_clobber && !column->index)
             result.flags |= OPERAND_EARLY_CLOBBER;
-        print_result(line, result, i + 1 == opcode->result_count);
+        at = put_result(printer, at, result, column + 1 == results_end);
     }
-    print_opcode(line, opcode->name);
-    for (unsigned i = opcode->result_count; i < opcode->column_count; i++) {
-        Column column = opcode->columns[i];
-        if (column.role == ROLE_SOURCE) {
-            print_explicit(line, inst->src[column.index]);
-        } else {
-            print_separator(line);
-            buffer_add_number(line->printer->out, field_value(opcode, column, inst, spelling));
-        }
-    }
-    print_implicit_operands(line, opcode, spelling);
+    at = put_opcode(printer, at, inst, opcode->name);
+    for (const Column *end = opcode->columns + opcode->column_count; column != end; column++)
+        at = column->role == ROLE_SOURCE
+                 ? put_operand(printer, at, inst->src[column->index])
+                 : put(write_number(at, field_value(opcode, *column, inst, spelling)), ", ");
+    return put_implicit_operands(printer, at, inst, opcode, spelling);
 }
 
 /* ---- Instructions ---- */
 
-static void print_annotations(Line *line, const Annotations *annotations)
+static char *put_memory(const Printer *printer, char *at, Text memory)
 {
-    if (annotations->attachments.length) {
-        print_separator(line);
-        buffer_add(line->printer->out, annotations->attachments);
-    }
-    if (annotations->memory.length) {
-        buffer_add_string(line->printer->out, " :: ");
-        if (line->printer->as_llc)
-            print_memory_as_llc(line->printer, annotations->memory);
-        else
-            buffer_add(line->printer->out, annotations->memory);
-    }
+    at = put(at, " :: ");
+    if (!printer->as_llc)
+        return put_text(printer->out, at, memory);
+    pen_up(printer->out, at);
+    print_memory_as_llc(printer, memory);
+    return pen_down(printer->out);
 }
 
-void print_inst(const Printer *printer, const Inst *inst)
+char *put_inst(const Printer *printer, char *at, const Inst *inst)
 {
-    Line line = {printer, inst, false};
     const Opcode *opcode =
         op_of(inst) ? opcodes_by_form(printer->function->syntax->opcodes, inst->form) : NULL;
-    if (opcode && opcode->has_signature)
-        print_by_signature(&line, opcode);
+    at = opcode && opcode->has_signature
+             ? put_by_signature(printer, at, inst, opcode)
+             : put_as_written(printer, at, inst, opcode ? opcode->name : *inst->name);
+
+    /* A separator has followed the opcode and each operand. The last is not wanted. */
+    const Annotations *annotations = inst->annotations;
+    if (annotations && annotations->attachments.length)
+        at = put_text(printer->out, at, annotations->attachments);
     else
-        print_as_written(&line, opcode ? opcode->name : *inst->name);
-    if (inst->annotations)
-        print_annotations(&line, inst->annotations);
+        at -= at[-2] == ',' ? strlen(", ") : strlen(" ");
+    return annotations && annotations->memory.length ? put_memory(printer, at, annotations->memory)
+                                                     : at;
 }
 
 void mir_print_inst(Buffer *out, const Function *function, const Inst *inst)
 {
-    print_inst(&(Printer){.out = out, .function = function}, inst);
+    pen_up(out, put_inst(&(Printer){.out = out, .function = function}, pen_down(out), inst));
 }
 
 void mir_print_operand(Buffer *out, Operand operand)
 {
-    print_value(&(Printer){.out = out}, operand);
+    pen_up(out, put_value(&(Printer){.out = out}, pen_down(out), operand));
 }

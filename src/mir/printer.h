@@ -3,6 +3,7 @@
 #define GCNOPT_MIR_PRINTER_H
 
 #include "mir/opcodes.h"
+#include "mir/pen.h"
 #include "mir/syntax.h"
 
 typedef struct Printer {
@@ -11,9 +12,6 @@ typedef struct Printer {
     bool as_llc, simplify;
     bool widens_vcc; /* it is wave32, and llc must be able to read the output */
 } Printer;
-
-/* `number` is ignored if the register has a name. */
-void print_register_name(Buffer *out, const Reg *reg, uint32_t number);
 
 /* llc numbers registers in order of first mention, and blocks in layout order. */
 static inline uint32_t register_number(const Printer *printer, const Reg *reg)
@@ -27,8 +25,8 @@ static inline uint32_t block_number(const Printer *printer, const Block *block)
 }
 
 /* An operand by itself, with no flags, class or type. */
-void print_value(const Printer *printer, Operand operand);
-void print_inst(const Printer *printer, const Inst *inst);
+char *put_value(const Printer *printer, char *at, Operand operand);
+char *put_inst(const Printer *printer, char *at, const Inst *inst);
 
 /* print_as_llc.c */
 

@@ -14,7 +14,7 @@ struct MirReader {
     Module module;
     bool in_module, past_module;
     Opcodes opcodes;
-    Table classes; /* those met so far, by name */
+    Table classes, registers; /* those met so far, by name */
     Buffer out;
 };
 

@@ -107,8 +107,11 @@ void scan_spaces_and_comments(Scanner *in);
 /* Passes blanks and the comments of a body. */
 ALWAYS_INLINE void scan_spaces(Scanner *in)
 {
-    in->at += *in->at == ' ';
-    if (char_is(*in->at, CHARS_OPENING_SPACE))
+    if (!char_is(*in->at, CHARS_OPENING_SPACE))
+        return;
+    if (*in->at == ' ' && !char_is(in->at[1], CHARS_OPENING_SPACE))
+        in->at++;
+    else
         scan_spaces_and_comments(in);
 }
 
@@ -125,13 +128,14 @@ ALWAYS_INLINE bool scan_mark(Scanner *in, char mark)
 /* The functions below return false after diagnosing an error. */
 
 /* `at` is on the current line. */
-bool scan_error(const Scanner *in, const char *at, const char *format, ...) PRINTF_LIKE(3, 4);
+SELDOM bool scan_error(const Scanner *in, const char *at, const char *format, ...)
+    PRINTF_LIKE(3, 4);
 
 /* "expected WHAT, found ..." */
-bool scan_expected(const Scanner *in, const char *what);
+SELDOM bool scan_expected(const Scanner *in, const char *what);
 
 /* "unknown WHAT 'typed'", with the suggestion if there is one. */
-bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
+SELDOM bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
 
 /* Digits in base 10 or 16. `what` names the number in an error. */
 bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest, uint64_t *number);

@@ -1,7 +1,5 @@
 #include "mir/yaml.h"
 
-#include "mir/limits.h"
-
 #include <strings.h>
 
 Piece *yaml_cut(Parser *parser, Text dropped, Gap gap)
@@ -79,7 +77,7 @@ static void close_bracket(Yaml *yaml)
     in->at++;
 }
 
-bool yaml_advance(Yaml *yaml)
+bool yaml_skip_punctuation(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
     for (;;) {
@@ -122,7 +120,7 @@ static bool scan_quoted_scalar(Scanner *in, Text *scalar)
     return *at != '\n' || scan_error(in, start, "this quotation is not closed on its line");
 }
 
-static bool ends_plain_scalar(const Yaml *yaml, const char *at)
+static inline bool ends_plain_scalar(const Yaml *yaml, const char *at)
 {
     return *at == '\n' || (*at == ':' && is_separator(at[1])) || (*at == '#' && is_blank(at[-1])) ||
            (yaml->depth && (*at == ',' || *at == ']' || *at == '}'));

@@ -20,8 +20,21 @@ Piece *yaml_cut(Parser *parser, Text dropped, Gap gap);
 /* From the start of a line, passes lines that are blank or comments. False at the end. */
 bool yaml_skip_empty_lines(Parser *parser);
 
-/* Moves to the next key or scalar. False at the end of the field. */
-bool yaml_advance(Yaml *yaml);
+bool yaml_skip_punctuation(Yaml *yaml);
+
+/* Moves to the next key or scalar. False at the end of the field. What llc puts between two keys,
+ * and between two items of a list, is each taken as one token. */
+ALWAYS_INLINE bool yaml_advance(Yaml *yaml)
+{
+    Scanner *in = &yaml->parser->in;
+    if (yaml->depth == 1 && scan_accept(in, " }\n  - { ")) {
+        yaml->items++;
+        yaml->opened = (Location){in->at - strlen("{ "), ++in->line};
+    } else {
+        scan_accept(in, ", ");
+    }
+    return (*in->at >= 'a' && *in->at <= 'z') || yaml_skip_punctuation(yaml);
+}
 
 /* Reads a scalar, without its quotes. It is empty if a nested value or nothing comes next. */
 bool yaml_scalar(Yaml *yaml, Text *scalar);
