@@ -16,15 +16,27 @@ void buffer_grow(Buffer *buffer, size_t extra)
 /* Writes a number below 10,000, without its first `skipped` digits of four. */
 static inline char *write_group(char *at, uint32_t group, unsigned skipped)
 {
-    uint32_t high = group / 100, low = group % 100;
-    uint32_t digits = high / 10 << 24 | high % 10 << 16 | low / 10 << 8 | low % 10;
-    digits = htobe32((digits | 0x30303030) << 8 * skipped);
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    uint16_t high, low;
+    memcpy(&high, &pairs[2 * (size_t)(group / 100)], sizeof high);
+    memcpy(&low, &pairs[2 * (size_t)(group % 100)], sizeof low);
+    uint32_t digits = htole32(((uint32_t)le16toh(low) << 16 | le16toh(high)) >> 8 * skipped);
     memcpy(at, &digits, sizeof digits);
     return at + sizeof digits - skipped;
 }
 
+static inline char *write_first_group(char *at, uint32_t group)
+{
+    return write_group(at, group, 0U + (group < 10) + (group < 100) + (group < 1000));
+}
+
 char *write_long_number(char *at, int64_t number)
 {
+    if ((uint64_t)number <= 9999)
+        return write_first_group(at, (uint32_t)number);
     uint64_t rest = (uint64_t)number;
     if (number < 0) {
         *at++ = '-';
@@ -34,7 +46,7 @@ char *write_long_number(char *at, int64_t number)
     size_t count = 0;
     for (; rest > 9999; rest /= 10000)
         groups[count++] = (uint16_t)(rest % 10000);
-    at = write_group(at, (uint32_t)rest, 0U + (rest < 10) + (rest < 100) + (rest < 1000));
+    at = write_first_group(at, (uint32_t)rest);
     while (count)
         at = write_group(at, groups[--count], 0);
     return at;

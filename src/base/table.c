@@ -2,32 +2,12 @@
 
 #include "base/bits.h"
 
-/* A text's last 8 bytes, or all of a shorter one, from loads that may overlap. */
-static inline uint64_t last_word(Text text)
-{
-    uint64_t word = 0;
-    uint32_t low, high;
-    if (text.length >= sizeof word) {
-        memcpy(&word, text_end(text) - sizeof word, sizeof word);
-    } else if (text.length >= sizeof low) {
-        memcpy(&low, text.start, sizeof low);
-        memcpy(&high, text_end(text) - sizeof high, sizeof high);
-        word = (uint64_t)high << 32 | low;
-    } else {
-        for (size_t i = 0; i < text.length; i++)
-            word = word << 8 | (unsigned char)text.start[i];
-    }
-    return word;
-}
-
 static inline uint32_t hash_text(Text text)
 {
-    uint64_t hash = text.length, word;
-    for (size_t done = 0; done + sizeof word < text.length; done += sizeof word) {
-        memcpy(&word, text.start + done, sizeof word);
-        hash = hash_mix(hash, word);
-    }
-    return (uint32_t)hash_mix(hash, last_word(text));
+    uint64_t hash = text.length;
+    for (size_t done = 0; done + 8 < text.length; done += 8)
+        hash = hash_mix(hash, word_at(text.start + done));
+    return (uint32_t)hash_mix(hash, text_last_word(text));
 }
 
 /* The key's entry, or the free one where it would go. */
@@ -60,7 +40,8 @@ void *table_get(const Table *table, Text key)
 
 void table_put(Arena *arena, Table *table, Text key, void *value)
 {
-    if (2 * table->count >= table->capacity)
+    /* A small table is kept sparse, since those are looked up the most. */
+    if ((table->count < 256 ? 8 : 2) * table->count >= table->capacity)
         grow(arena, table);
     uint32_t hash = hash_text(key);
     TableEntry *entry = find(table, key, hash);

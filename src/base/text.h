@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 /* For the few helpers that are quick only once the compiler sees the literal that they are given.
@@ -39,10 +40,40 @@ static inline const char *text_end(Text text)
     return text.start + text.length;
 }
 
+/* The 8 bytes at `at`, which need not be aligned. */
+ALWAYS_INLINE uint64_t word_at(const char *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* A text's last 8 bytes, or all of a shorter one, from loads that may overlap. */
+ALWAYS_INLINE uint64_t text_last_word(Text text)
+{
+    uint32_t low, high;
+    if (text.length >= 8)
+        return word_at(text_end(text) - 8);
+    if (text.length >= 4) {
+        memcpy(&low, text.start, 4);
+        memcpy(&high, text_end(text) - 4, 4);
+        return (uint64_t)high << 32 | low;
+    }
+    uint64_t word = 0;
+    for (size_t i = 0; i < text.length; i++)
+        word = word << 8 | (unsigned char)text.start[i];
+    return word;
+}
+
+/* Names are so short that this is done before a call to memcmp would have begun. */
 ALWAYS_INLINE bool text_starts_with(Text text, Text prefix)
 {
-    return text.length >= prefix.length &&
-           (!prefix.length || memcmp(text.start, prefix.start, prefix.length) == 0);
+    if (text.length < prefix.length)
+        return false;
+    for (size_t done = 0; done + 8 < prefix.length; done += 8)
+        if (word_at(text.start + done) != word_at(prefix.start + done))
+            return false;
+    return text_last_word((Text){text.start, prefix.length}) == text_last_word(prefix);
 }
 
 ALWAYS_INLINE bool text_equal(Text a, Text b)

@@ -219,9 +219,11 @@ static void unlink_from_block(const Inst *inst)
 static Inst *insert(Function *function, Block *block, Inst *place, const Inst *draft)
 {
     Inst *inst = arena_take(function->arena, sizeof(Inst) + operand_count(draft) * sizeof(Operand));
-    *inst = (Inst){.block = block, .id = function->inst_ids++};
-    link_into_block(inst, place);
     ir_copy_draft(inst, draft, (Operand *)(inst + 1));
+    memset(&inst->block, 0, sizeof(Inst) - offsetof(Inst, block));
+    inst->block = block;
+    inst->id = function->inst_ids++;
+    link_into_block(inst, place);
     link_operands(function, inst);
     return inst;
 }

@@ -103,7 +103,9 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
     Operand *operands = parser->written.operands;
     unsigned count = parser->written.count, defs = parser->written.def_count;
     /* Inline assembly finds its operands by their place, implicit ones too. */
-    unsigned first_extra = is_inline_assembly(opcode->name) ? count : gather_extras(parser);
+    unsigned first_extra = !parser->written.implicit_count || is_inline_assembly(opcode->name)
+                               ? count
+                               : gather_extras(parser);
     divide(draft, operands, defs, first_extra - defs);
     draft->extra_count = (uint16_t)(count - first_extra);
     if (op_of(draft) == UNMODELLED)
@@ -120,7 +122,7 @@ typedef struct Naming {
     const Opcode *opcode;
     Inst *draft;
     Spelling spelling;
-    unsigned explicit_count, implicit_count;
+    unsigned implicit_count;
     unsigned listed_found; /* a bit for each */
     bool is_unusual;       /* the spelling has something to say */
     bool is_unholdable;    /* a field has a value that the IR has no name for */
@@ -145,33 +147,40 @@ SELDOM static bool report_count(const Naming *naming, unsigned found)
                       found, buffer_text(&expected).start);
 }
 
-static bool name_explicit(Naming *naming, Operand operand)
+static bool name_field(Naming *naming, Column column, const Operand *operand)
 {
-    Column column = naming->opcode->columns[naming->explicit_count++];
-    Inst *draft = naming->draft;
-    if (operand.kind == OPERAND_SUBREG_INDEX)
-        operand = immediate(subreg_number(operand.sub));
-    if (column.role == ROLE_RESULT) {
-        if (naming->opcode->early_clobber && !column.index)
-            operand.flags |= OPERAND_EARLY_CLOBBER;
-        draft->dst[column.index] = operand;
-        return is_def(operand) || report_column(naming, column, "a register left of '='");
-    }
-    if (column.role == ROLE_SOURCE) {
-        if (has_trait(draft, TRAIT_TIED))
-            operand.tied_def = 0;
-        operand.modifiers = draft->src[column.index].modifiers;
-        draft->src[column.index] = operand;
-        return !is_def(operand) || report_column(naming, column, "read, not defined");
-    }
-    if (!is_immediate(operand))
+    if (!is_immediate(*operand))
         return report_column(naming, column, "a number");
-    if (!operand.value && column.role != ROLE_DST_SEL && column.role != ROLE_SRC_SEL)
+    int64_t value = operand->value;
+    if (!value && column.role != ROLE_DST_SEL && column.role != ROLE_SRC_SEL)
         return true; /* the draft starts so */
     naming->is_unholdable |=
-        !field_store(naming->opcode, column, operand.value, draft, &naming->spelling);
-    naming->is_unusual |= column.role == ROLE_INERT ? operand.value != 0 : operand.value < 0;
+        !field_store(naming->opcode, column, value, naming->draft, &naming->spelling);
+    naming->is_unusual |= column.role == ROLE_INERT || value < 0;
     return true;
+}
+
+static bool name_explicit(Naming *naming, Column column, const Operand *operand)
+{
+    Inst *draft = naming->draft;
+    if (column.role == ROLE_RESULT) {
+        draft->dst[column.index] = *operand;
+        if (naming->opcode->early_clobber && !column.index)
+            draft->dst[0].flags |= OPERAND_EARLY_CLOBBER;
+        return is_def(*operand) || report_column(naming, column, "a register left of '='");
+    }
+    if (column.role != ROLE_SOURCE)
+        return name_field(naming, column, operand);
+
+    Operand *source = &draft->src[column.index];
+    uint8_t modifiers = source->modifiers;
+    *source =
+        operand->kind == OPERAND_SUBREG_INDEX ? immediate(subreg_number(operand->sub)) : *operand;
+    if (modifiers)
+        source->modifiers = modifiers;
+    if (has_trait(draft, TRAIT_TIED))
+        source->tied_def = 0;
+    return !is_def(*operand) || report_column(naming, column, "read, not defined");
 }
 
 /* The first listed operand not yet found that this one is; else listed_count. */
@@ -246,16 +255,14 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
     divide(draft, operands, signature_of(draft)->dst_count, signature_of(draft)->src_count);
 
     Naming naming = {.parser = parser, .opcode = opcode, .draft = draft};
-    unsigned explicit_count = 0;
-    for (uint32_t i = 0; i < written->count; i++)
-        explicit_count += !is_implicit(written->operands[i]);
-    if (explicit_count != opcode->column_count)
-        return report_count(&naming, explicit_count);
-    for (uint32_t i = 0; i < written->count; i++) {
-        Operand operand = written->operands[i];
-        if (is_implicit(operand))
-            name_implicit(&naming, stored_implicit(parser, operand));
-        else if (!name_explicit(&naming, operand))
+    if (written->count - written->implicit_count != opcode->column_count)
+        return report_count(&naming, written->count - written->implicit_count);
+    const Column *column = opcode->columns;
+    for (const Operand *next = written->operands, *end = next + written->count; next != end;
+         next++) {
+        if (is_implicit(*next))
+            name_implicit(&naming, stored_implicit(parser, *next));
+        else if (!name_explicit(&naming, *column++, next))
             return false;
     }
     if (naming.listed_found != low_mask(opcode->listed_count))

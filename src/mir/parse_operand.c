@@ -97,6 +97,7 @@ ALWAYS_INLINE bool parse_register(Parser *parser, Operand *operand)
         flags |= flag;
         scan_spaces(in);
     }
+    parser->written.implicit_count += (flags & OPERAND_IMPLICIT) != 0;
     bool has_percent = scan_accept(in, "%");
     *operand = (Operand){.kind = has_percent ? OPERAND_VIRTUAL : OPERAND_PHYSICAL,
                          .flags = (uint8_t)flags};
@@ -264,7 +265,7 @@ bool parse_defs(Parser *parser)
 {
     Scanner *in = &parser->in;
     Written *written = &parser->written;
-    written->count = written->def_count = 0;
+    written->count = written->def_count = written->implicit_count = 0;
     do {
         Operand *def = next_operand(parser);
         if (!def || !parse_register(parser, def))

@@ -29,7 +29,7 @@ typedef struct Reference {
 typedef struct Written {
     Operand *operands;
     Operand *spare; /* room for them in another order, and for a signature's beside them */
-    unsigned count, capacity;
+    unsigned count, capacity, implicit_count;
     unsigned def_count; /* of those left of "=" */
 } Written;
 

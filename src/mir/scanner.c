@@ -120,6 +120,13 @@ bool scan_quoted(Scanner *in, Text *inside)
     return true;
 }
 
+static const char *skip_inert(const char *at)
+{
+    while (char_is(*at, CHARS_INERT))
+        at++;
+    return at;
+}
+
 static bool ends_text(const Scanner *in, const char *stops)
 {
     return *in->at == ';' || scan_sees(in, "/*") || (*in->at && strchr(stops, *in->at));
@@ -129,7 +136,10 @@ bool scan_balanced(Scanner *in, const char *stops, Text *text)
 {
     const char *start = in->at, *outermost = NULL;
     unsigned depth = 0;
-    while (scan_run(in, CHARS_INERT), *in->at != '\n' && (depth || !ends_text(in, stops))) {
+    for (;;) {
+        in->at = skip_inert(in->at);
+        if (*in->at == '\n' || (!depth && ends_text(in, stops)))
+            break;
         char c = *in->at;
         if (c == '"' || c == '`') {
             if (!scan_quoted(in, text))

@@ -3,7 +3,10 @@
 #ifndef GCNOPT_MIR_SCANNER_H
 #define GCNOPT_MIR_SCANNER_H
 
+#include "base/bits.h"
 #include "base/diagnostics.h"
+
+#include <endian.h>
 
 typedef struct Scanner {
     const char *at;
@@ -39,7 +42,7 @@ ALWAYS_INLINE bool is_blank(char c)
 ALWAYS_INLINE const char *skip_blanks(const char *at)
 {
     while (is_blank(*at))
-        at++;
+        at += memcmp(at, "    ", 4) == 0 ? 4 : 1;
     return at;
 }
 
@@ -92,12 +95,31 @@ ALWAYS_INLINE bool scan_accept_word(Scanner *in, const char *word)
     return true;
 }
 
-/* It may be empty. */
+typedef uint8_t Sixteen __attribute__((vector_size(16)));
+
+/* How many of the 16 bytes at `at` are in the class, before the first that is not. */
+ALWAYS_INLINE unsigned run_length(const char *at, CharClass class)
+{
+    Sixteen c;
+    memcpy(&c, at, sizeof c);
+    Sixteen outside =
+        (Sixteen) ~(((c | 0x20) - 'a' < 26) | (c - '0' < 10) | (c == '_') | (c == '$') |
+                    (c - '-' < (uint8_t)(class == CHARS_OF_WORD ? 2 : 1)));
+    uint64_t halves[2];
+    memcpy(halves, &outside, sizeof halves);
+    return (halves[0] ? trailing_zeros(le64toh(halves[0]))
+                      : 64 + trailing_zeros(le64toh(halves[1]))) /
+           8;
+}
+
+/* A run of CHARS_OF_REGISTER or of CHARS_OF_WORD. It may be empty. */
 ALWAYS_INLINE Text scan_run(Scanner *in, CharClass class)
 {
     const char *start = in->at, *end = start;
-    while (char_is(*end, class))
-        end++;
+    unsigned length;
+    do
+        end += length = run_length(end, class);
+    while (length == sizeof(Sixteen));
     in->at = end;
     return text_between(start, end);
 }
