@@ -12,7 +12,11 @@ struct Chunk {
 
 /* Fresh memory costs a page fault for each 4 KB, which is many times the cost of filling it. So an
  * arena that outgrows its first chunk asks for huge pages, of which one costs about 30 faults. */
-enum { FIRST_CHUNK = 48 << 10, HUGE_PAGE = 2 << 20 };
+#ifdef GCNOPT_ASAN
+enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 64 << 10 }; /* all of a chunk must be poisoned */
+#else
+enum { FIRST_CHUNK = 64 << 10, HUGE_PAGE = 2 << 20 };
+#endif
 
 static Chunk *new_chunk(const Arena *arena, size_t at_least)
 {

@@ -6,8 +6,8 @@ static inline uint32_t hash_text(Text text)
 {
     uint64_t hash = text.length;
     for (size_t done = 0; done + 8 < text.length; done += 8)
-        hash = hash_mix(hash, word_at(text.start + done));
-    return (uint32_t)hash_mix(hash, text_last_word(text));
+        hash = hash_mix(hash, eight_bytes_at(text.start + done));
+    return (uint32_t)hash_mix(hash, text_last_bytes(text));
 }
 
 /* The key's entry, or the free one where it would go. */

@@ -41,7 +41,7 @@ static inline const char *text_end(Text text)
 }
 
 /* The 8 bytes at `at`, which need not be aligned. */
-ALWAYS_INLINE uint64_t word_at(const char *at)
+ALWAYS_INLINE uint64_t eight_bytes_at(const char *at)
 {
     uint64_t word;
     memcpy(&word, at, sizeof word);
@@ -49,11 +49,11 @@ ALWAYS_INLINE uint64_t word_at(const char *at)
 }
 
 /* A text's last 8 bytes, or all of a shorter one, from loads that may overlap. */
-ALWAYS_INLINE uint64_t text_last_word(Text text)
+ALWAYS_INLINE uint64_t text_last_bytes(Text text)
 {
     uint32_t low, high;
     if (text.length >= 8)
-        return word_at(text_end(text) - 8);
+        return eight_bytes_at(text_end(text) - 8);
     if (text.length >= 4) {
         memcpy(&low, text.start, 4);
         memcpy(&high, text_end(text) - 4, 4);
@@ -71,9 +71,9 @@ ALWAYS_INLINE bool text_starts_with(Text text, Text prefix)
     if (text.length < prefix.length)
         return false;
     for (size_t done = 0; done + 8 < prefix.length; done += 8)
-        if (word_at(text.start + done) != word_at(prefix.start + done))
+        if (eight_bytes_at(text.start + done) != eight_bytes_at(prefix.start + done))
             return false;
-    return text_last_word((Text){text.start, prefix.length}) == text_last_word(prefix);
+    return text_last_bytes((Text){text.start, prefix.length}) == text_last_bytes(prefix);
 }
 
 ALWAYS_INLINE bool text_equal(Text a, Text b)

@@ -279,7 +279,8 @@ void ir_replace_uses(Reg *reg, Operand value)
     assert(is_virtual(value) && value.reg != reg);
     move_uses(&reg->uses, value);
     move_uses(&reg->debug_uses, value);
-    lengthen_life(value.reg);
+    if (!(value.flags & OPERAND_KILLED))
+        lengthen_life(value.reg);
 }
 
 void ir_drop_debug_uses(Reg *reg)

@@ -41,7 +41,8 @@ void ir_replace(Function *function, Inst *inst, const Inst *draft);
 /* Moves `inst` before `place` in its block, or to the end if `place` is NULL. */
 void ir_move_before(Inst *inst, Inst *place);
 
-/* Makes every use of `reg`, debug uses too, read the virtual operand `value`. */
+/* Makes every use of `reg`, debug uses too, read the virtual operand `value`. If `value` is flagged
+ * killed, its life ended where that of `reg` began, so the kill flags of both stay true. */
 void ir_replace_uses(Reg *reg, Operand value);
 
 /* Makes debug uses of `reg` undefined. */

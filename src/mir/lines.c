@@ -4,7 +4,7 @@
 
 /* Pages of the window cost nothing until they are touched, so it grows in a few large steps. Reads
  * are small enough to stay in the cache. */
-enum { FIRST_WINDOW = 24 << 10, WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
+enum { FIRST_WINDOW = 16 << 10, WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
 
 Lines lines_open(Arena *arena, MirSource source, Diagnostics *diagnostics)
 {

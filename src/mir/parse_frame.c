@@ -228,6 +228,16 @@ static bool expect_end_of_field(Yaml *yaml)
     return !yaml_advance(yaml) || scan_expected(&yaml->parser->in, "the next field");
 }
 
+/* parse_name has already read it. */
+static bool skip_name(Yaml *yaml)
+{
+    Scanner *in = &yaml->parser->in;
+    if (!yaml->parser->function->name.length)
+        return scan_expected(in, "a name");
+    in->at = text_end(yaml->parser->syntax->name);
+    return expect_end_of_field(yaml);
+}
+
 static bool parse_liveness(Yaml *yaml)
 {
     Text value;
@@ -299,6 +309,8 @@ static const char *const field_names[] = {
 static bool parse_value(Yaml *yaml, size_t field)
 {
     switch (field) {
+    case KEY_NAME:
+        return skip_name(yaml);
     case KEY_REGISTERS:
         return parse_registers(yaml);
     case KEY_BODY:
@@ -389,17 +401,14 @@ bool parse_name(Parser *parser)
     Function *function = parser->function;
     while (in->at != text_end(parser->document) && !scan_accept_word(in, "name"))
         scan_next_line(in);
-    bool ok = false;
-    if (in->at == text_end(parser->document)) {
-        scan_error(&start, start.at, "this function has no 'name:' at the start of a line");
-    } else {
+    bool found = in->at != text_end(parser->document);
+    if (found) {
         in->at = skip_blanks(in->at);
         const char *value = in->at = skip_blanks(in->at + (*in->at == ':'));
-        ok = yaml_scalar(&(Yaml){.parser = parser}, &function->name) &&
-             (function->name.length || scan_expected(in, "a name"));
+        found = yaml_scalar(&(Yaml){.parser = parser}, &function->name) && function->name.length;
         function->location = (Location){function->name.start, in->line};
         parser->syntax->name = trimmed(value, in->at);
     }
     parser->in = start;
-    return ok;
+    return found;
 }

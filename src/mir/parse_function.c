@@ -146,10 +146,15 @@ Function *mir_parse_function(MirReader *reader, const Document *document, Arena 
                      .function = function,
                      .syntax = function->syntax};
     unsigned errors = reader->diagnostics->errors;
-    if (parse_name(&parser))
+    function->location = scan_location(&parser.in);
+    bool has_name = parse_name(&parser);
+    if (has_name)
         module_describe_function(&reader->module, function);
     unsigned errors_before_fields = reader->diagnostics->errors;
     parse_fields(&parser);
     finish_function(&parser, reader->diagnostics->errors == errors_before_fields);
+    if (!has_name && reader->diagnostics->errors == errors)
+        diagnose(reader->diagnostics, SEVERITY_ERROR, function->location,
+                 "this function has no 'name:'");
     return reader->diagnostics->errors == errors ? function : NULL;
 }

@@ -20,9 +20,10 @@ MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
 }
 
 /* marker = ("---" | "...") (blank | end of line) */
-static bool is_marker(Text line)
+static inline bool is_marker(Text line)
 {
-    return (text_starts_with(line, TEXT("---")) || text_starts_with(line, TEXT("..."))) &&
+    const Scanner in = {.at = line.start};
+    return (scan_sees(&in, "---") || scan_sees(&in, "...")) &&
            (line.length == 3 || is_blank(line.start[3]));
 }
 
@@ -32,23 +33,46 @@ static bool is_empty_or_comment(Text line)
     return *first == '\n' || *first == '#';
 }
 
+static bool is_llvm_ir(Text line)
+{
+    const Scanner in = {.at = line.start};
+    return scan_sees(&in, ";") || scan_sees(&in, "define ") || scan_sees(&in, "declare ") ||
+           scan_sees(&in, "target ") || scan_sees(&in, "source_filename") ||
+           scan_sees(&in, "BC\xc0");
+}
+
+/* Why a file that starts with this line is not MIR at all, or NULL. */
+static const char *foreign_format(Text line)
+{
+    if (is_llvm_ir(line))
+        return "this is LLVM IR, not MIR; make MIR with llc -stop-before=si-peephole-sdwa";
+    return memchr(line.start, '\0', line.length + 1) ? "this is not ASCII or UTF-8 text" : NULL;
+}
+
+static DocumentKind refuse(MirReader *reader, const char *at, const char *problem)
+{
+    diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){at, reader->lines.line}, "%s",
+             problem);
+    return DOCUMENT_END;
+}
+
 /* Skips markers and comments, up to the first line that says something. */
 static DocumentKind find_document(MirReader *reader)
 {
     Lines *lines = &reader->lines;
     Text line;
     for (lines_release(lines); lines_peek(lines, &line); lines_release(lines)) {
-        if (!is_marker(line) && !is_empty_or_comment(line))
-            return DOCUMENT_FUNCTION;
-        const char *rest = is_marker(line) ? skip_blanks(line.start + 3) : "\n";
-        if (*rest == '|' && line.start[0] == '-' && !reader->past_module)
-            return DOCUMENT_MODULE;
-        if (*rest != '\n' && *rest != '#') {
-            diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){rest, lines->line}, "%s",
-                     *rest == '|' ? "only the first document may be an IR module"
-                                  : "expected the end of the line");
-            return DOCUMENT_END;
+        if (!is_marker(line) && !is_empty_or_comment(line)) {
+            const char *problem = reader->past_first_document ? NULL : foreign_format(line);
+            return problem ? refuse(reader, line.start, problem) : DOCUMENT_FUNCTION;
         }
+        const char *rest = is_marker(line) ? skip_blanks(line.start + 3) : "\n";
+        if (*rest == '|' && *line.start == '-')
+            return reader->past_first_document
+                       ? refuse(reader, rest, "only the first document may be an IR module")
+                       : DOCUMENT_MODULE;
+        if (*rest != '\n' && *rest != '#')
+            return refuse(reader, rest, "expected the end of the line");
         lines_skip(lines, line);
     }
     return DOCUMENT_END;
@@ -111,7 +135,7 @@ Document mir_next_document(MirReader *reader)
         read_function(lines);
         document.text = lines_kept(lines);
     }
-    reader->past_module = true;
+    reader->past_first_document = true;
     return lines->failed ? (Document){DOCUMENT_END} : document;
 }
 

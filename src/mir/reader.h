@@ -12,7 +12,7 @@ struct MirReader {
     Diagnostics *diagnostics;
     Lines lines;
     Module module;
-    bool in_module, past_module;
+    bool in_module, past_first_document;
     Opcodes opcodes;
     Table classes, registers; /* those met so far, by name */
     Buffer out;
