@@ -237,6 +237,9 @@ Inst *ir_insert_before(Function *function, Block *block, Inst *place, const Inst
 {
     assert(!place || place->block == block);
     lengthen_new_lives(draft, NULL);
+    for (unsigned i = 0; i < draft->dst_count; i++)
+        if (is_virtual(draft->dst[i]))
+            ir_clear_kills(draft->dst[i].reg); /* its def may be moving up */
     return insert(function, block, place, draft);
 }
 
