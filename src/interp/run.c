@@ -7,6 +7,9 @@
 
 #include "interp/compute.h"
 
+/* The limit on steps bounds the trace only if a long list of operands counts as several. */
+enum { ARGUMENTS_PER_STEP = 8 };
+
 /* The progress of one pass through a block. */
 typedef struct Visit {
     const Block *block;
@@ -113,12 +116,28 @@ static void split_lanes(Machine *machine, const Inst *inst)
     machine_set(machine, inst->dst[0], others);
 }
 
+/* The parser leaves their operands as written. */
+static bool is_structured(const Inst *inst)
+{
+    switch (op_of(inst)) {
+    case SI_IF:
+    case SI_ELSE:
+    case SI_IF_BREAK:
+        return inst->dst_count == 1 && inst->src_count >= 2;
+    case SI_LOOP:
+    case SI_END_CF:
+        return inst->src_count >= 1;
+    default:
+        return false;
+    }
+}
+
 /* SI_ELSE becomes two steps. The first, at the top of its block, brings the waiting lanes back. */
 static void start_else(Machine *machine, const Block *block)
 {
     for (const Inst *inst = block->last; inst && has_trait(inst, TRAIT_TERMINATOR);
          inst = inst->prev) {
-        if (op_of(inst) != SI_ELSE)
+        if (op_of(inst) != SI_ELSE || !is_structured(inst))
             continue;
         const Inst *def = def_of(inst->src[0]);
         if (!def || def->block != block || op_of(def) == PHI)
@@ -129,6 +148,7 @@ static void start_else(Machine *machine, const Block *block)
 /* Runs SI_IF and its kin, and says whether it jumps. */
 static bool run_structured(Machine *machine, const Inst *inst)
 {
+    machine_clobber(machine, physical_register(PHYS_SCC));
     switch (op_of(inst)) {
     case SI_ELSE:
         switch_on(machine, inst->src[0]);
@@ -184,6 +204,7 @@ static bool run_opaque(Runner *runner, const Inst *inst)
     runner->scratch.arguments.count = runner->scratch.bits.count = 0;
 
     Event event = opaque_observe(machine, opaque, samples);
+    runner->steps += event.argument_count / ARGUMENTS_PER_STEP;
     bool is_idle_load = opaque->role == ROLE_LOAD && opaque->is_vector && !machine->exec;
     if (is_recorded) {
         VECTOR_PUSH(machine->arena, runner->trace->events, event);
@@ -221,14 +242,9 @@ static bool run_inst(Runner *runner, const Inst *inst)
     case S_CBRANCH_EXECNZ:
     case SI_WATERFALL_LOOP:
         return machine->exec;
-    case SI_IF:
-    case SI_ELSE:
-    case SI_IF_BREAK:
-    case SI_LOOP:
-    case SI_END_CF:
-        machine_clobber(machine, physical_register(PHYS_SCC));
-        return run_structured(machine, inst);
     default:
+        if (is_structured(inst))
+            return run_structured(machine, inst);
         return !compute(machine, inst) && run_opaque(runner, inst);
     }
 }

@@ -1,5 +1,5 @@
 /* Matches the second function's events with the first's. Effects must come in the same order.
- * Between two effects, each of the second's loads must be one that the first makes. */
+ * Between two effects, each of the second's loads must be one that the first makes there. */
 #include "interp/trace.h"
 
 /* An event, and where its values are. */
@@ -128,35 +128,44 @@ static uint32_t likeliest_load(const Trace *trace, uint32_t end, const Event *lo
     return likeliest;
 }
 
-static bool matches_outside(Trace *trace, uint32_t start, uint32_t end, Sighting second)
-{
-    while (start > 0 || end < trace->events.count)
-        if ((start > 0 && matches(trace, --start, second)) ||
-            (end < trace->events.count && matches(trace, end++, second)))
-            return true;
-    return false;
-}
+/* The recorded events that have been tried. */
+typedef struct Span {
+    uint32_t start, end;
+} Span;
 
-/* Loads seldom move far, so the search spreads both ways from the last match. */
-static bool replay_load(Trace *trace, Sighting second)
+/* Loads seldom move far, so the search spreads both ways from the last match. It stops at effects,
+ * unless told to pass them. */
+static bool spread(Trace *trace, Span *span, Sighting second, bool passes_effects)
 {
-    uint32_t start = trace->next;
-    uint32_t end = trace->next;
-    while (is_load_at(trace, end) || start > trace->window) {
-        if (is_load_at(trace, end) && matches(trace, end++, second)) {
-            trace->next = end;
+    for (;;) {
+        bool goes_up =
+            passes_effects ? span->end < trace->events.count : is_load_at(trace, span->end);
+        bool goes_down = span->start > (passes_effects ? 0 : trace->window);
+        if (!goes_up && !goes_down)
+            return false;
+        span->end += goes_up;
+        span->start -= goes_down;
+        if (goes_up && matches(trace, span->end - 1, second)) {
+            trace->next = passes_effects ? trace->next : span->end;
             return true;
         }
-        if (start > trace->window && matches(trace, --start, second))
+        if (goes_down && matches(trace, span->start, second))
             return true;
     }
-    if (second.event->is_invariant && matches_outside(trace, start, end, second))
+}
+
+static bool replay_load(Trace *trace, Sighting second)
+{
+    Span span = {trace->next, trace->next};
+    if (spread(trace, &span, second, false))
         return true;
-    uint32_t last_candidate = second.event->is_invariant ? trace->events.count : end;
-    if (!is_unknown(trace, last_candidate)) {
-        trace->next = likeliest_load(trace, end, second.event);
+    uint32_t window_end = span.end;
+    if (second.event->is_invariant && spread(trace, &span, second, true))
+        return true;
+    if (!is_unknown(trace, span.end)) {
+        trace->next = likeliest_load(trace, window_end, second.event);
         matches(trace, trace->next, second);
-        trace->difference.last_candidate = last_candidate;
+        trace->difference.last_candidate = span.end;
     }
     return false;
 }
