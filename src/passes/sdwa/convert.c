@@ -26,7 +26,9 @@ Route route_of(const Inst *inst)
     case V_SUBREV_CO_U32:
         if (!is_virtual(inst->dst[1]))
             return ROUTE_DIRECT;
-        return inst->dst[1].reg->use_count ? ROUTE_CARRY : ROUTE_IDLE_CARRY;
+        if (!inst->dst[1].reg->use_count)
+            return ROUTE_IDLE_CARRY;
+        return op_of(inst) == V_SUBREV_CO_U32 ? ROUTE_DIRECT : ROUTE_CARRY;
     default:
         return ROUTE_DIRECT;
     }

@@ -68,8 +68,9 @@ bool match_placement(const Inst *inst, ByteMove *move)
 bool require_no_stalemate(Rewrite *rw, const Inst *extract, const Inst *placement)
 {
     ByteMove move;
-    if (extract->block != placement->block || !match_placement(placement, &move) ||
-        !match_extract(rw, extract, &move) || !has_sdwa_form(rw, extract))
+    if (extract->block != placement->block || !has_sdwa_form(rw, extract) ||
+        !has_sdwa_form(rw, placement) || !match_placement(placement, &move) ||
+        !match_extract(rw, extract, &move))
         return true;
     return refuse(rw, placement, "merging %s with %s would only trade one of them for a move",
                   mention(rw, extract), mention(rw, placement));
