@@ -73,16 +73,10 @@ static bool is_live_out(const Function *function, const Block *block, PhysReg re
 /* Whether nothing reads the register after `inst`. It errs toward no. */
 static bool is_finished(const Builder *b, const Inst *inst, Operand operand)
 {
-    if (is_physical(operand)) {
-        for (const Inst *later = inst->next; later; later = later->next) {
-            if (inst_reads_physical(later, operand.phys))
-                return false;
-            if (phys_equal(operand.phys, PHYS_SCC) && later->writes & STATE_SCC)
-                return true;
-        }
+    if (is_physical(operand))
         return phys_state(operand.phys) & (STATE_VCC | STATE_SCC | STATE_OTHER_REGISTERS) &&
+               !is_read_later(inst, operand.phys) &&
                !is_live_out(b->function, inst->block, operand.phys);
-    }
     const Reg *reg = operand.reg;
     if (is_def(operand) || !reg->def)
         return reg->def && !reg->use_count;

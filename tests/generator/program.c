@@ -55,6 +55,17 @@ Inst *inst_with_id(const Function *function, uint32_t id)
     return NULL;
 }
 
+bool is_read_later(const Inst *inst, PhysReg reg)
+{
+    for (const Inst *later = inst->next; later; later = later->next) {
+        if (inst_reads_physical(later, reg))
+            return true;
+        if (phys_equal(reg, PHYS_SCC) && later->writes & STATE_SCC)
+            return false;
+    }
+    return false;
+}
+
 bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics)
 {
     return verify_opcodes(function, diagnostics) &&

@@ -24,6 +24,9 @@ Text program_print(Arena *arena, const Parsed *parsed);
 /* The parser numbers instructions from 0, in order. NULL if there is none with this id. */
 Inst *inst_with_id(const Function *function, uint32_t id);
 
+/* Whether the block goes on to read the register after `inst`. It errs toward yes. */
+bool is_read_later(const Inst *inst, PhysReg reg);
+
 /* Whether it passes the verifier, and the GPU has every opcode in it. */
 bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics);
 

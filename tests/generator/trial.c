@@ -5,6 +5,9 @@
 #include "ir/edit.h"
 #include "passes/passes.h"
 
+/* Few for each function, since the next function brings other inputs. */
+enum { RUNS = 6 };
+
 static void add_named_passes(Trial *trial, const char *names)
 {
     for (Text rest = text_of(names); rest.length;) {
@@ -74,7 +77,8 @@ static Outcome judge(Trial *trial, const Function *before, Diagnostics *diagnost
     const Function *after = trial->result.function;
     if (!function_is_valid(after, trial->arena, diagnostics))
         return OUTCOME_INVALID_OUTPUT;
-    Comparison comparison = equiv_compare(trial->arena, before, after, (EquivOptions){0});
+    Comparison comparison =
+        equiv_compare(trial->arena, before, after, (EquivOptions){.runs = RUNS});
     if (comparison.verdict != VERDICT_SAME)
         trial->reason = comparison.reason;
     return outcomes[comparison.verdict];
@@ -136,7 +140,8 @@ static bool erase_if_unused(Function *function, uint32_t id)
     if (!inst || has_trait(inst, TRAIT_TERMINATOR) || inst->writes & STATE_EXEC)
         return false;
     for (unsigned i = 0; i < inst->dst_count; i++)
-        if (is_virtual(inst->dst[i]) && inst->dst[i].reg->use_count)
+        if (is_virtual(inst->dst[i]) ? inst->dst[i].reg->use_count
+                                     : is_read_later(inst, inst->dst[i].phys))
             return false;
     ir_erase(inst);
     return true;

@@ -239,7 +239,7 @@ void ensure_defined(Builder *b, Place place, PhysReg reg)
     draft.dst[0].flags = OPERAND_DEF;
     FOR_EACH_SOURCE (source, &draft) {
         *source = find_value(b, place, is_scc ? BANK_SGPR : BANK_VGPR, 2);
-        if (!source->kind)
+        if (!source->kind || operand_banks(*source) & BANK_AGPR)
             *source = immediate(random_below(b->random, 2));
     }
     ir_insert_before(b->function, place.block, place.next, &draft);
