@@ -41,10 +41,7 @@ typedef struct Access {
 typedef struct Computation {
     const Target *target;
     FpMode mode;
-    union {
-        Form form;
-        uint16_t op;
-    };
+    Form form;
     Access src[MAX_SOURCES], dst;
     uint8_t unused; /* Unused */
     uint8_t omod;   /* Omod */

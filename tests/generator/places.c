@@ -49,14 +49,13 @@ static Place place_from(Builder *b, Place first)
     return chosen;
 }
 
-/* A skeleton's latch stays as it is, lest its loop never end. Nothing runs before an SI_ELSE. */
-static bool is_open(const Builder *b, Block *block)
+/* A skeleton's latch stays as it is, lest its loop never end. */
+static bool is_open(const Builder *b, const Block *block)
 {
     for (uint32_t i = 0; b->fixed_insts && i < block->successors.count; i++)
         if (block->successors.items[i].block->index <= block->index)
             return false;
-    const Inst *end = last_place(block).next;
-    return !end || op_of(end) != SI_ELSE;
+    return true;
 }
 
 /* A place in one of the blocks from `first` up to `end` in the dominator tree's preorder. */

@@ -108,10 +108,7 @@ Bits write_result(const Computation *computation, Bits result, Bits preserved)
         return result;
 
     bool high = computation->dst.modifiers & MODIFIER_OP_SEL;
-    Form form = computation->form;
-    HighHalf other = form.encoding ? form_high_half(computation->target, form)
-                                   : op_high_half(computation->target, (Op)form.op);
-    if (!high && other == HIGH_HALF_ZEROED)
+    if (!high && form_high_half(computation->target, computation->form) == HIGH_HALF_ZEROED)
         return result;
     return bits_insert(junk(result), result, high ? 16 : 0, 16);
 }
