@@ -1,6 +1,11 @@
 /* Legality of the instructions that only move values about: COPY, PHI and REG_SEQUENCE. */
 #include "check/judge.h"
 
+static bool is_scc(Operand operand)
+{
+    return is_physical(operand) && phys_equal(operand.phys, PHYS_SCC);
+}
+
 /* Whether `value` can be moved into `halves` halves of the register `to`. */
 static Violation check_move(const Judge *judge, Operand to, unsigned halves, Operand value)
 {
@@ -14,11 +19,9 @@ static Violation check_move(const Judge *judge, Operand to, unsigned halves, Ope
 
     if (is_sgpr(to) && operand_banks(value) & (BANK_VGPR | BANK_AGPR))
         return "would move a vector register into a scalar one";
-    /* A copy of SCC, or between a half and a word, is a conversion that llc knows how to make. */
+    /* A move of SCC, or between a half and a word, is a conversion that llc knows how to make. */
     unsigned given = operand_halves(value);
-    bool converts = op_of(judge->inst) == COPY &&
-                    (given + halves == 3 || (is_physical(to) && phys_equal(to.phys, PHYS_SCC)) ||
-                     (is_physical(value) && phys_equal(value.phys, PHYS_SCC)));
+    bool converts = given + halves == 3 || is_scc(to) || is_scc(value);
     return given == halves || !given || !halves || converts ? NULL
                                                             : "has registers of different sizes";
 }

@@ -62,6 +62,23 @@ static void check_instructions(const Verifier *verifier, const Block *block)
     }
 }
 
+/* `seen` has a place for each block, and says which PHI or block last named it. */
+static void check_phi_blocks(const Verifier *verifier, const Inst *phi, const void **seen)
+{
+    const Block *block = phi->block;
+    for (uint32_t i = 0; i < block->predecessors.count; i++)
+        seen[block->predecessors.items[i]->index] = block;
+    for (unsigned i = 0; i < pair_count(phi); i++) {
+        const void **mark = &seen[phi_block(phi, i)->index];
+        if (*mark != block && *mark != phi)
+            report_plainly(verifier, phi, "names a block that is not a predecessor");
+        *mark = phi;
+    }
+    for (uint32_t i = 0; i < block->predecessors.count; i++)
+        if (seen[block->predecessors.items[i]->index] != phi)
+            report_plainly(verifier, phi, "has no value for one of its block's predecessors");
+}
+
 /* ---- Def-use lists ---- */
 
 typedef struct Tally {
@@ -172,11 +189,16 @@ static void check_virtual_lives(const Verifier *verifier)
         FOR_EACH_INST (inst, lives.flow->dominator_preorder[i])
             if (!has_trait(inst, TRAIT_DEBUG))
                 follow_lives(&lives, inst);
-    FOR_EACH_BLOCK (block, function)
-        for (const Inst *phi = block->first; phi && op_of(phi) == PHI; phi = phi->next)
-            for (unsigned i = 0; flow_node(lives.flow, block)->reachable && i < pair_count(phi);
-                 i++)
-                check_read(&lives, phi, pair_value(phi, i), phi_block(phi, i));
+
+    const void **seen = ARENA_ARRAY(verifier->arena, const void *, function->blocks.count);
+    for (uint32_t i = 0; i < lives.flow->count; i++) {
+        const Inst *phi = lives.flow->dominator_preorder[i]->first;
+        for (; phi && op_of(phi) == PHI; phi = phi->next) {
+            check_phi_blocks(verifier, phi, seen);
+            for (unsigned pair = 0; pair < pair_count(phi); pair++)
+                check_read(&lives, phi, pair_value(phi, pair), phi_block(phi, pair));
+        }
+    }
 }
 
 /* ---- The lives of VCC and SCC, the physical registers that passes take for their own use ---- */

@@ -15,14 +15,17 @@ enum {
     SCALAR_64 = MEMBERS_SCALAR & ~MEMBER_M0,
 };
 
-#define VECTOR_TUPLES(bits)                                                                 \
-    CLASS("vreg_" #bits "_lo256_align2", bits, LOW_VGPRS),                                  \
-        CLASS("vreg_" #bits "_align2", bits, MEMBERS_EVEN_VGPR),                            \
-        CLASS("areg_" #bits "_align2", bits, MEMBER_AGPR),                                  \
-        CLASS("vreg_" #bits, bits, MEMBERS_VGPR), CLASS("areg_" #bits, bits, MEMBERS_AGPR), \
-        CLASS("av_" #bits "_align2", bits, MEMBERS_EVEN_VGPR | MEMBER_AGPR),                \
-        CLASS("av_" #bits, bits, MEMBERS_VGPR | MEMBERS_AGPR)
-#define TUPLES(bits) VECTOR_TUPLES(bits), CLASS("sgpr_" #bits, bits, MEMBERS_SGPR)
+// clang-format off
+#define TUPLES(bits)                                                     \
+    CLASS("vreg_" #bits "_lo256_align2", bits, LOW_VGPRS),               \
+    CLASS("vreg_" #bits "_align2", bits, MEMBERS_EVEN_VGPR),             \
+    CLASS("vreg_" #bits, bits, MEMBERS_VGPR),                            \
+    CLASS("areg_" #bits "_align2", bits, MEMBER_AGPR),                   \
+    CLASS("areg_" #bits, bits, MEMBERS_AGPR),                            \
+    CLASS("av_" #bits "_align2", bits, MEMBERS_EVEN_VGPR | MEMBER_AGPR), \
+    CLASS("av_" #bits, bits, MEMBERS_VGPR | MEMBERS_AGPR),               \
+    CLASS("sgpr_" #bits, bits, MEMBERS_SGPR)
+// clang-format on
 
 /* In order of size, and each after every class that it contains. */
 static const RegClass classes[] = {

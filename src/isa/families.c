@@ -25,10 +25,10 @@ static const Family families[] = {
      "IMAGE_LOAD* IMAGE_SAMPLE* IMAGE_GATHER4* IMAGE_MSAA_LOAD* IMAGE_GET_* ",
      LOAD},
     {"SI_TCRETURN_* SI_CS_CHAIN_TC_* ", TAIL_CALL},
-    {"SI_CALL_ISEL S_CALL_B64 S_SWAPPC_B64 G_SI_CALL STACKMAP PATCHPOINT STATEPOINT FENTRY_CALL "
+    {"SI_CALL_ISEL S_CALL_B64* S_SWAPPC_B64* G_SI_CALL STACKMAP PATCHPOINT STATEPOINT FENTRY_CALL "
      "PATCHABLE_EVENT_CALL PATCHABLE_TYPED_EVENT_CALL ",
      CALL},
-    {"S_ENDPGM_* S_CODE_END S_BRANCH_pad_s_nop S_ADD_PC_I64 SI_WHOLE_WAVE_FUNC_RETURN "
+    {"S_ENDPGM_* S_CODE_END* S_BRANCH_pad_s_nop S_ADD_PC_I64* SI_WHOLE_WAVE_FUNC_RETURN "
      "G_BR G_BRINDIRECT G_BRJT G_AMDGPU_WHOLE_WAVE_FUNC_RETURN ",
      JUMP},
     {"S_CBRANCH_G_FORK S_CBRANCH_I_FORK S_CBRANCH_JOIN ", EFFECT},
@@ -92,33 +92,41 @@ static bool family_has(const Family *family, Text name)
     return false;
 }
 
-/* Whether it is an operation of the table in a spelling that the table leaves out: with DPP, for
- * gfx1250, or a rare true16 one. Suffixes are in small letters, and operations in capitals. */
-static bool is_other_spelling(Text name)
+/* Whether it is one generation's own encoding, as S_NOP_vi is. llc makes these only as it emits. */
+static bool is_machine_encoding(Text name)
 {
-    Text operation = {name.start, 0}, suffixes = name;
-    while (suffixes.length && !(*suffixes.start >= 'a' && *suffixes.start <= 'z'))
-        operation = text_between(name.start, text_end(text_split(&suffixes, '_')));
-    if (!op_find(operation))
-        return false;
+    static const Family generations = {"si vi gfx* ", EFFECT};
+    const char *underscore = memrchr(name.start, '_', name.length);
+    return underscore && family_has(&generations, text_between(underscore + 1, text_end(name)));
+}
+
+/* Whether these are suffixes that the table leaves out: DPP's, gfx1250's, or a rare true16 one. */
+static bool is_other_spelling(Op op, Text suffixes)
+{
     bool is_halved =
-        text_contains(operation, TEXT("16")) &&
-        (text_starts_with(suffixes, TEXT("t16")) || text_starts_with(suffixes, TEXT("fake16")));
-    return is_halved || text_contains(suffixes, TEXT("dpp")) ||
-           text_contains(suffixes, TEXT("gfx1250"));
+        text_starts_with(suffixes, TEXT("t16")) || text_starts_with(suffixes, TEXT("fake16"));
+    return (is_halved && text_contains(operations[op].name, TEXT("16"))) ||
+           text_contains(suffixes, TEXT("dpp")) || text_contains(suffixes, TEXT("gfx1250"));
 }
 
 bool family_traits(Text name, Traits *traits)
 {
     for (const Family *family = families; family < families + COUNT_OF(families); family++) {
         if (family_has(family, name)) {
-            /* A load into LDS is a store. */
-            *traits = family->traits == LOAD && text_contains(name, TEXT("_LDS")) ? EFFECT
-                                                                                  : family->traits;
+            /* A load into LDS is a store, and one that returns nothing is there for its effect. */
+            bool has_effect =
+                text_contains(name, TEXT("_LDS")) || text_contains(name, TEXT("_nortn"));
+            *traits = family->traits == LOAD && has_effect ? EFFECT : family->traits;
             return true;
         }
     }
-    *traits = EFFECT;
-    return is_other_spelling(name) ||
-           (text_starts_with(name, TEXT("V_")) && text_contains(name, TEXT("_BF16")));
+
+    /* Operations are in capitals, and suffixes in small letters. */
+    Text operation = {name.start, 0}, suffixes = name;
+    while (suffixes.length && !(*suffixes.start >= 'a' && *suffixes.start <= 'z'))
+        operation = text_between(name.start, text_end(text_split(&suffixes, '_')));
+    Op op = op_find(operation);
+    *traits = EFFECT | (operations[op].traits & TAIL_CALL);
+    bool is_bf16 = text_starts_with(name, TEXT("V_")) && text_contains(name, TEXT("_BF16"));
+    return (op && is_other_spelling(op, suffixes)) || is_bf16 || is_machine_encoding(name);
 }

@@ -28,6 +28,7 @@ enum {
     UP_TO_GFX9 = UP_TO_GFX10 | NOT_GFX(10),
     UP_TO_GFX8 = UP_TO_GFX9 | NOT_GFX(9),
     UP_TO_GFX7 = UP_TO_GFX8 | NOT_GFX(8),
+    GFX8_GFX9 = GFX8_UP | UP_TO_GFX9,
     NOT_GFX8_GFX9 = ANY_GPU | NOT_GFX(8) | NOT_GFX(9),
     NO_GPU = GFX8_UP | UP_TO_GFX7, /* llc has the name, and no encoding for it */
 };
@@ -42,28 +43,28 @@ typedef enum Format {
     VOP3,        /* e64 alone */
     VOP3_16,     /* the same, with 16-bit operands and op_sel */
     VOP3P,       /* packed */
-    VOP3P_MIX,
-    VOP3P_BYTES,
+    VOP3P_MIX,   /* the same, with abs in place of neg_hi */
+    VOP3P_BYTES, /* the same, with no op_sel */
 
     /* The exceptions. */
-    VOP_CARRY,
-    VOP_MAC,
-    VOP_FMAC_16,
-    VOP_INTEGER_16,
-    VOP_TRUE16,
-    VOP_DOT,
-    VOP_MUL_LEGACY,
-    VOP_PKRTZ,
-    VOP_CMPX,
-    VOP_CMPX_64,
-    VOP3_ONCE_E32,
-    VOP3_LATER_E32,
-    VOP3_HALVES,
-    VOP3_FUNNEL,
-    VOP3_FMA_16,
+    VOP_CARRY,      /* e64 alone from gfx10 */
+    VOP_MAC,        /* SDWA on gfx8 alone */
+    VOP_FMAC_16,    /* as VOP_16, with no SDWA */
+    VOP_INTEGER_16, /* as VOP_16, but e64 alone from gfx10 */
+    VOP_TRUE16,     /* only on 16-bit registers */
+    VOP_DOT,        /* e32 alone from gfx10 */
+    VOP_MUL_LEGACY, /* e64 alone on gfx90a and its successors */
+    VOP_PKRTZ,      /* e64 alone on gfx8 and gfx9 */
+    VOP_CMPX,       /* with no result but EXEC from gfx10 */
+    VOP_CMPX_64,    /* the same, with no SDWA */
+    VOP3_ONCE_E32,  /* with e32 up to gfx7 */
+    VOP3_LATER_E32, /* with e32 from gfx12 */
+    VOP3_HALVES,    /* new in gfx11, so always true16 or fake16 */
+    VOP3_FUNNEL,    /* with op_sel from gfx9 */
+    VOP3_FMA_16,    /* these three gained op_sel under a new name, each on different GPUs */
     VOP3_MAD_B16,
     VOP3_MAD_F16,
-    VOP3_MAD_B64,
+    VOP3_MAD_B64, /* with an early-clobber result on gfx11 */
     FORMAT_COUNT
 } Format;
 

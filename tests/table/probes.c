@@ -224,6 +224,16 @@ static bool is_worth_varying(Op op)
     return operations[op].swapped ? !relations || relations == RELATION_LESS : true;
 }
 
+static void probe_form(Prober *prober, Form form)
+{
+    if (operations[form.op].traits & TRAIT_GENERIC || !is_opcode(prober->function->arena, form))
+        return;
+    make_plain(prober, form);
+    print_probe(prober, "plain", &prober->plain);
+    if (form_exists(&prober->function->target, form) && is_worth_varying(form.op))
+        probe_variations(prober);
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
@@ -233,16 +243,10 @@ int main(int argc, char **argv)
     target_apply_features(&empty.function->target, text_of(argv[2]));
     Prober prober = {.function = empty.function};
 
-    for (unsigned i = 0; i < OP_COUNT * ENCODING_COUNT * VARIANT_COUNT; i++) {
-        Form form = {(uint16_t)(i / VARIANT_COUNT / ENCODING_COUNT),
-                     (uint8_t)(i / VARIANT_COUNT % ENCODING_COUNT), (uint8_t)(i % VARIANT_COUNT)};
-        if (operations[form.op].traits & TRAIT_GENERIC || !is_opcode(&empty.arena, form))
-            continue;
-        make_plain(&prober, form);
-        print_probe(&prober, "plain", &prober.plain);
-        if (form_exists(&prober.function->target, form) && is_worth_varying(form.op))
-            probe_variations(&prober);
-    }
+    for (unsigned op = 0; op < OP_COUNT; op++)
+        for (uint8_t encoding = 0; encoding < ENCODING_COUNT; encoding++)
+            for (uint8_t variant = 0; variant < VARIANT_COUNT; variant++)
+                probe_form(&prober, (Form){(uint16_t)op, encoding, variant});
     sample_free(&empty);
     return 0;
 }
