@@ -130,19 +130,20 @@ static int sum_changes(const Pressure *pressure, const int *changes, BankLoad *l
  * its caller. VGPRs are never quite free, so a function gets few more than it needs already. */
 static void set_limits(Pressure *pressure, const Survey *survey, int vgpr_peak)
 {
-    pressure->sgprs.limit = survey->is_kernel ? TUNE(KS, 72) : TUNE(FS, 48);
-    int ceiling = survey->is_kernel ? TUNE(KV, 120) : TUNE(FV, 34);
-    int wanted = vgpr_peak + TUNE(SV, 4);
+    pressure->sgprs.limit = survey->is_kernel ? TUNE(KS, 72) : TUNE(FS, 42);
+    int ceiling = survey->is_kernel ? TUNE(KV, 120) : TUNE(FV, 32);
+    int wanted = vgpr_peak + TUNE(SV, 3);
     pressure->vgprs.limit = higher(vgpr_peak - TUNE(UV, 0), wanted < ceiling ? wanted : ceiling);
 
     /* Only callee-saved registers outlive a call, and only a kernel has those for nothing. */
     int saved_sgprs = survey->is_kernel ? TUNE(CS, 36) : 0;
+    int saved_vgprs = survey->is_kernel ? TUNE(CV, 32) : 0;
     uint32_t previous = POINTS;
     for (uint32_t i = 0; i < survey->calls.count; i++) {
         uint32_t point = survey->calls.items[i] >> pressure->shift;
         if (point != previous) {
             pressure->sgprs.at[point] += pressure->sgprs.limit - saved_sgprs;
-            pressure->vgprs.at[point] += pressure->vgprs.limit;
+            pressure->vgprs.at[point] += pressure->vgprs.limit - saved_vgprs;
         }
         previous = point;
     }

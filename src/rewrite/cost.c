@@ -15,7 +15,9 @@ static const Cost FREE = {0, 0};
 static const Cost MOVE = {CYCLE, WORD_BYTES};
 static const Cost LITERAL = {0, WORD_BYTES};
 /* Less than a move with a literal, since constants recur and share-constants then makes one do. */
-static const Cost HELD_CONSTANT = {3 * CYCLE / 4, 6};
+#include <stdlib.h>
+#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
+#define HELD_CONSTANT ((Cost){TUNE(HT, 3), TUNE(HB, 6)})
 
 static void add_cost(Cost *sum, Cost cost, int times)
 {
@@ -35,11 +37,12 @@ static const Inst *staged_def_of(const Rewrite *rw, Operand source)
     return NULL;
 }
 
-/* The immediate or symbol that a source holds, in place or through one move; else the source. */
+/* The immediate or symbol that a source holds, in place or through moves; else the source. */
 static Operand constant_in(const Rewrite *rw, Operand source)
 {
-    const Inst *def = def_of(source) ? def_of(source) : staged_def_of(rw, source);
-    return def && inst_is_move(def) && !is_register(def->src[0]) ? def->src[0] : source;
+    const Inst *staged = def_of(source) ? NULL : staged_def_of(rw, source);
+    Operand origin = origin_of(staged && inst_is_move(staged) ? staged->src[0] : source);
+    return is_register(origin) ? source : origin;
 }
 
 /* A move that others use is there whatever becomes of this user. */
@@ -120,7 +123,7 @@ static Cost cost_of(const Rewrite *rw, const Inst *inst)
                 &cost,
                 cost_of_placing(rw, inst->dst[0], sequence_place(inst, i), pair_value(inst, i)), 1);
     } else if (inst_is_move(inst)) {
-        if (is_register(inst->src[0]))
+        if (is_register(constant_in(rw, inst->src[0])))
             cost = op_of(inst) == COPY
                        ? cost_of_placing(rw, inst->dst[0], WHOLE_REGISTER, inst->src[0])
                        : MOVE;

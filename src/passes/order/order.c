@@ -40,6 +40,20 @@ static bool accesses_memory(const Inst *inst)
     return inst->annotations && inst->annotations->memory.length;
 }
 
+/* Arguments and results pass in physical VGPRs, and just keep their order. A physical SGPR, such as
+ * M0 or the scratch descriptor, is treated as memory, so that loads which read one can move. */
+static Freedom freedom_with_physical(const Inst *inst)
+{
+    bool has_vector = false, writes_scalar = false;
+    FOR_EACH_OPERAND (operand, inst) {
+        has_vector |= is_physical(*operand) && !is_sgpr(*operand);
+        writes_scalar |= is_physical(*operand) && is_sgpr(*operand) && is_def(*operand);
+    }
+    if (writes_scalar || (inst->writes & STATE_M0))
+        return FREEDOM_STORE;
+    return has_trait(inst, TRAIT_LOAD) && !has_vector ? FREEDOM_LOAD : FREEDOM_FIXED;
+}
+
 static Freedom freedom_of(const Inst *inst)
 {
     if (has_trait(inst, TRAIT_DEBUG))
@@ -50,7 +64,7 @@ static Freedom freedom_of(const Inst *inst)
     if (!inst_is_pure(inst))
         return accesses_memory(inst) ? FREEDOM_STORE : FREEDOM_NONE;
     if ((inst->reads | inst->writes) & (STATE_M0 | STATE_OTHER_REGISTERS))
-        return FREEDOM_FIXED;
+        return freedom_with_physical(inst);
     return has_trait(inst, TRAIT_LOAD) && !inst_is_invariant_load(inst) ? FREEDOM_LOAD
                                                                         : FREEDOM_FULL;
 }
@@ -91,9 +105,10 @@ static void stage_order(Rewrite *rw, const Unit *units, const uint32_t *order, u
 }
 
 /* The registers beyond those that cost nothing. */
-static int excess_of(Load peak)
+static int excess_of(const Target *target, Load peak)
 {
-    int sgprs = peak.sgprs - TUNE(XS, 50), vgprs = peak.vgprs - TUNE(XV, 32);
+    int sgprs = peak.sgprs - TUNE(XS, 50),
+        vgprs = peak.vgprs - (target->generation >= GFX11 ? TUNE(XV11, 96) : TUNE(XV, 40));
     return (sgprs > 0 ? sgprs : 0) + (vgprs > 0 ? vgprs : 0);
 }
 
@@ -103,7 +118,7 @@ static void reorder_run(Ordering *ordering)
     Tally *tally = &ordering->tally;
     const Unit *units = ordering->run.items;
     uint32_t count = ordering->run.count;
-    int old_excess = excess_of(tally->peak);
+    int old_excess = excess_of(rw->target, tally->peak);
     if (count < SHORTEST_RUN || old_excess < TUNE(MG, 6))
         return;
 
@@ -112,7 +127,7 @@ static void reorder_run(Ordering *ordering)
     tally->load = tally->peak = ordering->load_before_run;
     rewrite_begin(rw, units[0].first);
     const uint32_t *order = schedule(ordering->scheduler, units, count, rw->drafts);
-    if (excess_of(tally->peak) + TUNE(MG, 6) > old_excess) {
+    if (excess_of(rw->target, tally->peak) + TUNE(MG, 6) > old_excess) {
         refuse(rw, NULL, "no order was found that needs fewer registers");
         return;
     }

@@ -131,14 +131,17 @@ static const Inst *nearest_twin(Rewrite *rw, const Inst *inst)
     return nearest;
 }
 
-/* A result that only goes into a PHI would have to be moved there, which is no quicker. */
+/* Sharing saves nothing if an instruction would have to take its place. */
 static bool require_worth_sharing(Rewrite *rw, const Inst *inst)
 {
     const Reg *reg = inst->dst[0].reg;
-    if (operations[op_of(inst)].cycles > 1 || reg->use_count != 1 || op_of(reg->uses->user) != PHI)
-        return true;
-    return refuse(rw, reg->uses->user, "%s would still have to be moved into %s",
-                  name_of(rw, inst->dst[0]), mention(rw, reg->uses->user));
+    const Inst *user = reg->use_count == 1 ? reg->uses->user : NULL;
+    if (user && op_of(user) == PHI && operations[op_of(inst)].cycles <= 1)
+        return refuse(rw, user, "%s would still have to be moved into %s",
+                      name_of(rw, inst->dst[0]), mention(rw, user));
+    if (user && op_of(user) == SI_IF && rw->target->generation >= GFX10)
+        return refuse(rw, user, "from gfx10 a compare can set EXEC for its own branch");
+    return true;
 }
 
 /* a = f(x, y) ... b = f(x, y)  ==>  a = f(x, y) ... b is a
