@@ -83,8 +83,11 @@ void quote(Builder *b, const Function *model);
 
 /* ---- mutate.c ---- */
 
-/* Makes one small change to one instruction. */
+/* Makes one small change to an instruction, or to a second copy of it. */
 void mutate(Builder *b);
+
+/* Writes a register or part of one for a second time, which takes the function out of SSA form. */
+void redefine(Builder *b);
 
 /* ---- finish.c ---- */
 

@@ -70,6 +70,8 @@ static void fill_skeleton(Builder *b, const Model *model)
         quote(b, chance(b->random, 30) ? model->function
                                        : models_pick(b->models, b->random)->function);
     stir(b, 5, 4);
+    if (b->function->blocks.count == 1 && chance(b->random, 8))
+        redefine(b);
 }
 
 static void vary_model(Builder *b)

@@ -95,6 +95,17 @@ static void change_op(Builder *b, Inst *draft)
     }
 }
 
+/* A near twin of an instruction, for the rules that share or merge two. */
+static void echo(Builder *b, Place place, Inst *draft)
+{
+    if (!b->function->is_ssa || b->function->is_allocated || draft->reads & STATE_OTHER_REGISTERS)
+        return;
+    for (unsigned i = 0; i < draft->dst_count; i++)
+        if (is_virtual(draft->dst[i]))
+            draft->dst[i].reg = new_result(b, draft->dst[i].reg->class).reg;
+    try_insert(b, place, draft);
+}
+
 static bool is_mutable(const Builder *b, const Inst *inst)
 {
     return inst && inst->id >= b->fixed_insts && inst->src_count && !inst->bundling &&
@@ -114,11 +125,29 @@ void mutate(Builder *b)
     if (!is_mutable(b, place.next))
         return;
 
-    Inst draft = copy_draft(b, place.next, 0);
+    Inst *inst = place.next;
+    bool echoes = chance(b->random, 15) && inst->dst_count && !has_trait(inst, TRAIT_EFFECTS);
+    Inst draft = copy_draft(b, inst, 0);
     if (chance(b->random, 20))
         change_register(b, place, &draft);
     else
         ONE_OF(b->random, mutations)(b, &draft);
-    if (is_legal(b, &draft))
-        ir_replace(b->function, place.next, &draft);
+
+    if (echoes)
+        echo(b, later_place(b, (Place){place.block, inst->next}), &draft);
+    else if (is_legal(b, &draft))
+        ir_replace(b->function, inst, &draft);
+}
+
+void redefine(Builder *b)
+{
+    Place place = random_place(b);
+    Bank bank = chance(b->random, 60) ? BANK_VGPR : BANK_SGPR;
+    Inst draft = new_draft(b, (Form){.op = COPY}, 1, 1);
+    draft.src[0] = any_value(b, place, bank, 2, TYPE_B32);
+    draft.dst[0] = find_value(b, place, bank, 2);
+    draft.dst[0].flags = OPERAND_DEF;
+    const Inst *def = def_of(draft.dst[0]);
+    if (def && def->id >= b->fixed_insts && is_legal(b, &draft))
+        ir_insert_before(b->function, place.block, place.next, &draft);
 }

@@ -13,8 +13,8 @@ typedef struct Quotation {
 static bool is_quotable(const Inst *inst)
 {
     if (op_of(inst) == UNMODELLED || op_of(inst) == PHI || op_of(inst) == SI_IF_BREAK ||
-        inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_TERMINATOR | TRAIT_DEBUG) ||
-        (inst->reads | inst->writes) & STATE_M0 || inst->writes & (STATE_EXEC | STATE_MODE))
+        inst->bundling || inst->writes & STATE_EXEC ||
+        (has_trait(inst, TRAIT_EFFECTS) && !(inst->writes & (STATE_MODE | STATE_M0))))
         return false;
     FOR_EACH_OPERAND (operand, inst) {
         bool is_whole_value =

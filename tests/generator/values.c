@@ -184,8 +184,20 @@ static Operand make_copy(Builder *b, Place place, Bank bank, unsigned halves, Ty
     return make_unary(b, place, (Form){.op = COPY}, class_for(b->target, bank, halves), source);
 }
 
+static Operand make_undefined(Builder *b, Place place, Bank bank, unsigned halves)
+{
+    Inst draft = new_draft(b, (Form){.op = IMPLICIT_DEF}, 1, 0);
+    draft.dst[0] = new_result(b, class_for(b->target, bank, halves));
+    Operand value = result_of(b, place, &draft);
+    if (value.kind && chance(b->random, 40))
+        value.flags |= OPERAND_UNDEF;
+    return value;
+}
+
 static Operand make_value(Builder *b, Place place, Bank bank, unsigned halves, Type type)
 {
+    if (chance(b->random, 2))
+        return make_undefined(b, place, bank, halves);
     if (halves > 2 && chance(b->random, 50))
         return make_sequence(b, place, bank, halves);
     if (bank == BANK_AGPR || chance(b->random, 30))
