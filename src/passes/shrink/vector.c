@@ -155,11 +155,12 @@ static bool discard_unused_mask(Rewrite *rw, const Inst *inst)
     return true;
 }
 
-/* llc exchanges the sources of whatever does not shrink as it stands, and leaves them so. */
+/* llc exchanges the sources of whatever does not shrink as it stands, and leaves them so. It keeps
+ * a literal first, though. */
 static bool commute_in_hope(Rewrite *rw, const Inst *inst)
 {
     return has_shorter_form(rw, inst) && !(has_vgpr_second(inst) && is_unmodified(inst)) &&
-           draft_commute(rw, rewrite_edit(rw, inst));
+           !has_literal_at(rw, inst, 0) && draft_commute(rw, rewrite_edit(rw, inst));
 }
 
 static const Rule rules[] = {
