@@ -1,7 +1,7 @@
 /* Commit: the checks that every rewrite must pass, and then the edits. */
 #include "check/legal.h"
 #include "ir/edit.h"
-#include "rewrite/rewrite.h"
+#include "rewrite/cost.h"
 
 const Flow *rewrite_flow(Rewrite *rw)
 {
@@ -251,7 +251,9 @@ static void settle_released(Rewrite *rw)
 bool rewrite_commit(Rewrite *rw)
 {
     Driver *driver = rw->driver;
-    if (!rw->changes.count || driver->rewrites >= driver->rewrite_limit || !check_changes(rw))
+    if (!rw->changes.count || driver->rewrites >= driver->rewrite_limit)
+        return false;
+    if ((rw->pass->weighs && !require_gain(rw)) || !check_changes(rw))
         return false;
     if (rw->pass->erases_dead)
         rewrite_erase_unused(rw);

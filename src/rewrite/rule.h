@@ -61,6 +61,7 @@ typedef struct Pass {
     const RuleSet *const *sets; /* ends in NULL */
     Walk walk;
     bool settles;     /* revisits whatever a rewrite touches, until no rule fires */
+    bool weighs;      /* commits only what the cost model finds cheaper */
     bool erases_dead; /* erases what each rewrite leaves unused; llc's passes leave it */
 } Pass;
 

@@ -131,22 +131,29 @@ static Operand insert(Rewrite *rw, const Block *block, const Inst *place, Inst *
     return draft->dst_count ? value_of(draft->dst[0]) : (Operand){0};
 }
 
-/* PHIs must stay together at the top of their block. */
-static const Inst *after_phis(const Inst *place)
+/* The first place from `place` on where `draft` may go. PHIs stay together at the top of their
+ * block, and vector work on their values waits until all their lanes have rejoined. */
+static const Inst *past_phis(const Inst *place, const Inst *draft, bool follows_phi)
 {
     while (place && op_of(place) == PHI)
+        place = place->next;
+    bool is_vector = has_trait(draft, TRAIT_VALU) ||
+                     (draft->dst_count && operand_banks(draft->dst[0]) > BANK_SGPR);
+    while (follows_phi && is_vector && place && op_of(place) == SI_END_CF)
         place = place->next;
     return place;
 }
 
 Operand rewrite_insert_before(Rewrite *rw, const Inst *place, Inst *draft)
 {
-    return insert(rw, place->block, op_of(draft) == PHI ? place : after_phis(place), draft);
+    bool is_phi = op_of(draft) == PHI;
+    return insert(rw, place->block, is_phi ? place : past_phis(place, draft, op_of(place) == PHI),
+                  draft);
 }
 
 Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft)
 {
-    return insert(rw, place->block, after_phis(place->next), draft);
+    return insert(rw, place->block, past_phis(place->next, draft, op_of(place) == PHI), draft);
 }
 
 Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft)
