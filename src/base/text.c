@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/bits.h"
+
 #include <ctype.h>
 
 bool text_contains(Text text, Text part)
@@ -67,13 +69,27 @@ static size_t edit_distance(Text a, Text b)
     return rows[a.length % 3][b.length];
 }
 
+/* A set with one bit for each letter or digit, ignoring case. */
+static uint64_t letters_of(Text text)
+{
+    uint64_t letters = 0;
+    for (size_t i = 0; i < text.length; i++)
+        letters |= UINT64_C(1) << (text.start[i] & (text.start[i] > '@' ? 31 : 63));
+    return letters;
+}
+
 void suggestion_offer(Suggestion *suggestion, Text candidate)
 {
     if (suggestion->typed.length > LONGEST_SUGGESTION || candidate.length > LONGEST_SUGGESTION)
         return;
+    size_t bound =
+        suggestion->best.length ? suggestion->distance : 2 + suggestion->typed.length / 4;
+    /* Each letter that only one of the two has takes an edit, which rules most candidates out. */
+    uint64_t typed = letters_of(suggestion->typed), offered = letters_of(candidate);
+    if (count_ones(typed & ~offered) >= bound || count_ones(offered & ~typed) >= bound)
+        return;
     size_t distance = edit_distance(suggestion->typed, candidate);
-    bool close = distance <= 1 + suggestion->typed.length / 4;
-    if (close && (!suggestion->best.length || distance < suggestion->distance)) {
+    if (distance < bound) {
         suggestion->best = candidate;
         suggestion->distance = distance;
     }

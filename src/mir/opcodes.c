@@ -106,8 +106,6 @@ static Opcode *new_opcode(Arena *arena, Form form)
 
 /* ---- Look-up ---- */
 
-enum { FORMS_OF_AN_OP = ENCODING_COUNT * VARIANT_COUNT };
-
 const Opcode *opcodes_add_form(Opcodes *opcodes, Form form)
 {
     Opcode *opcode = new_opcode(opcodes->arena, form);
@@ -136,19 +134,32 @@ const Opcode *opcodes_by_name(Opcodes *opcodes, Text name)
     return opcode;
 }
 
+/* A name without its suffixes, which are in small letters; in "v_mov_b32_e32", only the last is. */
+static Text stem_of(Text name)
+{
+    size_t length = name.length;
+    for (size_t i = name.length - 1; i > 1; i--) {
+        if (name.start[i - 1] != '_' || name.start[i] < 'a')
+            continue;
+        length = i - 1;
+        if (name.start[0] >= 'a')
+            break;
+    }
+    return (Text){name.start, length};
+}
+
 void opcodes_suggest(Arena *arena, Suggestion *suggestion)
 {
-    Buffer name = {.arena = arena};
-    for (unsigned i = FORMS_OF_AN_OP; i < OP_COUNT * FORMS_OF_AN_OP; i++) {
-        Form form = {(uint16_t)(i / FORMS_OF_AN_OP), (uint8_t)(i % ENCODING_COUNT),
-                     (uint8_t)(i % FORMS_OF_AN_OP / ENCODING_COUNT)};
-        name.length = 0;
-        form_print(&name, form);
-        Suggestion tried = *suggestion;
-        suggestion_offer(&tried, buffer_text(&name));
-        if (tried.best.start == name.bytes && form_parse(tried.best, &form)) {
-            *suggestion = tried;
-            suggestion->best = text_copy(arena, tried.best);
+    Suggestion stem = {.typed = stem_of(suggestion->typed)};
+    for (Op op = 1; op < OP_COUNT; op++)
+        suggestion_offer(&stem, operations[op].name);
+    Form form = {.op = (uint16_t)op_find(stem.best)}, parsed;
+    for (; form.op && form.variant < VARIANT_COUNT; form.variant++) {
+        for (form.encoding = 0; form.encoding < ENCODING_COUNT; form.encoding++) {
+            Buffer name = {.arena = arena};
+            form_print(&name, form);
+            if (form_parse(buffer_text(&name), &parsed))
+                suggestion_offer(suggestion, buffer_text(&name));
         }
     }
 }

@@ -71,7 +71,7 @@ static inline const Opcode *opcodes_by_form(Opcodes *opcodes, Form form)
     return opcode ? opcode : opcodes_add_form(opcodes, form);
 }
 
-/* Offers the name of every form. */
+/* Offers each form of the operation whose name is nearest. */
 void opcodes_suggest(Arena *arena, Suggestion *suggestion);
 
 /* Its explicit operands: "dst = src0_modifiers, src0, clamp". */

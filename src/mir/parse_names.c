@@ -81,12 +81,15 @@ SELDOM static bool report_unknown_register(Parser *parser, Text name)
         offer_physical(parser, &suggestion, PHYS_WORDS(special[i], 1));
         offer_physical(parser, &suggestion, PHYS_WORDS(special[i] + 1, 1));
     }
-    for (unsigned i = 0; i < 256; i++) {
-        for (unsigned words = 1; words <= 4; words++) {
-            offer_physical(parser, &suggestion, PHYS_WORDS(WORD_VGPR0 + i, words));
-            if (i + words <= WORD_VCC)
-                offer_physical(parser, &suggestion, PHYS_WORDS(WORD_SGPR0 + i, words));
-        }
+    /* And each short run that starts at the name's first number. */
+    Scanner digits = {.at = name.start};
+    while (digits.at != text_end(name) && !is_digit(*digits.at))
+        digits.at++;
+    unsigned first = (uint8_t)scan_digits(&digits);
+    for (unsigned words = 1; words <= 8; words++) {
+        offer_physical(parser, &suggestion, PHYS_WORDS(WORD_VGPR0 + first, words));
+        if (first + words <= WORD_VCC)
+            offer_physical(parser, &suggestion, PHYS_WORDS(WORD_SGPR0 + first, words));
     }
     return scan_unknown(&parser->in, "register", &suggestion);
 }
@@ -123,8 +126,10 @@ bool parse_subregister(Parser *parser, Subreg *sub)
         return scan_expected(&parser->in, "a subregister");
     if (subreg_parse(name, sub))
         return true;
+    enum { COMMON_SUBREGISTERS = 40 }; /* those that start in the first four words */
     Suggestion suggestion = {.typed = name};
-    for (int64_t number = 1; subreg_from_number(number, sub); number++) {
+    for (int64_t number = 1; number <= COMMON_SUBREGISTERS && subreg_from_number(number, sub);
+         number++) {
         Buffer known = {.arena = parser->arena};
         subreg_print(&known, *sub);
         suggestion_offer(&suggestion, buffer_text(&known));
