@@ -134,18 +134,17 @@ const Opcode *opcodes_by_name(Opcodes *opcodes, Text name)
     return opcode;
 }
 
-/* A name without its suffixes, which are in small letters; in "v_mov_b32_e32", only the last is. */
+/* A name without its suffixes. Those start with a small letter, but so does each part of a name
+ * that is written as assembly, "v_mov_b32_e32", where only an encoding can be told apart. */
 static Text stem_of(Text name)
 {
-    size_t length = name.length;
-    for (size_t i = name.length - 1; i > 1; i--) {
-        if (name.start[i - 1] != '_' || name.start[i] < 'a')
-            continue;
-        length = i - 1;
-        if (name.start[0] >= 'a')
-            break;
+    for (size_t i = 2; i < name.length; i++) {
+        Text rest = text_between(name.start + i, text_end(name));
+        bool is_encoding = text_is(rest, "e32") || text_is(rest, "e64") || text_is(rest, "sdwa");
+        if (name.start[i - 1] == '_' && (*name.start < 'a' ? *rest.start >= 'a' : is_encoding))
+            return (Text){name.start, i - 1};
     }
-    return (Text){name.start, length};
+    return name;
 }
 
 void opcodes_suggest(Arena *arena, Suggestion *suggestion)
@@ -153,8 +152,13 @@ void opcodes_suggest(Arena *arena, Suggestion *suggestion)
     Suggestion stem = {.typed = stem_of(suggestion->typed)};
     for (Op op = 1; op < OP_COUNT; op++)
         suggestion_offer(&stem, operations[op].name);
+    if (!stem.best.length || suggestion->best.length)
+        return;
+    /* Its nearest form is worth naming however far it is, as when the suffix was left out. */
+    suggestion->best = stem.best;
+    suggestion->distance = SIZE_MAX;
     Form form = {.op = (uint16_t)op_find(stem.best)}, parsed;
-    for (; form.op && form.variant < VARIANT_COUNT; form.variant++) {
+    for (; form.variant < VARIANT_COUNT; form.variant++) {
         for (form.encoding = 0; form.encoding < ENCODING_COUNT; form.encoding++) {
             Buffer name = {.arena = arena};
             form_print(&name, form);
