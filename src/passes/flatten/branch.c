@@ -28,16 +28,32 @@ const Block *other_successor(const Block *block, const Block *successor)
     return block->successors.items[block->successors.items[0].block == successor].block;
 }
 
+const Inst *last_writer(const Inst *branch, States states)
+{
+    const Inst *writer = branch->prev;
+    while (writer && !(writer->writes & states))
+        writer = writer->prev;
+    return writer;
+}
+
+bool is_read_between(const Inst *writer, const Inst *branch, State state)
+{
+    for (const Inst *inst = writer->next; inst != branch; inst = inst->next)
+        if (inst->reads & state)
+            return true;
+    return false;
+}
+
 const Inst *deciding_compare(const Inst *branch)
 {
     if (op_of(branch) != S_CBRANCH_SCC0 && op_of(branch) != S_CBRANCH_SCC1)
         return NULL;
-    const Inst *compare = branch->prev;
-    while (compare && !(compare->writes & STATE_SCC))
-        compare = compare->prev;
+    const Inst *compare = last_writer(branch, STATE_SCC);
 
     Predicate predicate;
-    if (!compare || compare->bundling || !op_predicate(op_of(compare), &predicate))
+    if (!compare || compare->bundling || !op_predicate(op_of(compare), &predicate) ||
+        scalar_compare_for(predicate) != op_of(compare) ||
+        vector_compare_for(predicate) == UNMODELLED)
         return NULL;
     FOR_EACH_SOURCE (source, compare) {
         if (!def_of(*source) && !is_immediate(*source))
@@ -56,4 +72,26 @@ Inst *draft_jump(Rewrite *rw, Op op, const Block *target)
     jump->dst_count = 0;
     draft_add_extra(rw, jump, tested);
     return jump;
+}
+
+bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor, const Inst *phi,
+                     size_t input)
+{
+    if (successor == phi->block)
+        return phi_block(phi, input) == fork;
+    return successor->predecessors.count == 1 &&
+           flow_dominates(flow, successor, phi_block(phi, input));
+}
+
+void try_on_branches(Rewrite *rw, bool (*rule)(Rewrite *, const Inst *))
+{
+    if (!rw->function->is_ssa || rw->function->blocks.count < 2)
+        return;
+    const Flow *flow = rewrite_flow(rw);
+    for (uint32_t i = flow->count; i-- > 0;) {
+        const Inst *branch = conditional_branch(flow->dominator_preorder[i]);
+        rewrite_begin(rw, branch);
+        if (branch && rule(rw, branch))
+            rewrite_commit(rw);
+    }
 }

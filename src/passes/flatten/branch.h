@@ -12,12 +12,25 @@ const Block *branch_target(const Inst *branch);
 /* The successor that is not this one. */
 const Block *other_successor(const Block *block, const Block *successor);
 
+/* The last instruction of its block to write any of these before `branch`, or NULL. */
+const Inst *last_writer(const Inst *branch, States states);
+
+bool is_read_between(const Inst *writer, const Inst *branch, State state);
+
 /* The S_CMP of virtual registers and constants whose result `branch` reads. NULL if it reads SCC
  * from anything else, or does not read it. */
 const Inst *deciding_compare(const Inst *branch);
 
 /* S_CBRANCH_SCC0, S_CBRANCH_SCC1 or S_CBRANCH_EXECZ. */
 Inst *draft_jump(Rewrite *rw, Op op, const Block *target);
+
+/* Whether this input of a PHI is reached only through this successor of the block that forks. */
+bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor, const Inst *phi,
+                     size_t input);
+
+/* Tries a rule on each conditional branch, inner ones before outer ones and an else before its if.
+ */
+void try_on_branches(Rewrite *rw, bool (*rule)(Rewrite *, const Inst *));
 
 void branch_on_flags(Rewrite *rw, const Function *function);
 void branches_to_selects(Rewrite *rw, const Function *function);

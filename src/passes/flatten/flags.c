@@ -7,6 +7,7 @@
 
 /* A lane mask that is the same in every active lane. */
 typedef struct Flag {
+    const Inst *test; /* puts it in VCC */
     const Inst *phi;
     bool inverted;
 } Flag;
@@ -28,12 +29,13 @@ static Operand match_inversion(const Inst *compare)
     return (Operand){0};
 }
 
-/* vcc = exec & flag, just before the branch. */
+/* vcc = exec & flag, for the branch alone. */
 static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
 {
-    const Inst *test = branch->prev;
+    const Inst *test = flag->test = last_writer(branch, STATE_VCC | STATE_SCC | STATE_EXEC);
     Op lane_and = target_wave_size(rw->target) == 32 ? S_AND_B32 : S_AND_B64;
     if (!test || op_of(test) != lane_and || !inst_is_plain(test) ||
+        is_read_between(test, branch, STATE_VCC) || is_read_between(test, branch, STATE_SCC) ||
         !same_value(test->dst[0], physical_register(phys_mask(rw->target, WORD_VCC))) ||
         !same_value(test->src[0], physical_register(phys_mask(rw->target, WORD_EXEC))))
         return false;
@@ -51,19 +53,15 @@ static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
            def->dst[0].reg->class->halves == operand_halves(test->dst[0]);
 }
 
-/* Which input of the PHI comes straight from the branch that also leads, by its other way, to the
- * other input. -1 if neither does. */
-static int direct_input(Rewrite *rw, const Inst *phi)
+/* Which input of the PHI comes by taking the branch, if the other comes by not taking it; else -1.
+ */
+static int taken_input(const Flow *flow, const Inst *fork, const Inst *phi)
 {
-    for (int i = 0; i < 2; i++) {
-        const Block *fork = phi_block(phi, (size_t)i);
-        if (!conditional_branch(fork))
-            continue;
-        const Block *arm = other_successor(fork, phi->block);
-        if (arm->predecessors.count == 1 &&
-            flow_dominates(rewrite_flow(rw), arm, phi_block(phi, (size_t)!i)))
-            return i;
-    }
+    const Block *head = fork->block, *target = branch_target(fork);
+    for (size_t i = 0; i < 2; i++)
+        if (comes_by_way_of(flow, head, target, phi, i) &&
+            comes_by_way_of(flow, head, other_successor(head, target), phi, !i))
+            return (int)i;
     return -1;
 }
 
@@ -72,15 +70,18 @@ static bool branch_on_flag(Rewrite *rw, const Inst *branch)
 {
     Flag flag;
     bool is_set[2];
-    if (!match_flag(rw, branch, &flag) ||
+    if ((op_of(branch) != S_CBRANCH_VCCNZ && op_of(branch) != S_CBRANCH_VCCZ) ||
+        !match_flag(rw, branch, &flag) ||
         !match_uniform_mask(pair_value(flag.phi, 0), &is_set[0]) ||
         !match_uniform_mask(pair_value(flag.phi, 1), &is_set[1]) || is_set[0] == is_set[1])
         return false;
 
-    int direct = direct_input(rw, flag.phi);
-    if (direct < 0 || flag.phi->block != branch->block)
+    const Flow *flow = rewrite_flow(rw);
+    const Block *head = flow_node(flow, branch->block)->dominator;
+    const Inst *fork = head && flag.phi->block == branch->block ? conditional_branch(head) : NULL;
+    int input = fork ? taken_input(flow, fork, flag.phi) : -1;
+    if (input < 0)
         return refuse(rw, flag.phi, "no one branch just before it decides the flag");
-    const Inst *fork = conditional_branch(phi_block(flag.phi, (size_t)direct));
     const Inst *compare = deciding_compare(fork);
     if (!compare)
         return refuse(rw, fork, "%s does not branch on a compare that can be repeated",
@@ -88,29 +89,20 @@ static bool branch_on_flag(Rewrite *rw, const Inst *branch)
     if (timeline_live_out(rewrite_timeline(rw), branch->block) & (STATE_SCC | STATE_VCC))
         return refuse(rw, NULL, "VCC or SCC is read after the branch");
 
-    /* Along the direct edge, what SCC was and whether this branch is taken. */
-    bool scc = (op_of(fork) == S_CBRANCH_SCC1) == (branch_target(fork) == flag.phi->block);
-    bool taken = (is_set[direct] != flag.inverted) == (op_of(branch) == S_CBRANCH_VCCNZ);
+    /* When that branch is taken: what SCC was, and whether this one is taken too. */
+    bool scc = op_of(fork) == S_CBRANCH_SCC1;
+    bool taken = (is_set[input] != flag.inverted) == (op_of(branch) == S_CBRANCH_VCCNZ);
 
     Inst *jump =
         draft_jump(rw, scc == taken ? S_CBRANCH_SCC1 : S_CBRANCH_SCC0, branch_target(branch));
     rewrite_vouch_for(rw, STATE_SCC | STATE_VCC);
-    rewrite_erase(rw, branch->prev);
+    rewrite_erase(rw, flag.test);
     rewrite_insert_before(rw, branch, draft_copy(rw, compare));
     return rewrite_replace(rw, branch, jump);
 }
 
 void branch_on_flags(Rewrite *rw, const Function *function)
 {
-    if (!function->is_ssa)
-        return;
-    const Flow *flow = rewrite_flow(rw);
-    for (uint32_t i = 0; i < flow->count; i++) {
-        const Inst *branch = conditional_branch(flow->dominator_preorder[i]);
-        if (!branch || (op_of(branch) != S_CBRANCH_VCCNZ && op_of(branch) != S_CBRANCH_VCCZ))
-            continue;
-        rewrite_begin(rw, branch);
-        if (branch_on_flag(rw, branch))
-            rewrite_commit(rw);
-    }
+    (void)function;
+    try_on_branches(rw, branch_on_flag);
 }

@@ -1,76 +1,82 @@
-/* If-conversion. Structured control flow is made of triangles: a head that may skip one arm, and a
- * join. An if-else is two of them, and SI_ELSE both joins the first and heads the second.
+/* If-conversion: short arms move up into the block that forks, and the PHIs where they join become
+ * selects. A divergent if-else is two forks of one arm each: SI_ELSE joins the first and makes the
+ * second.
  *
- * A short arm moves up into the head, and the join's PHIs become selects. No rewrite changes an
- * edge, so the arm's blocks stay, empty, behind an S_CBRANCH_EXECZ; llc's branch folding drops
- * both.
- */
+ * No rewrite changes an edge, so the arms' blocks stay, empty, behind an S_CBRANCH_EXECZ. llc's
+ * branch folding drops them all. */
 #include "passes/flatten/branch.h"
 
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
 #include "rewrite/pairs.h"
 
-#include <stdlib.h>
-static unsigned knob(const char *name, unsigned value)
-{
-    const char *t = getenv(name);
-    return t ? (unsigned)atoi(t) : value;
-}
-
 enum {
-    /* What an arm may cost, in issue cycles. Lanes that part run both arms anyway, while a uniform
-     * branch would have skipped it. */
-    DIVERGENT_ARM_CYCLES = 16,
-    UNIFORM_ARM_CYCLES = 6,
-    /* Bounds on the search, which also counts what costs nothing. */
+    /* What the arms may cost, in issue cycles. Lanes that part run both anyway, while a uniform
+     * branch would have skipped one. */
+    DIVERGENT_CYCLES = 16,
+    UNIFORM_CYCLES = 6,
+    /* Bounds on the search, which also meets what costs nothing. */
     MAX_ARM_BLOCKS = 128,
-    MAX_ARM_INSTRUCTIONS = 96,
+    MAX_INSTRUCTIONS = 96,
     MAX_PHIS = 16,
 };
 
-typedef struct Triangle {
-    const Inst *branch; /* ends the head */
+/* The blocks on one way from a fork to its join, each after its dominators. There may be none. */
+typedef struct Arm {
+    Block *const *blocks;
+    uint32_t count;
+    const Block *exit;
+} Arm;
+
+typedef struct Fork {
+    const Inst *branch;
+    Arm arms[2]; /* by whether the branch is taken */
     const Block *join;
-    Block *const *arm; /* its blocks, each after its dominators */
-    uint32_t arm_count;
     const Inst *compare; /* what decides a uniform branch */
     const Inst *end;     /* the SI_END_CF of a divergent one */
-    Operand mask;        /* which lanes run the arm; drafted when first needed, if uniform */
-    bool arm_if_clear;   /* those whose bit is clear do */
-} Triangle;
+    Operand mask;        /* the condition in each lane; if uniform, drafted when first needed */
+    bool taken_if_set;
+} Fork;
 
 /* ---- Finding one ---- */
 
-static bool arm_leads_only_to_join(const Flow *flow, const Triangle *triangle)
+/* False if it loops, returns, or leaves to several blocks. */
+static bool match_arm(const Flow *flow, const Block *entry, Arm *arm)
 {
-    for (uint32_t i = 0; i < triangle->arm_count; i++) {
-        const Block *block = triangle->arm[i];
-        if (!block->successors.count)
+    const FlowNode *node = flow_node(flow, entry);
+    if (entry->predecessors.count > 1) {
+        *arm = (Arm){.exit = entry};
+        return true;
+    }
+    *arm = (Arm){&flow->dominator_preorder[node->enter], node->exit - node->enter, NULL};
+    for (uint32_t i = 0; i < arm->count; i++) {
+        const Block *block = arm->blocks[i];
+        if (arm->count > MAX_ARM_BLOCKS || !block->successors.count)
             return false;
         for (uint32_t j = 0; j < block->successors.count; j++) {
             const Block *next = block->successors.items[j].block;
-            bool goes_on = flow_dominates(flow, triangle->arm[0], next) &&
-                           flow_node(flow, next)->rank > flow_node(flow, block)->rank;
-            if (next != triangle->join && !goes_on)
+            if (flow_node(flow, next)->rank <= flow_node(flow, block)->rank)
                 return false;
+            if (flow_dominates(flow, entry, next))
+                continue;
+            if (arm->exit && arm->exit != next)
+                return false;
+            arm->exit = next;
         }
     }
-    return true;
+    return arm->exit;
 }
 
-static bool match_shape(Rewrite *rw, const Block *join, Triangle *triangle)
+static bool match_shape(Rewrite *rw, Fork *fork)
 {
     const Flow *flow = rewrite_flow(rw);
-    const Block *head = triangle->branch->block, *entry = other_successor(head, join);
-    const FlowNode *node = flow_node(flow, entry);
-    if (join->predecessors.count != 2 || flow_node(flow, join)->dominator != head ||
-        entry->predecessors.count != 1 || node->exit - node->enter > MAX_ARM_BLOCKS)
+    const Block *head = fork->branch->block, *target = branch_target(fork->branch);
+    if (!match_arm(flow, other_successor(head, target), &fork->arms[false]) ||
+        !match_arm(flow, target, &fork->arms[true]))
         return false;
-    triangle->join = join;
-    triangle->arm = &flow->dominator_preorder[node->enter];
-    triangle->arm_count = node->exit - node->enter;
-    return arm_leads_only_to_join(flow, triangle);
+    fork->join = fork->arms[true].exit;
+    return fork->join == fork->arms[false].exit && fork->join->predecessors.count == 2 &&
+           flow_node(flow, fork->join)->dominator == head;
 }
 
 static const Inst *after_phis(const Block *block)
@@ -81,182 +87,190 @@ static const Inst *after_phis(const Block *block)
     return inst;
 }
 
-static bool match_divergent(Rewrite *rw, Triangle *triangle)
+/* Whether SI_ELSE runs just the lanes that its SI_IF left out. */
+static bool is_paired(const Inst *opening, const Inst *branch)
 {
-    const Inst *branch = triangle->branch;
-    triangle->arm_if_clear = op_of(branch) == SI_ELSE;
-    const Inst *opening = triangle->arm_if_clear ? def_of(branch->src[0]) : branch;
-    if (!opening || op_of(opening) != SI_IF || !is_virtual(branch->dst[0]) ||
-        !def_of(opening->src[0]) || !match_shape(rw, branch_target(branch), triangle))
-        return false;
-    if (opening != branch &&
-        (branch_target(opening) != branch->block || reg_sole_user(branch->src[0].reg) != branch))
-        return false;
-    triangle->mask = value_of(opening->src[0]);
-    triangle->end = reg_sole_user(branch->dst[0].reg);
-    return triangle->end && op_of(triangle->end) == SI_END_CF &&
-           triangle->end == after_phis(triangle->join);
+    return !last_writer(branch, STATE_EXEC) && branch_target(opening) == branch->block &&
+           reg_sole_user(branch->src[0].reg) == branch;
 }
 
-static bool match_uniform(Rewrite *rw, Triangle *triangle)
+static bool match_divergent(Rewrite *rw, Fork *fork)
 {
-    const Inst *branch = triangle->branch;
-    const Block *target = branch_target(branch);
-    triangle->compare = deciding_compare(branch);
-    if (!triangle->compare || (!match_shape(rw, target, triangle) &&
-                               !match_shape(rw, other_successor(branch->block, target), triangle)))
+    const Inst *branch = fork->branch;
+    fork->taken_if_set = op_of(branch) == SI_ELSE;
+    const Inst *opening = fork->taken_if_set ? def_of(branch->src[0]) : branch;
+    if (!opening || op_of(opening) != SI_IF || !def_of(branch->dst[0]) ||
+        !def_of(opening->src[0]) || !match_shape(rw, fork) || fork->arms[true].count ||
+        (opening != branch && !is_paired(opening, branch)))
         return false;
-    triangle->arm_if_clear = (op_of(branch) == S_CBRANCH_SCC1) == (target == triangle->join);
-    return true;
+    fork->mask = value_of(opening->src[0]);
+    fork->end = reg_sole_user(branch->dst[0].reg);
+    return fork->end && op_of(fork->end) == SI_END_CF && fork->end == after_phis(fork->join);
 }
 
-/* ---- Moving the arm up ---- */
+static bool match_uniform(Rewrite *rw, Fork *fork)
+{
+    fork->compare = deciding_compare(fork->branch);
+    fork->taken_if_set = op_of(fork->branch) == S_CBRANCH_SCC1;
+    return fork->compare && match_shape(rw, fork);
+}
+
+/* ---- Moving the arms up ---- */
 
 /* Whether it can run in lanes, or on paths, that did not ask for it. */
 static bool is_harmless(const Inst *inst)
 {
     Op op = op_of(inst);
     if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD | TRAIT_CROSS_LANE) ||
+        (inst->writes & ~STATE_SCC) || (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
         !(has_trait(inst, TRAIT_VALU | TRAIT_SALU) || op == COPY || op == REG_SEQUENCE ||
           op == IMPLICIT_DEF))
         return false;
-    FOR_EACH_OPERAND (operand, inst) {
-        bool is_dead_scc = is_def(*operand) && (operand->flags & OPERAND_DEAD) &&
-                           same_value(*operand, physical_register(PHYS_SCC));
-        bool is_implicit_exec = operand >= inst->extra && !is_def(*operand) &&
-                                is_physical(*operand) && phys_state(operand->phys) == STATE_EXEC;
-        if (is_physical(*operand) && !is_dead_scc && !is_implicit_exec)
+    FOR_EACH_SOURCE (source, inst)
+        if (is_physical(*source))
             return false;
-    }
     return true;
 }
 
-static unsigned cycles_of(const Inst *inst)
+/* Whether each lane's bit of its result depends on that lane's bits alone. */
+static bool passes_mask_on(const Inst *inst)
 {
-    return inst_is_move(inst) ? 0 : operations[op_of(inst)].cycles;
+    static const Op passers[] = {COPY,        S_AND_B32,  S_AND_B64, S_OR_B32,
+                                 S_OR_B64,    S_XOR_B32,  S_XOR_B64, S_ANDN2_B32,
+                                 S_ANDN2_B64, S_ORN2_B32, S_ORN2_B64};
+    for (size_t i = 0; i < COUNT_OF(passers); i++)
+        if (op_of(inst) == passers[i])
+            return is_sgpr(inst->dst[0]);
+    return false;
 }
 
-static bool stays_behind(const Inst *inst)
+/* A mask made in the arm will gain bits for the lanes that skipped it. A ballot would see them. */
+static bool reads_mask_as_number(const Flow *flow, const Block *head, const Inst *inst)
 {
-    return op_of(inst) == S_BRANCH || op_of(inst) == S_CBRANCH_EXECZ ||
-           has_trait(inst, TRAIT_DEBUG);
+    FOR_EACH_SOURCE (source, inst) {
+        const Inst *def = is_sgpr(*source) ? def_of(*source) : NULL;
+        if (def && (has_trait(def, TRAIT_VALU) || passes_mask_on(def)) &&
+            !flow_dominates(flow, def->block, head) && !passes_mask_on(inst) &&
+            !(has_trait(inst, TRAIT_VALU) &&
+              signature_of(inst)->src[source - inst->src] == TYPE_MASK))
+            return true;
+    }
+    return false;
 }
 
-static bool require_short_arm(Rewrite *rw, const Triangle *triangle)
+typedef struct Hoisted {
+    unsigned count;
+    const Inst *insts[MAX_INSTRUCTIONS];
+} Hoisted;
+
+static bool collect_arms(Rewrite *rw, const Fork *fork, Hoisted *hoisted)
 {
-    unsigned budget =
-        triangle->compare ? knob("UA", UNIFORM_ARM_CYCLES) : knob("DA", DIVERGENT_ARM_CYCLES);
-    unsigned cycles = 0, count = 0;
-    for (uint32_t i = 0; i < triangle->arm_count; i++) {
-        FOR_EACH_INST (inst, triangle->arm[i]) {
-            if (stays_behind(inst))
-                continue;
-            if (!is_harmless(inst))
-                return refuse(rw, inst, "%s must run only where the condition holds",
-                              mention(rw, inst));
-            cycles += cycles_of(inst);
-            if (cycles > budget || ++count > MAX_ARM_INSTRUCTIONS)
-                return refuse(rw, NULL, "the arm takes more than %u cycles", budget);
+    unsigned budget = fork->compare ? UNIFORM_CYCLES : DIVERGENT_CYCLES, cycles = 0;
+    hoisted->count = 0;
+    for (const Arm *arm = fork->arms; arm < fork->arms + 2; arm++) {
+        for (uint32_t i = 0; i < arm->count; i++) {
+            FOR_EACH_INST (inst, arm->blocks[i]) {
+                if (op_of(inst) == S_BRANCH || op_of(inst) == S_CBRANCH_EXECZ ||
+                    has_trait(inst, TRAIT_DEBUG))
+                    continue;
+                if (!is_harmless(inst) ||
+                    (fork->end &&
+                     reads_mask_as_number(rewrite_flow(rw), fork->branch->block, inst)))
+                    return refuse(rw, inst, "%s must run only where the condition holds",
+                                  mention(rw, inst));
+                cycles += inst_is_move(inst) ? 0 : operations[op_of(inst)].cycles;
+                if (cycles > budget || hoisted->count == MAX_INSTRUCTIONS)
+                    return refuse(rw, NULL, "the arm takes more than %u cycles", budget);
+                hoisted->insts[hoisted->count++] = inst;
+            }
         }
     }
     return true;
-}
-
-static void hoist_arm(Rewrite *rw, const Triangle *triangle)
-{
-    for (uint32_t i = 0; i < triangle->arm_count; i++) {
-        FOR_EACH_INST (inst, triangle->arm[i]) {
-            if (stays_behind(inst))
-                continue;
-            rewrite_erase(rw, inst);
-            rewrite_insert_before(rw, triangle->branch, draft_copy(rw, inst));
-        }
-    }
 }
 
 /* ---- PHIs to selects ---- */
 
+/* What a value was before any copies into and out of registers that may be AGPRs. */
+static Operand source_of(Operand value)
+{
+    Operand origin = origin_of(value);
+    const Inst *copy = def_of(origin);
+    if (copy && op_of(copy) == COPY && is_vgpr(copy->src[0]) && is_stable(copy->src[0]) &&
+        operand_halves(copy->src[0]) == operand_halves(copy->dst[0]))
+        return origin_of(operand_part(copy->src[0], origin.sub));
+    return origin;
+}
+
 static bool is_undefined(Operand value)
 {
-    const Inst *def = def_of(origin_of(value));
+    const Inst *def = def_of(source_of(value));
     return (value.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF);
 }
 
 /* The lane mask for a uniform branch comes from the same compare, done in the VALU. */
-static bool require_mask(Rewrite *rw, Triangle *triangle)
+static Operand mask_of(Rewrite *rw, Fork *fork)
 {
     Predicate predicate;
-    if (triangle->mask.kind != OPERAND_NONE)
-        return true;
-    op_predicate(op_of(triangle->compare), &predicate);
-    Op op = vector_compare_for(predicate);
-    if (op == UNMODELLED)
-        return refuse(rw, triangle->compare, "the VALU has no such compare");
-    Inst *compare =
-        DRAFT(rw, op, value_of(triangle->compare->src[0]), value_of(triangle->compare->src[1]));
-    triangle->mask = rewrite_insert_before(rw, triangle->branch, compare);
-    return true;
+    if (fork->mask.kind == OPERAND_NONE && op_predicate(op_of(fork->compare), &predicate)) {
+        Inst *compare = DRAFT(rw, vector_compare_for(predicate), value_of(fork->compare->src[0]),
+                              value_of(fork->compare->src[1]));
+        fork->mask = rewrite_insert_before(rw, fork->branch, compare);
+    }
+    return fork->mask;
 }
 
-/* A value as a select can read it: not from a register that may be an AGPR. */
-static Operand selectable(Rewrite *rw, const Triangle *triangle, Operand value)
+static Operand selectable(Rewrite *rw, const Fork *fork, Operand value)
 {
-    Operand origin = origin_of(value);
-    const Inst *copy = def_of(origin);
-    if (is_immediate(origin) || is_vgpr(origin))
-        return origin;
-    if (copy && op_of(copy) == COPY && is_vgpr(copy->src[0]) && is_stable(copy->src[0]))
-        return value_of(operand_part(copy->src[0], origin.sub));
+    Operand source = source_of(value);
+    if (is_immediate(source) || is_vgpr(source))
+        return source;
     Operand vgpr =
         rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, operand_halves(value)));
-    return rewrite_insert_before(rw, triangle->branch, draft_move(rw, vgpr, value));
+    return rewrite_insert_before(rw, fork->branch, draft_move(rw, vgpr, value));
 }
 
-/* `ways` are the values with the mask's bit clear and set. */
-static Operand select_part(Rewrite *rw, const Triangle *triangle, const Operand ways[2],
-                           Subreg part, unsigned *selects)
+/* `ways` are the values where the mask's bit is clear and set. */
+static Operand select_part(Rewrite *rw, Fork *fork, const Operand ways[2], Subreg part,
+                           unsigned *selects)
 {
     Operand clear = operand_part(ways[0], part), set = operand_part(ways[1], part);
-    if (is_undefined(clear) || same_value(origin_of(clear), origin_of(set)))
+    if (is_undefined(clear) || same_value(source_of(clear), source_of(set)))
         return set;
     if (is_undefined(set))
         return clear;
     ++*selects;
     Op op = operand_halves(clear) == 1 ? V_CNDMASK_B16 : V_CNDMASK_B32;
-    return rewrite_insert_before(rw, triangle->branch,
-                                 draft_with_mask(rw, op, selectable(rw, triangle, clear),
-                                                 selectable(rw, triangle, set), triangle->mask));
+    Operand mask = mask_of(rw, fork);
+    clear = selectable(rw, fork, clear);
+    set = selectable(rw, fork, set);
+    return rewrite_insert_before(rw, fork->branch, draft_with_mask(rw, op, clear, set, mask));
 }
 
-static bool phi_to_select(Rewrite *rw, Triangle *triangle, const Inst *phi, unsigned *selects)
+static bool phi_to_select(Rewrite *rw, Fork *fork, const Inst *phi, unsigned *selects)
 {
     Operand result = phi->dst[0], ways[2];
     for (size_t i = 0; i < 2; i++) {
-        bool from_arm = phi_block(phi, i) != triangle->branch->block;
-        ways[from_arm != triangle->arm_if_clear] = value_of(pair_value(phi, i));
+        bool taken = comes_by_way_of(rewrite_flow(rw), fork->branch->block,
+                                     branch_target(fork->branch), phi, i);
+        ways[taken == fork->taken_if_set] = value_of(pair_value(phi, i));
     }
     if (!(operand_banks(result) & BANK_VGPR))
         return refuse(rw, phi, "%s is not a VGPR", name_of(rw, result));
 
     Inst *def;
-    if (is_undefined(ways[0]) || is_undefined(ways[1])) {
-        def = draft_move(rw, result, ways[is_undefined(ways[0])]);
-    } else if (!require_mask(rw, triangle)) {
-        return false;
-    } else if (operand_halves(result) <= 2) {
-        def = draft_move(rw, result, select_part(rw, triangle, ways, WHOLE_REGISTER, selects));
+    if (operand_halves(result) <= 2 || is_undefined(ways[0]) || is_undefined(ways[1])) {
+        def = draft_move(rw, result, select_part(rw, fork, ways, WHOLE_REGISTER, selects));
     } else if (operand_halves(result) == 4) {
-        Operand low = select_part(rw, triangle, ways, SUB0, selects);
-        def = draft_pair(rw, result, low, select_part(rw, triangle, ways, SUB1, selects));
+        Operand low = select_part(rw, fork, ways, SUB0, selects);
+        def = draft_pair(rw, result, low, select_part(rw, fork, ways, SUB1, selects));
     } else {
         return refuse(rw, phi, "%s is wider than 64 bits", name_of(rw, result));
     }
-    rewrite_erase(rw, phi);
     if (op_of(def) == COPY && operand_class(def->src[0]) == result.reg->class)
         rewrite_forward(rw, result.reg, def->src[0]);
     else
-        rewrite_insert_before(rw, triangle->branch, def);
-    return true;
+        rewrite_insert_before(rw, fork->branch, def);
+    return rewrite_erase(rw, phi);
 }
 
 /* An input that is not made for the PHI alone has to be moved into the PHI's register. */
@@ -264,92 +278,79 @@ static unsigned moves_for(const Inst *phi)
 {
     unsigned moves = 0;
     for (size_t i = 0; i < 2; i++) {
-        Operand input = pair_value(phi, i), origin = origin_of(input);
-        bool is_own = is_vgpr(origin) && origin.reg->use_count == 1 && input.reg->use_count == 1;
+        Operand input = pair_value(phi, i), source = source_of(input);
+        bool is_own = is_vgpr(source) && source.reg->use_count == 1 && input.reg->use_count == 1;
         if (!is_undefined(input) && !is_own)
             moves += (operand_halves(input) + 1) / 2;
     }
     return moves;
 }
 
-static bool phis_to_selects(Rewrite *rw, Triangle *triangle)
+static bool phis_to_selects(Rewrite *rw, Fork *fork)
 {
-    /* The instructions that go: S_AND_SAVEEXEC and S_OR, with more for SI_ELSE; or the branch. */
-    unsigned saved = triangle->compare        ? knob("US", 1)
-                     : triangle->arm_if_clear ? knob("ES", 3)
-                                              : knob("IS", 2);
+    /* What goes is the scalar branch; or S_AND_SAVEEXEC and S_OR; and for an else, S_XOR too. */
+    unsigned saved = fork->compare ? 1 : op_of(fork->branch) == SI_IF ? 2 : 3;
     unsigned selects = 0, phis = 0;
-    for (const Inst *phi = triangle->join->first; phi && op_of(phi) == PHI; phi = phi->next) {
+    for (const Inst *phi = fork->join->first; phi && op_of(phi) == PHI; phi = phi->next) {
         if (++phis > MAX_PHIS)
             return refuse(rw, phi, "the join has more than %d PHIs", MAX_PHIS);
-        if (!phi_to_select(rw, triangle, phi, &selects))
+        if (!phi_to_select(rw, fork, phi, &selects))
             return false;
-        saved += moves_for(phi) * knob("MV", 2) / 2;
+        saved += moves_for(phi);
     }
-    if (selects > saved)
-        return refuse(rw, NULL, "it needs %u selects, and saves %u instructions", selects, saved);
-    return true;
+    return selects <= saved ||
+           refuse(rw, NULL, "it needs %u selects, and saves %u instructions", selects, saved);
 }
 
 /* ---- Taking the branch away ---- */
 
-static bool has_other_reader(const Inst *compare, const Inst *branch)
+/* The arms' scalar instructions, and the control flow that moves or goes, all write SCC. */
+static bool require_unread_scc(Rewrite *rw, const Fork *fork)
 {
-    for (const Inst *inst = compare->next; inst != branch; inst = inst->next) {
-        if (inst->reads & STATE_SCC)
-            return true;
-    }
-    return false;
+    const Timeline *timeline = rewrite_timeline(rw);
+    States live = timeline_live_out(timeline, fork->branch->block);
+    if (fork->end)
+        live |= timeline_live_after(timeline, fork->end);
+    if (op_of(fork->branch) == SI_ELSE)
+        live |= timeline_live_before(timeline, after_phis(fork->branch->block));
+    rewrite_vouch_for(rw, STATE_SCC | STATE_EXEC);
+    return !(live & STATE_SCC) || refuse(rw, NULL, "SCC is read after the branch");
 }
 
-static bool retire_branch(Rewrite *rw, const Triangle *triangle)
+static void retire_branch(Rewrite *rw, const Fork *fork)
 {
-    const Inst *branch = triangle->branch;
-    const Block *head = branch->block;
-    if (timeline_live_out(rewrite_timeline(rw), head) & STATE_SCC)
-        return refuse(rw, NULL, "SCC is read after the branch");
-    rewrite_vouch_for(rw, STATE_SCC | STATE_EXEC);
-
-    if (triangle->compare && !has_other_reader(triangle->compare, branch))
-        rewrite_erase(rw, triangle->compare);
-    if (triangle->end)
-        rewrite_erase(rw, triangle->end);
+    const Inst *branch = fork->branch;
+    if (fork->compare && !is_read_between(fork->compare, branch, STATE_SCC))
+        rewrite_erase(rw, fork->compare);
+    if (fork->end)
+        rewrite_erase(rw, fork->end);
     if (op_of(branch) == SI_ELSE) {
         /* The if that remains ends where SI_ELSE woke its lanes: at the top of the block. */
-        Inst *end = draft_copy(rw, triangle->end);
+        Inst *end = draft_copy(rw, fork->end);
         end->src[0] = value_of(branch->src[0]);
-        rewrite_insert_before(rw, after_phis(head), end);
+        rewrite_insert_before(rw, after_phis(branch->block), end);
     }
-    return true;
+    rewrite_replace(rw, branch, draft_jump(rw, S_CBRANCH_EXECZ, branch_target(branch)));
 }
 
 /* if (c) { y = f(x) };  z = phi(x, y)  ==>  y = f(x);  z = c ? y : x */
 static bool branch_to_select(Rewrite *rw, const Inst *branch)
 {
-    Triangle triangle = {.branch = branch};
-    if (!match_divergent(rw, &triangle) && !match_uniform(rw, &triangle))
+    Fork fork = {.branch = branch};
+    Hoisted hoisted;
+    if (!(match_divergent(rw, &fork) || match_uniform(rw, &fork)) ||
+        !collect_arms(rw, &fork, &hoisted) || !require_unread_scc(rw, &fork))
         return false;
-    if (!require_short_arm(rw, &triangle) || !retire_branch(rw, &triangle))
-        return false;
-    hoist_arm(rw, &triangle);
-    if (!phis_to_selects(rw, &triangle))
-        return false;
-    rewrite_replace(rw, branch, draft_jump(rw, S_CBRANCH_EXECZ, branch_target(branch)));
-    return require_encodable(rw);
+    retire_branch(rw, &fork);
+    for (unsigned i = 0; i < hoisted.count; i++) {
+        rewrite_erase(rw, hoisted.insts[i]);
+        rewrite_insert_before(rw, branch, draft_copy(rw, hoisted.insts[i]));
+    }
+    return phis_to_selects(rw, &fork) && require_encodable(rw);
 }
 
 void branches_to_selects(Rewrite *rw, const Function *function)
 {
-    if (!function->is_ssa)
-        return;
-    /* Backward, so that inner triangles go before outer ones, and an else before its if. */
-    const Flow *flow = rewrite_flow(rw);
-    for (uint32_t i = flow->count; i-- > 0;) {
-        const Inst *branch = conditional_branch(flow->dominator_preorder[i]);
-        if (!branch)
-            continue;
-        rewrite_begin(rw, branch);
-        if (branch_to_select(rw, branch))
-            rewrite_commit(rw);
-    }
+    (void)function;
+    try_on_branches(rw, branch_to_select);
 }
