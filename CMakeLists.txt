@@ -13,7 +13,7 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-add_compile_options(-Wall -Wextra -Wconversion)
+add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 add_compile_definitions(_GNU_SOURCE)
 if(GCNOPT_SANITIZE)
   add_compile_definitions(GCNOPT_ASAN)
@@ -21,10 +21,19 @@ if(GCNOPT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Link-time optimisation would be done again for every test program, so a build with tests has none.
+# Tuning for speed. A build with tests has none: link-time optimisation would be done for each.
 if(NOT GCNOPT_TESTS)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+
+  # GCC on x86 would clear each instruction's draft with `rep stos`, which is slow to start.
+  include(CheckCCompilerFlag)
+  set(quick_memset -mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign)
+  check_c_compiler_flag(${quick_memset} HAVE_MEMSET_STRATEGY)
+  if(HAVE_MEMSET_STRATEGY)
+    add_compile_options(${quick_memset})
+    add_link_options(${quick_memset})
+  endif()
 endif()
 
 # The whole library, inner names and all, for the program and the tests.

@@ -63,7 +63,7 @@ typedef enum GcnOptExplain {
     GCNOPT_EXPLAIN_AS_JSON
 } GcnOptExplain;
 
-/* Zero is the default of every field. Each is named after its flag, and lists are separated by
+/* Zero is the default of every field. Most are named after a flag, and lists are separated by
  * commas. The strings must last until gcnopt_close. */
 typedef struct GcnOptOptions {
     const char *mcpu, *mattr, *mtriple;
@@ -72,6 +72,7 @@ typedef struct GcnOptOptions {
 
     GcnOptFormat format;
     bool simplify_mir;
+    bool keep_spelling; /* print as if `as_llc` were off: llc cannot read its own wave32 output */
 
     bool verify_machineinstrs;
     bool check;

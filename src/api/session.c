@@ -244,7 +244,7 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
         .mir_options = {.cpu = options->mcpu,
                         .features = options->mattr,
                         .triple = options->mtriple,
-                        .as_llc = options->as_llc,
+                        .as_llc = options->as_llc && !options->keep_spelling,
                         .simplify = options->simplify_mir},
         .arena = empty,
         .function_arena = empty,

@@ -4,7 +4,7 @@ _gcn_opt_values() {
     local program=$1 flag=$2
     case $flag in
     mcpu) "$program" -list-gpus ;;
-    run-pass | passes) echo none && "$program" -list-passes | sed '/^$/,$d; s/ .*//' ;;
+    run-pass | passes | start-before) echo none && "$program" -list-passes | sed '/^$/,$d; s/ .*//' ;;
     disable-rule | explain-rule) "$program" -list-rules | sed -n 's/^  \([^ ]*\).*/\1/p' ;;
     mtriple) echo amdgcn amdgcn-amd-amdhsa amdgcn-amd-amdpal amdgcn-mesa-mesa3d ;;
     march) echo amdgcn ;;

@@ -159,6 +159,8 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_RUN_PASS:
     case FLAG_PASSES:
         return add_to_list(command, LIST_PASSES, value);
+    case FLAG_START_BEFORE:
+        return set_string(&command->start_before, value);
     case FLAG_AS_LLC:
         return set_switch(&options->as_llc, id, value);
     case FLAG_OUTPUT:
@@ -209,7 +211,7 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
         return set_action(command, ACTION_HELP);
     case FLAG_VERSION:
         return set_action(command, ACTION_VERSION);
-    default: /* llc's -O levels, which change nothing under -run-pass */
+    default: /* llc's -O levels, which matter only to llc itself */
         return true;
     }
 }
@@ -226,10 +228,24 @@ static bool unknown_flag(const char *argument)
     snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
     if (strncmp(name, "start-", strlen("start-")) == 0 ||
         strncmp(name, "stop-", strlen("stop-")) == 0)
-        return complain("-%s needs the rest of llc's pipeline; name passes with -run-pass", name);
+        return complain("-%s is for llc itself; use -run-pass or -start-before", name);
     const char *meant = strlen(name) > 1 ? gcnopt_suggest(name, flag_name_at) : NULL;
     return meant ? complain("unknown flag '%s'; did you mean -%s?", argument, meant)
                  : complain("unknown flag '%s'; see -help", argument);
+}
+
+/* getopt has just read the flag, which took two words if its value stood apart. */
+static bool keep_for_llc(Command *command, FlagId id, char **argv)
+{
+    bool wanted = id == FLAG_MCPU || id == FLAG_MATTR || id == FLAG_MTRIPLE || id == FLAG_MARCH ||
+                  id == FLAG_VERIFY || (id >= FLAG_O && id <= FLAG_O3);
+    for (int word = optind - (optarg == argv[optind - 1] ? 2 : 1); wanted && word < optind;
+         word++) {
+        if (command->llc_word_count == MOST_LLC_WORDS)
+            return complain("too many target flags; join those of -mattr with commas");
+        command->llc_words[command->llc_word_count++] = argv[word];
+    }
+    return true;
 }
 
 static bool parse_flags(Command *command, int argc, char **argv)
@@ -249,7 +265,8 @@ static bool parse_flags(Command *command, int argc, char **argv)
             return complain("%s needs a value", argv[optind - 1]);
         if (found == '?')
             return unknown_flag(argv[optind - 1]);
-        if (!apply_flag(command, (FlagId)(found - FIRST_VAL), optarg))
+        FlagId id = (FlagId)(found - FIRST_VAL);
+        if (!apply_flag(command, id, optarg) || !keep_for_llc(command, id, argv))
             return false;
     }
     return true;
@@ -263,6 +280,17 @@ static bool check_equiv_flags(const Command *command)
                         "-diff, -dot or -o");
     if (is(command->input, "-") && is(command->other, "-"))
         return complain("-equiv needs two inputs, and only one can be standard input");
+    return true;
+}
+
+static bool start_before(Command *command)
+{
+    GcnOptOptions *options = &command->options;
+    if (options->passes || options->format != GCNOPT_MIR)
+        return complain("-start-before names the one pass to run and writes assembly, so it takes "
+                        "no -run-pass, -diff or -dot");
+    options->passes = command->start_before;
+    options->keep_spelling = true;
     return true;
 }
 
@@ -284,6 +312,8 @@ bool command_parse(Command *command, int argc, char **argv)
     options->explain_rules = command->lists[LIST_EXPLAINED];
     if (options->explain_rules && !options->explain)
         options->explain = GCNOPT_EXPLAIN_AS_TEXT;
+    if (command->start_before && !start_before(command))
+        return false;
     return command->action != ACTION_EQUIV || check_equiv_flags(command);
 }
 

@@ -21,6 +21,8 @@ typedef enum Colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } Colour;
 /* The flags that may be given more than once, and add up. */
 typedef enum List { LIST_PASSES, LIST_MATTR, LIST_DISABLED, LIST_EXPLAINED, LIST_COUNT } List;
 
+enum { MOST_LLC_WORDS = 64 };
+
 typedef struct Command {
     Action action;
     const char *input, *output; /* "-" for the standard ones */
@@ -28,6 +30,10 @@ typedef struct Command {
     Colour colour;
     GcnOptOptions options;
     char *lists[LIST_COUNT]; /* what `options` points to */
+
+    const char *start_before;
+    const char *llc_words[MOST_LLC_WORDS]; /* the flags that llc needs too, as they were given */
+    size_t llc_word_count;
 } Command;
 
 /* False after a complaint. Either way, the command is then to be freed. */

@@ -2,7 +2,9 @@
 #include "complain.h"
 #include "files.h"
 #include "flags.h"
+#include "llc.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +43,21 @@ static GcnOptStatus optimise(const Command *command, OutputFile *output)
         gcnopt_print(opt);
     }
     return gcnopt_close(opt);
+}
+
+/* llc is started only once all the MIR is ready, so it never compiles part of an input. */
+static GcnOptStatus optimise_and_compile(const Command *command, OutputFile *output)
+{
+    OutputFile mir = {.name = "the MIR for llc", .stream = tmpfile()};
+    if (!mir.stream) {
+        complain("cannot make a temporary file: %s", strerror(errno));
+        return GCNOPT_FAILED;
+    }
+    GcnOptStatus status = optimise(command, &mir);
+    if (status == GCNOPT_OK && !finish_with_llc(command, mir.stream, output->stream))
+        status = GCNOPT_FAILED;
+    output_abandon(&mir);
+    return status;
 }
 
 static GcnOptStatus compare(const Command *command)
@@ -90,7 +107,8 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
 {
     switch (command->action) {
     case ACTION_OPTIMISE:
-        return optimise(command, output);
+        return command->start_before ? optimise_and_compile(command, output)
+                                     : optimise(command, output);
     case ACTION_EQUIV:
         return compare(command);
     case ACTION_LIST_PASSES:

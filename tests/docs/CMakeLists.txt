@@ -3,5 +3,6 @@ add_test(NAME docs-rules
 add_test(NAME docs-commands
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/transcripts.py --build ${PROJECT_BINARY_DIR}
                  --llvm ${LLVM_TOOLS}
-                 README.md docs/command-line.md docs/switching-from-llc.md docs/tutorial.md
+                 README.md docs/command-line.md docs/extending.md docs/switching-from-llc.md
+                 docs/tutorial.md
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

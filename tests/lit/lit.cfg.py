@@ -39,5 +39,5 @@ config.substitutions += [
 for tool, where in {"llc": llvm, "opt": llvm, "clang": llvm, "dot": None}.items():
     if shutil.which(tool, path=where):
         config.available_features.add(tool)
-if "GCNOPT_SANITIZE:BOOL=ON" in (build / "CMakeCache.txt").read_text():
+if b"__asan_init" in (build / "gcn-opt").read_bytes():
     config.available_features.add("sanitizers")
