@@ -93,20 +93,12 @@ static bool match_exchange(const Inst *save, Exchange *exchange)
     return false;
 }
 
-/* The first instruction among the moves that reads x, or NULL. */
-static const Inst *reader_of_x(const Exchange *exchange)
+static bool is_x_read(const Exchange *exchange)
 {
     for (const Inst *inst = exchange->save->next; inst != exchange->restore; inst = inst->next)
         if (reads(inst, exchange->x))
-            return inst;
-    return NULL;
-}
-
-static Leeway leeway_for(const Exchange *exchange)
-{
-    if (reader_of_x(exchange))
-        return LEEWAY_READS_OF_X;
-    return has_marks(exchange->restore) ? LEEWAY_MARKS : LEEWAY_NONE;
+            return true;
+    return false;
 }
 
 /* ---- Conditions ---- */
@@ -223,7 +215,9 @@ static bool stage_exchange(Rewrite *rw, const Exchange *exchange)
 static bool swap_with(Rewrite *rw, const Inst *save, Leeway leeway)
 {
     Exchange exchange;
-    if (!match_exchange(save, &exchange) || leeway_for(&exchange) != leeway)
+    if (!match_exchange(save, &exchange) || is_x_read(&exchange) != (leeway == LEEWAY_READS_OF_X))
+        return false;
+    if (leeway == LEEWAY_MARKS && !has_marks(exchange.restore))
         return false;
     if (leeway != LEEWAY_MARKS && has_marks(exchange.restore))
         return refuse(rw, exchange.restore, "the last move also defines a wider register");
@@ -254,12 +248,12 @@ static bool swap_under_marks(Rewrite *rw, const Inst *save)
 #define VGPR_MOVES OPS(COPY, V_MOV_B32, V_MOV_B16)
 
 static const Rule rules[] = {
+    {"swap-under-marks", "three moves become V_SWAP, though the last has an implicit def",
+     .at_inst = swap_under_marks, .ops = VGPR_MOVES, .scope = RULE_LLC_HABIT},
     {"swap-registers", "three moves through a temporary become V_SWAP", .at_inst = swap_registers,
      .ops = VGPR_MOVES},
     {"swap-among-reads", "the same, where the first register is read between the moves",
      .at_inst = swap_among_reads, .ops = VGPR_MOVES, .scope = RULE_NOT_IN_LLC},
-    {"swap-under-marks", "the same, where the last move has an implicit def",
-     .at_inst = swap_under_marks, .ops = VGPR_MOVES, .scope = RULE_LLC_HABIT},
 };
 
 const RuleSet shrink_swap_rules = RULE_SET(rules);
