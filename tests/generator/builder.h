@@ -21,6 +21,12 @@ typedef struct Builder {
     uint32_t fixed_insts; /* those with lower ids are the skeleton's, which keep loops finite */
 } Builder;
 
+/* Whether it decides which lanes run. */
+static inline bool is_control(const Inst *inst)
+{
+    return op_of(inst) == SI_IF_BREAK || inst->writes & STATE_EXEC;
+}
+
 /* ---- places.c ---- */
 
 /* The places of a block lie after its PHIs and inputs, and before its terminators. */

@@ -106,11 +106,25 @@ static void echo(Builder *b, Place place, Inst *draft)
     try_insert(b, place, draft);
 }
 
+/* A changed mask could switch on lanes that never ran. It may pass through `phis` PHIs. */
+static bool makes_control_mask(const Inst *inst, unsigned phis)
+{
+    if (is_control(inst))
+        return true;
+    if (!inst->dst_count || !is_virtual(inst->dst[0]))
+        return false;
+    FOR_EACH_USE (use, inst->dst[0].reg)
+        if (op_of(use->user) == PHI ? phis && makes_control_mask(use->user, phis - 1)
+                                    : is_control(use->user))
+            return true;
+    return false;
+}
+
 static bool is_mutable(const Builder *b, const Inst *inst)
 {
     return inst && inst->id >= b->fixed_insts && inst->src_count && !inst->bundling &&
            !has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL | TRAIT_DEBUG) &&
-           !(inst->writes & (STATE_EXEC | STATE_MODE));
+           !(inst->writes & STATE_MODE) && !makes_control_mask(inst, 2);
 }
 
 void mutate(Builder *b)

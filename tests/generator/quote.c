@@ -12,8 +12,7 @@ typedef struct Quotation {
 
 static bool is_quotable(const Inst *inst)
 {
-    if (op_of(inst) == UNMODELLED || op_of(inst) == PHI || op_of(inst) == SI_IF_BREAK ||
-        inst->bundling || inst->writes & STATE_EXEC ||
+    if (op_of(inst) == UNMODELLED || op_of(inst) == PHI || is_control(inst) || inst->bundling ||
         (has_trait(inst, TRAIT_EFFECTS) && !(inst->writes & (STATE_MODE | STATE_M0))))
         return false;
     FOR_EACH_OPERAND (operand, inst) {
