@@ -82,8 +82,8 @@ void suggestion_offer(Suggestion *suggestion, Text candidate)
 {
     if (suggestion->typed.length > LONGEST_SUGGESTION || candidate.length > LONGEST_SUGGESTION)
         return;
-    size_t bound =
-        suggestion->best.length ? suggestion->distance : 2 + suggestion->typed.length / 4;
+    size_t bound = least(2 + suggestion->typed.length / 4,
+                         suggestion->best.length ? suggestion->distance : SIZE_MAX);
     /* Each letter that only one of the two has takes an edit, which rules most candidates out. */
     uint64_t typed = letters_of(suggestion->typed), offered = letters_of(candidate);
     if (count_ones(typed & ~offered) >= bound || count_ones(offered & ~typed) >= bound)

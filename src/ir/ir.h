@@ -112,6 +112,7 @@ typedef struct Function {
     bool is_allocated; /* noVRegs */
     bool no_signed_zeros;
     bool optnone;
+    bool has_foreign_forms;     /* the input has an opcode that its GPU lacks */
     PhysReg scratch_descriptor; /* scratchRSrcReg */
     VECTOR(Block *) blocks;
     VECTOR(Reg *) regs;

@@ -177,6 +177,9 @@ static inline Operand with_value(Operand source, Operand value)
 {
     value = value_of(value);
     value.modifiers = source.modifiers;
+    /* op_sel is idle on a 16-bit register, and would not be on anything else. */
+    if (operand_halves(source) == 1 && operand_halves(value) != 1)
+        value.modifiers &= (uint8_t)~MODIFIER_OP_SEL;
     value.sel = source.sel;
     value.tied_def = source.tied_def;
     return value;

@@ -152,18 +152,17 @@ void opcodes_suggest(Arena *arena, Suggestion *suggestion)
     Suggestion stem = {.typed = stem_of(suggestion->typed)};
     for (Op op = 1; op < OP_COUNT; op++)
         suggestion_offer(&stem, operations[op].name);
-    if (!stem.best.length || suggestion->best.length)
-        return;
-    /* Its nearest form is worth naming however far it is, as when the suffix was left out. */
-    suggestion->best = stem.best;
-    suggestion->distance = SIZE_MAX;
     Form form = {.op = (uint16_t)op_find(stem.best)}, parsed;
-    for (; form.variant < VARIANT_COUNT; form.variant++) {
+    for (; form.op && form.variant < VARIANT_COUNT; form.variant++) {
         for (form.encoding = 0; form.encoding < ENCODING_COUNT; form.encoding++) {
             Buffer name = {.arena = arena};
             form_print(&name, form);
-            if (form_parse(buffer_text(&name), &parsed))
-                suggestion_offer(suggestion, buffer_text(&name));
+            if (!form_parse(buffer_text(&name), &parsed))
+                continue;
+            /* Some form is worth naming however far it is, as when the suffix was left out. */
+            if (!suggestion->best.length)
+                *suggestion = (Suggestion){suggestion->typed, buffer_text(&name), SIZE_MAX};
+            suggestion_offer(suggestion, buffer_text(&name));
         }
     }
 }

@@ -98,6 +98,7 @@ bool parse_instruction(Parser *parser)
     if (!parse_annotations(parser, &draft) || !parse_bundling(parser, &draft) ||
         !name_operands(parser, opcode, &draft))
         return false;
+    parser->function->has_foreign_forms |= !form_exists(&parser->function->target, draft.form);
     note_branch_targets(parser, ir_append(parser->function, parser->block, &draft), opcode);
     return true;
 }

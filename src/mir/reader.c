@@ -122,7 +122,7 @@ Document mir_next_document(MirReader *reader)
     Lines *lines = &reader->lines;
     if (reader->diagnostics->errors >= MOST_ERRORS) {
         diagnose(reader->diagnostics, SEVERITY_NOTE, (Location){0}, "too many errors; stopping");
-        return (Document){DOCUMENT_END};
+        return (Document){.kind = DOCUMENT_END};
     }
     lines_release(lines);
     Document document = {.kind = reader->in_module ? DOCUMENT_MODULE : find_document(reader)};
@@ -136,7 +136,7 @@ Document mir_next_document(MirReader *reader)
         document.text = lines_kept(lines);
     }
     reader->past_first_document = true;
-    return lines->failed ? (Document){DOCUMENT_END} : document;
+    return lines->failed ? (Document){.kind = DOCUMENT_END} : document;
 }
 
 Document mir_keep_document(Arena *arena, const Document *document)
