@@ -133,7 +133,7 @@ static void set_limits(Pressure *pressure, const Survey *survey, int vgpr_peak)
     pressure->sgprs.limit = survey->is_kernel ? TUNE(KS, 72) : TUNE(FS, 42);
     int ceiling = survey->is_kernel ? TUNE(KV, 120) : TUNE(FV, 32);
     int wanted = vgpr_peak + TUNE(SV, 3);
-    pressure->vgprs.limit = higher(vgpr_peak - TUNE(UV, 0), wanted < ceiling ? wanted : ceiling);
+    pressure->vgprs.limit = higher(vgpr_peak - vgpr_peak / TUNE(UV, 8), wanted < ceiling ? wanted : ceiling);
 
     /* Only callee-saved registers outlive a call, and only a kernel has those for nothing. */
     int saved_sgprs = survey->is_kernel ? TUNE(CS, 36) : 0;

@@ -13,6 +13,8 @@
 /* A shorter run cannot free enough registers to be worth the change. */
 enum { SHORTEST_RUN = 16 };
 
+enum { FREE_SGPRS = 50 };
+
 /* A unit with more operands ends its run, so that looking through a unit takes bounded time. */
 enum { MOST_OPERANDS = 80 };
 
@@ -104,12 +106,21 @@ static void stage_order(Rewrite *rw, const Unit *units, const uint32_t *order, u
     }
 }
 
-/* The registers beyond those that cost nothing. */
+/* The registers beyond those that cost nothing. An SGPR counts double: llc's scheduler would have
+ * shortened the lives of masks by itself, but not those of the constants that a new order stretches.
+ * From gfx11 a dependent neighbour costs an S_DELAY_ALU, and VGPRs are plentiful. */
 static int excess_of(const Target *target, Load peak)
 {
-    int sgprs = peak.sgprs - TUNE(XS, 50),
-        vgprs = peak.vgprs - (target->generation >= GFX11 ? TUNE(XV11, 96) : TUNE(XV, 40));
-    return (sgprs > 0 ? sgprs : 0) + (vgprs > 0 ? vgprs : 0);
+    int vgprs = peak.vgprs - (target->generation >= GFX11 ? TUNE(XV11, 80) : TUNE(XV, 32));
+    int sgprs = peak.sgprs - FREE_SGPRS;
+    return (vgprs > 0 ? vgprs : 0) + (sgprs > 0 ? 2 * sgprs : 0);
+}
+
+/* The scheduler finds small savings without help. */
+static bool is_much_lighter(const Target *target, Load peak, Load old_peak)
+{
+    return 4 * peak.vgprs <= 3 * old_peak.vgprs &&
+           3 * excess_of(target, peak) <= 2 * excess_of(target, old_peak);
 }
 
 static void reorder_run(Ordering *ordering)
@@ -118,8 +129,8 @@ static void reorder_run(Ordering *ordering)
     Tally *tally = &ordering->tally;
     const Unit *units = ordering->run.items;
     uint32_t count = ordering->run.count;
-    int old_excess = excess_of(rw->target, tally->peak);
-    if (count < SHORTEST_RUN || old_excess < TUNE(MG, 6))
+    Load old_peak = tally->peak;
+    if (count < SHORTEST_RUN || excess_of(rw->target, old_peak) < TUNE(MG, 4))
         return;
 
     for (uint32_t i = 0; i < count; i++)
@@ -127,8 +138,8 @@ static void reorder_run(Ordering *ordering)
     tally->load = tally->peak = ordering->load_before_run;
     rewrite_begin(rw, units[0].first);
     const uint32_t *order = schedule(ordering->scheduler, units, count, rw->drafts);
-    if (excess_of(rw->target, tally->peak) + TUNE(MG, 6) > old_excess) {
-        refuse(rw, NULL, "no order was found that needs fewer registers");
+    if (!is_much_lighter(rw->target, tally->peak, old_peak)) {
+        refuse(rw, NULL, "no order was found that needs far fewer registers");
         return;
     }
     stage_order(rw, units, order, count);
