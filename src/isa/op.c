@@ -66,10 +66,3 @@ HighHalf form_high_half(const Target *target, Form form)
         target->generation > GFX9 || is_short_mad || form_layout(form).fields & FIELD_OP_SEL;
     return keeps ? HIGH_HALF_UNDEFINED : HIGH_HALF_ZEROED;
 }
-
-HighHalf op_high_half(const Target *target, Op op)
-{
-    bool may_keep = target->generation == GFX9 && operations[op].signature.src_count == 3;
-    return may_keep ? HIGH_HALF_UNDEFINED
-                    : form_high_half(target, form_for(target, op, ENCODING_E64));
-}

@@ -215,6 +215,5 @@ bool is_inline_constant(const Target *target, Type type, int64_t value);
 typedef enum HighHalf { HIGH_HALF_ZEROED, HIGH_HALF_UNDEFINED } HighHalf;
 
 HighHalf form_high_half(const Target *target, Form form);
-HighHalf op_high_half(const Target *target, Op op);
 
 #endif

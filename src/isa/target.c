@@ -10,7 +10,7 @@
 #define GFX900 (GFX8_BASE | HAS(MAD_MIX))
 #define GFX904 (GFX8_BASE | HAS(FMA_MIX))
 #define FIRST_DOTS (HAS(DOT1) | HAS(DOT2) | HAS(DOT7) | HAS(DOT10))
-#define GFX906 (GFX904 | HAS(FMAC_F32) | HAS(FAST_F64) | FIRST_DOTS)
+#define GFX906 (GFX904 | HAS(FMAC_F32) | FIRST_DOTS)
 #define MATRIX_BASE (GFX906 | HAS(AGPRS) | HAS(DOT3) | HAS(DOT4) | HAS(DOT5) | HAS(DOT6))
 #define GFX908 (MATRIX_BASE | HAS(MFMA_INLINE_BUG))
 #define GFX90A (MATRIX_BASE | HAS(GFX90A) | HAS(ALIGNED_TUPLES))
@@ -37,33 +37,35 @@ typedef struct Gpu {
 } Gpu;
 
 static const Gpu gpus[] = {
-    {"generic", GFX6, GFX6_BASE},
+    {"gfx600", GFX6, GFX6_BASE},
     {"gfx601", GFX6, GFX6_BASE},
     {"gfx602", GFX6, GFX6_BASE},
+    {"generic", GFX6, GFX6_BASE},
     {"hainan", GFX6, GFX6_BASE},
     {"oland", GFX6, GFX6_BASE},
     {"pitcairn", GFX6, GFX6_BASE},
+    {"tahiti", GFX6, GFX6_BASE},
     {"verde", GFX6, GFX6_BASE},
-    {"gfx600", GFX6, GFX6_BASE | HAS(FAST_F64)},
-    {"tahiti", GFX6, GFX6_BASE | HAS(FAST_F64)},
-    {"generic-hsa", GFX7, GFX6_BASE},
+
     {"gfx700", GFX7, GFX6_BASE},
+    {"gfx701", GFX7, GFX6_BASE},
     {"gfx702", GFX7, GFX6_BASE},
     {"gfx703", GFX7, GFX6_BASE},
     {"gfx704", GFX7, GFX6_BASE},
     {"gfx705", GFX7, GFX6_BASE},
     {"bonaire", GFX7, GFX6_BASE},
+    {"generic-hsa", GFX7, GFX6_BASE},
+    {"hawaii", GFX7, GFX6_BASE},
     {"kabini", GFX7, GFX6_BASE},
     {"kaveri", GFX7, GFX6_BASE},
     {"mullins", GFX7, GFX6_BASE},
-    {"gfx701", GFX7, GFX6_BASE | HAS(FAST_F64)},
-    {"hawaii", GFX7, GFX6_BASE | HAS(FAST_F64)},
-    {"gfx801", GFX8, GFX8_BASE | HAS(FAST_F64)},
-    {"carrizo", GFX8, GFX8_BASE | HAS(FAST_F64)},
+
+    {"gfx801", GFX8, GFX8_BASE},
     {"gfx802", GFX8, GFX8_BASE},
     {"gfx803", GFX8, GFX8_BASE},
     {"gfx805", GFX8, GFX8_BASE},
     {"gfx810", GFX8, GFX8_BASE},
+    {"carrizo", GFX8, GFX8_BASE},
     {"fiji", GFX8, GFX8_BASE},
     {"iceland", GFX8, GFX8_BASE},
     {"polaris10", GFX8, GFX8_BASE},
@@ -71,25 +73,26 @@ static const Gpu gpus[] = {
     {"stoney", GFX8, GFX8_BASE},
     {"tonga", GFX8, GFX8_BASE},
     {"tongapro", GFX8, GFX8_BASE},
-    {"gfx9-generic", GFX9, GFX8_BASE},
+
     {"gfx900", GFX9, GFX900},
     {"gfx902", GFX9, GFX900},
-    {"gfx909", GFX9, GFX900},
-    {"gfx90c", GFX9, GFX900},
     {"gfx904", GFX9, GFX904},
     {"gfx906", GFX9, GFX906},
     {"gfx908", GFX9, GFX908},
+    {"gfx909", GFX9, GFX900},
     {"gfx90a", GFX9, GFX90A},
-    {"gfx940", GFX9, GFX942},
+    {"gfx90c", GFX9, GFX900},
+    {"gfx940", GFX9, GFX942}, /* old names of gfx942 */
     {"gfx941", GFX9, GFX942},
     {"gfx942", GFX9, GFX942},
-    {"gfx9-4-generic", GFX9, GFX942},
     {"gfx950", GFX9, GFX950},
+    {"gfx9-4-generic", GFX9, GFX942},
+    {"gfx9-generic", GFX9, GFX8_BASE},
+
     {"gfx1010", GFX10, GFX1010},
-    {"gfx1013", GFX10, GFX1010},
-    {"gfx10-1-generic", GFX10, GFX1010},
     {"gfx1011", GFX10, GFX1011},
     {"gfx1012", GFX10, GFX1011},
+    {"gfx1013", GFX10, GFX1010},
     {"gfx1030", GFX10, GFX1030},
     {"gfx1031", GFX10, GFX1030},
     {"gfx1032", GFX10, GFX1030},
@@ -97,21 +100,24 @@ static const Gpu gpus[] = {
     {"gfx1034", GFX10, GFX1030},
     {"gfx1035", GFX10, GFX1030},
     {"gfx1036", GFX10, GFX1030},
+    {"gfx10-1-generic", GFX10, GFX1010},
     {"gfx10-3-generic", GFX10, GFX1030},
+
     {"gfx1100", GFX11, GFX1100},
     {"gfx1101", GFX11, GFX1100},
     {"gfx1102", GFX11, GFX1100},
     {"gfx1103", GFX11, GFX1100},
-    {"gfx11-generic", GFX11, GFX1100},
     {"gfx1150", GFX11, GFX1150},
     {"gfx1151", GFX11, GFX1150},
     {"gfx1152", GFX11, GFX1150},
     {"gfx1153", GFX11, GFX1150},
+    {"gfx11-generic", GFX11, GFX1100},
+
     {"gfx1200", GFX12, GFX1200},
     {"gfx1201", GFX12, GFX1200},
-    {"gfx12-generic", GFX12, GFX1200},
     {"gfx1250", GFX12, GFX1250},
     {"gfx1251", GFX12, GFX1250},
+    {"gfx12-generic", GFX12, GFX1200},
 };
 
 typedef struct FeatureName {

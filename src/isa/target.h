@@ -19,7 +19,6 @@ typedef enum Feature {
     FEATURE_NULL_REGISTER,
     FEATURE_FLAT_SCRATCH,    /* the stack is reached with SCRATCH_ instructions */
     FEATURE_UNSUPPORTED,     /* its MIR is read and printed, but no pass may run on it */
-    FEATURE_FAST_F64,        /* doubles issue at half rate or better */
     FEATURE_MFMA_INLINE_BUG, /* an MFMA's accumulator cannot be an inline constant */
 
     /* Groups of instructions. The dot products are numbered as in -mattr. */
