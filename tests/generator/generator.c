@@ -95,6 +95,16 @@ static bool can_move_whole(const Function *model, const Target *target)
     return target_wave_size(&model->target) == target_wave_size(target);
 }
 
+/* Whether llc can read it among others. llc allows no PHI in a function whose later blocks have
+ * live-ins. */
+static bool suits_sample(const Model *model)
+{
+    FOR_EACH_BLOCK (block, model->function)
+        if (block->index && block->live_ins.count && !model->function->is_allocated)
+            return false;
+    return !model->program.module.length;
+}
+
 /* False if the model does not suit the GPU. */
 static bool try_generate(const Generator *generator, Random *random, uint64_t number, Arena *arena,
                          Generated *generated)
@@ -104,7 +114,7 @@ static bool try_generate(const Generator *generator, Random *random, uint64_t nu
     *program = model->program;
     Target target = choose_gpu(generator, random, program);
     bool whole = chance(random, 50) && can_move_whole(model->function, &target) &&
-                 !(generator->cpu && program->module.length);
+                 (!generator->cpu || suits_sample(model));
     if (!whole)
         program->module = TEXT("");
 

@@ -37,6 +37,8 @@ static void change_register(Builder *b, Place place, Inst *draft)
         banks = chance(b->random, 50) ? BANK_VGPR : BANK_SGPR;
         halves = type_bits(b->target, type) > 32 ? 4 : 2;
     }
+    if (type == TYPE_NONE && draft->extra_count && is_virtual(draft->extra[draft->extra_count - 1]))
+        return; /* it may have to be part of that register, as in V_MOVRELS */
     if (!halves || !is_power_of_two(banks) || (type == TYPE_NONE && !is_virtual(*source)))
         return;
     Operand value = any_value(b, place, (Bank)banks, halves, type);
