@@ -23,7 +23,7 @@ bool require_within_horizon(Rewrite *rw, const Inst *first, const Inst *last)
     return true;
 }
 
-static bool is_flagged_as_ending(const Inst *inst, State state)
+static bool is_flagged_as_ending(const Inst *inst, States state)
 {
     uint8_t ending = inst->writes & state ? OPERAND_DEAD : OPERAND_KILLED;
     FOR_EACH_OPERAND (operand, inst)
@@ -36,7 +36,7 @@ static bool is_flagged_as_ending(const Inst *inst, State state)
 
 /* llc knows a state to be free if a write or the end of the block comes soon after, or if the start
  * of the block or a flag that ends its life came shortly before. */
-static bool llc_sees_free(const Inst *place, State state, unsigned horizon)
+static bool llc_sees_free(const Inst *place, States state, unsigned horizon)
 {
     const Inst *inst = place;
     for (unsigned left = horizon; inst && left; inst = inst->next) {
@@ -117,7 +117,7 @@ bool require_fixed_mode(Rewrite *rw)
            refuse(rw, NULL, "the function changes its floating-point mode");
 }
 
-bool require_free(Rewrite *rw, State state, const Inst *first, const Inst *last)
+bool require_free(Rewrite *rw, States state, const Inst *first, const Inst *last)
 {
     const Timeline *timeline = rewrite_timeline(rw);
     if ((timeline_live_before(timeline, first) | timeline_live_after(timeline, first)) & state)

@@ -26,6 +26,6 @@ bool require_fixed_mode(Rewrite *rw);
 
 /* That VCC or SCC is free to carry a value from `first` to `last`, which may be one instruction.
  * The rule then has the state to itself, and commit takes its word. */
-bool require_free(Rewrite *rw, State state, const Inst *first, const Inst *last);
+bool require_free(Rewrite *rw, States state, const Inst *first, const Inst *last);
 
 #endif

@@ -6,6 +6,19 @@ static Type result_type(const Inst *inst)
     return (Type)signature_of(inst)->dst[0];
 }
 
+static bool keeps_input_denormals(const Rewrite *rw, const Inst *inst)
+{
+    FpMode mode = rw->function->mode;
+    return result_type(inst) == TYPE_F32 ? mode.f32_input_denormals : mode.f64_f16_input_denormals;
+}
+
+static bool keeps_output_denormals(const Rewrite *rw, const Inst *inst)
+{
+    FpMode mode = rw->function->mode;
+    return result_type(inst) == TYPE_F32 ? mode.f32_output_denormals
+                                         : mode.f64_f16_output_denormals;
+}
+
 /* MAD and MAC are not IEEE operations, and raise none. */
 static bool may_raise_exception(const Inst *inst)
 {
@@ -92,10 +105,9 @@ static Omod match_scaling(const Inst *inst, Operand *scaled)
 /* The hardware ignores omod in IEEE mode or when it keeps denormals, and omod turns -0 into +0. */
 static bool require_omod_mode(Rewrite *rw, const Inst *inst)
 {
-    FpMode mode = rw->function->mode;
-    if (mode.ieee)
+    if (rw->function->mode.ieee)
         return refuse(rw, inst, "omod needs IEEE mode off");
-    if (result_type(inst) == TYPE_F32 ? mode.f32_output_denormals : mode.f64_f16_output_denormals)
+    if (keeps_output_denormals(rw, inst))
         return refuse(rw, inst, "omod needs output denormals flushed");
     if (!(inst->flags & INST_NSZ) && !rw->function->no_signed_zeros)
         return refuse(rw, inst, "omod needs nsz or noSignedZerosFPMath");
@@ -132,6 +144,8 @@ static bool fold_clamp(Rewrite *rw, const Inst *max)
     if (source.modifiers != unmodified || source.sel || !same_source(source, max->src[1]) ||
         max->omod || !is_plain(max->dst[0]) || max->extra_count)
         return refuse(rw, max, "%s has a modifier beside its clamp", mention(rw, max));
+    if (keeps_output_denormals(rw, max) && !keeps_input_denormals(rw, max))
+        return refuse(rw, max, "in this mode the max flushes a denormal that its producer keeps");
     Inst *producer = absorb_into_producer(rw, max, source);
     if (!producer)
         return false;
