@@ -46,7 +46,6 @@ typedef enum Type {
     TYPE_B16,
     TYPE_B32,
     TYPE_B64,
-    TYPE_B128,
     TYPE_F16,
     TYPE_BF16,
     TYPE_F32,

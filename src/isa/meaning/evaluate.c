@@ -16,6 +16,11 @@ static const Meaning *const meanings[OP_COUNT] = {
 #undef OP
 };
 
+static bool is_one_float(Type type)
+{
+    return type_is_float(type) && !half_type(type);
+}
+
 static uint64_t hash_of_call(Op op, uint64_t a, uint64_t b, uint64_t c)
 {
     return hash_mix(hash_mix(hash_mix(hash_mix(1, op), a), b), c);
@@ -30,7 +35,7 @@ static uint64_t unknown(Lane *lane, uint64_t a, uint64_t b, uint64_t c)
     if (operations[op].swapped)
         hash = hash_mix(hash + hash_of_call((Op)operations[op].swapped, b, a, c), 0);
     set_flag(lane, hash >> 63);
-    if (!type_is_float(lane->type) || half_type(lane->type))
+    if (!is_one_float(lane->type))
         return hash;
     return rounded(lane, real_scale(real_of_integer(sign_extend(hash, 54)), -52));
 }
@@ -40,9 +45,9 @@ OF_BITS(unknown, INEXACT, unknown(lane, a, b, c));
 static bool has_nan(const Lane *lane, uint64_t result)
 {
     for (unsigned i = 0; i < MAX_SOURCES; i++)
-        if (!half_type(lane->src_type[i]) && real_is_nan(float_source(lane, i)))
+        if (is_one_float(lane->src_type[i]) && real_is_nan(float_source(lane, i)))
             return true;
-    return type_is_float(lane->type) && !half_type(lane->type) &&
+    return is_one_float(lane->type) &&
            real_is_nan(real_unpack(format_of(lane, lane->type), result));
 }
 
@@ -53,10 +58,11 @@ static Results compute(const Meaning *meaning, Lane *lane)
     Bits result = {meaning->compute(lane) & all, 0};
     if (lane->computation->no_nans && has_nan(lane, result.value))
         result.undefined = all;
-    if (type_is_float(lane->type) && !half_type(lane->type)) {
+    if (is_one_float(lane->type)) {
         result.value = modify_result(lane, result.value);
-        if (lane->computation->no_signed_zeros && !(result.value & all >> 1))
-            result.undefined |= all ^ all >> 1;
+        uint64_t sign = UINT64_C(1) << (lane->width - 1);
+        if (lane->computation->no_signed_zeros && !(result.value & ~sign))
+            result.undefined |= sign;
     }
     return (Results){{result, {lane->sets_flag ? lane->flag : result.value != 0, 0}}};
 }
@@ -82,11 +88,12 @@ static void try_extremes(const Meaning *meaning, Lane *lane, const Bits sources[
     }
 }
 
+/* The results, with every bit marked that an undefined source bit may reach. */
 static Results compute_with_doubts(const Meaning *meaning, Lane *lane, const Bits sources[])
 {
     uint64_t undefined = 0;
-    bool several = false;
-    bool steered = lane->computation->clamp;
+    bool several = false;                    /* some source has more than one undefined bit */
+    bool steered = lane->computation->clamp; /* saturation, too, lets any bit reach every other */
     for (unsigned i = 0; i < MAX_SOURCES; i++) {
         lane->src[i] = sources[i].value;
         undefined |= sources[i].undefined;

@@ -16,8 +16,7 @@ typedef struct Lane {
     Type src_type[MAX_SOURCES]; /* of one half, if the operation is evaluated by halves */
     Type type;
     unsigned width; /* of the result */
-    /* dst[1]. Unless the meaning sets it, it says whether the result is nonzero, as most SCCs do.
-     */
+    /* dst[1]. Unless the meaning sets it, it is whether the result is nonzero, like most SCCs. */
     bool flag, sets_flag;
 } Lane;
 
@@ -59,10 +58,10 @@ typedef struct Meaning {
 static inline unsigned lane_bits(Type type)
 {
     static const uint8_t bits[TYPE_COUNT] = {
-        [TYPE_B16] = 16,    [TYPE_B32] = 32,    [TYPE_B64] = 64,     [TYPE_B128] = 64,
-        [TYPE_F16] = 16,    [TYPE_BF16] = 16,   [TYPE_F32] = 32,     [TYPE_F64] = 64,
-        [TYPE_PK_B16] = 32, [TYPE_PK_F16] = 32, [TYPE_PK_BF16] = 32, [TYPE_PK_B32] = 64,
-        [TYPE_PK_F32] = 64, [TYPE_MASK] = 1,    [TYPE_SCC] = 1,
+        [TYPE_B16] = 16,    [TYPE_B32] = 32,     [TYPE_B64] = 64,    [TYPE_F16] = 16,
+        [TYPE_BF16] = 16,   [TYPE_F32] = 32,     [TYPE_F64] = 64,    [TYPE_PK_B16] = 32,
+        [TYPE_PK_F16] = 32, [TYPE_PK_BF16] = 32, [TYPE_PK_B32] = 64, [TYPE_PK_F32] = 64,
+        [TYPE_MASK] = 1,    [TYPE_SCC] = 1,
     };
     return bits[type];
 }
