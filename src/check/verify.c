@@ -242,7 +242,7 @@ bool verify_opcodes(const Function *function, Diagnostics *diagnostics)
 {
     const Verifier verifier = {function, NULL, function->arena, diagnostics};
     const Target *target = &function->target;
-    if (!target->name || target_has(target, FEATURE_UNSUPPORTED))
+    if (!function->has_foreign_forms || !target->name || target_has(target, FEATURE_UNSUPPORTED))
         return true;
     unsigned errors = diagnostics->errors;
     FOR_EACH_BLOCK (block, function) {

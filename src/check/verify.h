@@ -4,8 +4,8 @@
 
 #include "ir/ir.h"
 
-/* That the GPU has each opcode. It is quick, and apart from the rest because llc makes no such
- * check and LLVM's tests rely on that. Diagnoses each fault. */
+/* That the GPU has each opcode of the input. It stands apart because llc makes no such check, and
+ * LLVM's tests rely on that. Diagnoses each fault. */
 bool verify_opcodes(const Function *function, Diagnostics *diagnostics);
 
 /* Diagnoses each fault. `after_pass` names the pass that has just run, or is NULL for the input. */
