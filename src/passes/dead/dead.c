@@ -24,13 +24,13 @@ static bool reads(const Inst *inst, PhysReg reg)
            (state != STATE_OTHER_REGISTERS || inst_reads_physical(inst, reg));
 }
 
-/* An implicit def of an ordinary register may only mark it as live, and write nothing. */
+/* An implicit def of an ordinary register, or an IMPLICIT_DEF, may only mark it as live. */
 static bool overwrites(const Inst *inst, PhysReg reg)
 {
     bool is_ordinary = phys_state(reg) == STATE_OTHER_REGISTERS;
     FOR_EACH_OPERAND (operand, inst)
         if (is_physical(*operand) && is_def(*operand) && phys_covers(operand->phys, reg) &&
-            !(is_ordinary && operand >= inst->src))
+            !(is_ordinary && (operand >= inst->src || op_of(inst) == IMPLICIT_DEF)))
             return true;
     return false;
 }

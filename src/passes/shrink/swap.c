@@ -49,11 +49,11 @@ static bool writes(const Inst *inst, Operand reg)
                             : names(inst->dst, inst->extra + inst->extra_count, reg, OPERAND_DEF);
 }
 
-/* Whether an implicit def marks a wider register as written by the move. */
-static bool has_marks(const Inst *move)
+/* Whether an implicit def marks some register other than `own` as written by the move. */
+static bool has_marks(const Inst *move, const Reg *own)
 {
     for (unsigned i = 0; i < move->extra_count; i++)
-        if (is_def(move->extra[i]))
+        if (is_def(move->extra[i]) && !(is_virtual(move->extra[i]) && move->extra[i].reg == own))
             return true;
     return false;
 }
@@ -205,7 +205,8 @@ static bool stage_exchange(Rewrite *rw, const Exchange *exchange)
 
     /* A def that is flagged undef also starts the life of the register's other parts. */
     Operand t = exchange->t;
-    if (is_virtual(t) && t.reg->use_count == 1 && !(t.flags & OPERAND_UNDEF))
+    if (is_virtual(t) && t.reg->use_count == 1 && !(t.flags & OPERAND_UNDEF) &&
+        !has_marks(exchange->save, t.reg))
         erase_move(rw, exchange->save);
     return true;
 }
@@ -217,9 +218,9 @@ static bool swap_with(Rewrite *rw, const Inst *save, Leeway leeway)
     Exchange exchange;
     if (!match_exchange(save, &exchange) || is_x_read(&exchange) != (leeway == LEEWAY_READS_OF_X))
         return false;
-    if (leeway == LEEWAY_MARKS && !has_marks(exchange.restore))
+    if (leeway == LEEWAY_MARKS && !has_marks(exchange.restore, NULL))
         return false;
-    if (leeway != LEEWAY_MARKS && has_marks(exchange.restore))
+    if (leeway != LEEWAY_MARKS && has_marks(exchange.restore, NULL))
         return refuse(rw, exchange.restore, "the last move also defines a wider register");
     if (exchange.restore->src[0].flags & OPERAND_UNDEF)
         return refuse(rw, exchange.restore, "the last move reads an undefined value");
@@ -239,10 +240,10 @@ static bool swap_among_reads(Rewrite *rw, const Inst *save)
     return swap_with(rw, save, LEEWAY_READS_OF_X);
 }
 
-/* An IMPLICIT_DEF emits nothing, so the registers keep what the swap put there. */
+/* After allocation an IMPLICIT_DEF emits nothing, so the registers keep what the swap put there. */
 static bool swap_under_marks(Rewrite *rw, const Inst *save)
 {
-    return swap_with(rw, save, LEEWAY_MARKS);
+    return rw->function->is_allocated && swap_with(rw, save, LEEWAY_MARKS);
 }
 
 #define VGPR_MOVES OPS(COPY, V_MOV_B32, V_MOV_B16)
