@@ -93,16 +93,19 @@ bool formula_of(const Inst *inst, Formula *formula)
     return true;
 }
 
+Step sole_step(Op op)
+{
+    return recipes[op].second ? STEP_NONE : recipes[op].first;
+}
+
 Op formula_operation(const Target *target, Step first, Step second, bool *reversed)
 {
     /* Where two would do, the first that the GPU has is the better. */
     static const Op choices[] = {
-        V_AND_B32,     V_OR_B32,       V_XOR_B32,      V_ADD_U32,     V_ADD_CO_U32,  V_SUB_U32,
-        V_SUB_CO_U32,  V_LSHLREV_B32,  V_LSHRREV_B32,  V_ASHRREV_I32, V_AND_OR_B32,  V_LSHL_OR_B32,
-        V_OR3_B32,     V_XOR3_B32,     V_ADD3_U32,     V_XAD_U32,     V_MUL_LO_U32,  V_MUL_U32_U24,
-        V_MUL_I32_I24, V_LSHL_ADD_U32, V_ADD_LSHL_U32, V_MAD_U32_U24, V_MAD_I32_I24, V_MIN_U32,
-        V_MAX_U32,     V_MIN_I32,      V_MAX_I32,      V_MIN3_U32,    V_MAX3_U32,    V_MIN3_I32,
-        V_MAX3_I32,
+        V_OR3_B32,     V_AND_OR_B32,  V_LSHL_OR_B32, V_ADD3_U32,    V_LSHL_ADD_U32, V_XAD_U32,
+        V_XOR3_B32,    V_MAD_U32_U24, V_MAD_I32_I24, V_AND_B32,     V_OR_B32,       V_XOR_B32,
+        V_ADD_U32,     V_ADD_CO_U32,  V_LSHLREV_B32, V_LSHRREV_B32, V_ASHRREV_I32,  V_MUL_U32_U24,
+        V_MUL_I32_I24, V_MIN_U32,     V_MAX_U32,     V_MIN_I32,     V_MAX_I32,
     };
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         Recipe recipe = recipes[choices[i]];

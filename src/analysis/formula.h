@@ -36,8 +36,11 @@ typedef struct Formula {
  * selection has a say. A source may still have a selection. */
 bool formula_of(const Inst *inst, Formula *formula);
 
-/* The 32-bit VALU operation for these steps on this GPU, or UNMODELLED. `reversed` tells whether it
- * takes b before a. */
+/* The step of an operation that has just one, or else STEP_NONE. */
+Step sole_step(Op op);
+
+/* The full-rate 32-bit VALU operation that rules draft for these steps, or UNMODELLED. `reversed`
+ * tells whether it takes b before a. */
 Op formula_operation(const Target *target, Step first, Step second, bool *reversed);
 
 /* Whether the operands may be exchanged. */

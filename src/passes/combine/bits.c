@@ -66,40 +66,6 @@ static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
     return false;
 }
 
-/* How many low bits of src[0] it sign-extends; 0 if it is no plain extension. */
-static unsigned extended_width(const Inst *inst)
-{
-    uint32_t field;
-    switch (op_of(inst)) {
-    case S_SEXT_I32_I8:
-        return 8;
-    case S_SEXT_I32_I16:
-        return 16;
-    case S_BFE_I32: /* the width is in bits 16 to 22, and the offset below */
-        return match_constant(inst->src[1], &field) && !(field & ~0x1f0000U) ? field >> 16 : 0;
-    default:
-        return is_constant(inst->src[1], 0) && match_constant(inst->src[2], &field) ? field & 31
-                                                                                    : 0;
-    }
-}
-
-/* sign_extend(x, w)  ==>  x
- * when x fits already, or no bit above the low w is demanded. */
-static bool drop_sign_extension(Rewrite *rw, const Inst *inst)
-{
-    unsigned width = extended_width(inst);
-    if (!width || !is_ordinary(inst) || !has_one_result(inst) || !is_virtual(inst->src[0]))
-        return false;
-    if (known_of(rw, inst->src[0]).max <= low_mask(width - 1))
-        return replace_with_value(rw, inst, inst->src[0]);
-
-    Demand demand;
-    demanded_bits_of(inst->dst[0].reg, &demand);
-    if (demand.bits > low_mask(width))
-        return refuse(rw, NULL, "the copies of the sign bit are read");
-    return replace_with_value(rw, inst, inst->src[0]) && release_undemanded(rw, &demand);
-}
-
 /* x * y  ==>  mul_u24 x, y
  * which runs at full rate. The low 24 bits of a product depend on no higher bit of a factor. */
 static bool multiply_24_bits(Rewrite *rw, const Inst *inst)
@@ -126,9 +92,6 @@ static const Rule rules[] = {
      .at_inst = drop_needless_operation,
      .ops = OPS(V_AND_B32, V_OR_B32, V_MIN_U32, V_MAX_U32, V_MIN_I32, V_MAX_I32, V_AND_B16,
                 V_OR_B16, V_MIN_U16, S_AND_B32)},
-    {"drop-sign-extension", "remove a sign extension that changes no bit that matters",
-     .at_inst = drop_sign_extension,
-     .ops = OPS(V_BFE_I32, S_BFE_I32, S_SEXT_I32_I8, S_SEXT_I32_I16)},
     {"multiply-24-bits", "use the full-rate multiply for factors of up to 24 bits",
      .at_inst = multiply_24_bits, .ops = OPS(V_MUL_LO_U32, V_MUL_HI_U32)},
 };

@@ -1,6 +1,6 @@
 /* Carries in and out of 32-bit sums. */
-#include "passes/combine/lanes.h"
 #include "passes/combine/topics.h"
+#include "passes/combine/values.h"
 
 /* x + k + c, or x + k - c. */
 static Inst *draft_with_carry(Rewrite *rw, Operand x, uint32_t k, Operand carry, bool subtracts)
@@ -38,7 +38,7 @@ static bool increment_as_carry(Rewrite *rw, const Inst *inst)
     Select select;
     Operand x;
     uint32_t k;
-    if (!as_select(inst, &select) || !match_step_by(rw, select.way[1], STEP_ADD, &x, &k) ||
+    if (!match_step_by(rw, inst->src[1], STEP_ADD, &x, &k) || !as_select(inst, &select) ||
         (k != 1 && k != UINT32_MAX) || !equal_sources(x, select.way[0]))
         return false;
     return replace_if_cheaper(rw, inst, draft_with_carry(rw, x, 0, select.mask, k != 1));
@@ -55,49 +55,50 @@ static bool increment_by_scc(Rewrite *rw, const Inst *inst)
     return replace_if_cheaper(rw, inst, DRAFT(rw, S_ADDC_U32, x, immediate(0), inst->src[2]));
 }
 
-/* The other side of a two-operand sum that has `addend` for one. */
-static bool other_addend(const Inst *sum, Operand addend, Operand *other)
+/* The sum's own two addends, ordered so that the second is `addend`. */
+static bool match_addends(const Inst *sum, Operand addend, Operand addends[2])
 {
-    bool second = equal_sources(sum->src[1], addend);
-    *other = value_of(sum->src[!second]);
-    return second || equal_sources(sum->src[0], addend);
+    bool is_second = equal_sources(sum->src[1], addend);
+    addends[0] = value_of(sum->src[!is_second]);
+    addends[1] = value_of(sum->src[is_second]);
+    return is_second || equal_sources(sum->src[0], addend);
 }
 
-/* Whether `sum` is other + addend. Selection writes x + t as addc x, h, c when t is addc 0, h, c.
- */
-static bool match_sum(const Inst *sum, Operand addend, Operand *other)
+/* Instruction selection writes x + t as addc x, h, c when t is addc 0, h, c. This takes that apart
+ * again, with t made anew before the sum. */
+static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand addends[2])
 {
-    if (op_of(sum) == V_ADD_U32 || op_of(sum) == V_ADD_CO_U32)
-        return other_addend(sum, addend, other);
-    const Inst *partial = def_of(addend);
-    Operand high;
-    return op_of(sum) == V_ADDC_U32 && partial && op_of(partial) == V_ADDC_U32 &&
-           is_ordinary(partial) && has_one_result(partial) && partial->block == sum->block &&
-           partial != sum && same_value(partial->src[2], sum->src[2]) &&
-           other_addend(partial, immediate(0), &high) && other_addend(sum, high, other);
+    const Inst *partial = match_def(rw, t, V_ADDC_U32);
+    if (!partial || partial == sum || !is_ordinary(partial) || !has_one_result(partial) ||
+        !same_value(partial->src[2], sum->src[2]) ||
+        !match_addends(partial, immediate(0), addends) ||
+        !match_addends(sum, addends[0], addends) || !require_same_exec(rw, partial, rw->anchor))
+        return false;
+    if (timeline_precedes(rewrite_timeline(rw), partial, sum)) {
+        addends[1] = t;
+        return true;
+    }
+    Inst *earlier = DRAFT(rw, V_ADDC_U32, immediate(0), addends[1], value_of(sum->src[2]));
+    addends[1] = rewrite_insert_before(rw, sum, earlier);
+    return rewrite_to_value(rw, partial, addends[1]);
 }
 
 /* x + y < y  ==>  the carry out of x + y */
 static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
 {
-    Compare compare;
-    if (!as_compare(inst, &compare))
+    bool is_mirrored = op_of(inst) == V_CMP_GT_U32;
+    const Inst *sum = def_of(inst->src[is_mirrored]);
+    Op op = sum ? op_of(sum) : UNMODELLED;
+    if ((op != V_ADD_U32 && op != V_ADD_CO_U32 && op != V_ADDC_U32) || !is_ordinary(inst) ||
+        !is_ordinary(sum) || !has_one_result(sum))
         return false;
-    if (compare.how.relations == RELATION_GREATER)
-        compare = compare_mirror(compare);
-    const Inst *sum = def_of(compare.left);
-    Operand x, y = compare.right;
-    if (!sum || !is_ordinary(sum) || !has_one_result(sum) || !match_sum(sum, y, &x))
-        return false;
-    if (!require_same_exec(rw, sum, inst))
+    Operand y = value_of(inst->src[!is_mirrored]), addends[2];
+    if (!(op == V_ADDC_U32 ? split_carry_in(rw, sum, y, addends)
+                           : match_addends(sum, y, addends)) ||
+        !require_same_exec(rw, sum, inst))
         return false;
 
-    const Inst *partial = def_of(y);
-    if (op_of(sum) == V_ADDC_U32 && timeline_precedes(rewrite_timeline(rw), sum, partial)) {
-        rewrite_erase(rw, partial);
-        rewrite_insert_before(rw, sum, draft_copy(rw, partial));
-    }
-    Inst *add = DRAFT(rw, V_ADD_CO_U32, x, y);
+    Inst *add = DRAFT(rw, V_ADD_CO_U32, addends[0], addends[1]);
     add->dst[1] = rewrite_new_register(rw, class_for_mask(rw->target));
     Operand carry = value_of(add->dst[1]);
     rewrite_replace(rw, sum, add);

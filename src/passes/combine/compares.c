@@ -2,11 +2,6 @@
 #include "passes/combine/lanes.h"
 #include "passes/combine/topics.h"
 
-static bool match_range_test(const Inst *inst, Compare *compare, Range *range)
-{
-    return as_compare(inst, compare) && compare_range(compare, range);
-}
-
 /* The values of x for which `x >> shift` is in the range. */
 static bool range_before_shift(Range *range, unsigned shift)
 {
@@ -18,22 +13,27 @@ static bool range_before_shift(Range *range, unsigned shift)
     return range->first != range->last + 1;
 }
 
-/* x + j == k  ==>  x == k - j
- * x >> s < k  ==>  x < k << s
+/* One compare of x that holds for just this range. NULL if the range reaches neither end. */
+static Inst *draft_range_test(Rewrite *rw, Operand x, Range range)
+{
+    if (!range.first)
+        return DRAFT(rw, V_CMP_LT_U32, x, immediate32(range.last + 1));
+    return range.last == UINT32_MAX ? DRAFT(rw, V_CMP_GT_U32, x, immediate32(range.first - 1))
+                                    : NULL;
+}
+
+/* x >> s < k  ==>  x < k << s
  * and so for any range of x that one compare can test. */
-static bool compare_before_operation(Rewrite *rw, const Inst *inst)
+static bool compare_before_shift(Rewrite *rw, const Inst *inst)
 {
     Compare compare;
     Range range;
     Operand x;
-    uint32_t k;
-    if (!match_range_test(inst, &compare, &range) || !def_of(compare.left) ||
-        compare.left.reg->use_count > 1)
-        return false;
-    if (match_step_by(rw, compare.left, STEP_ADD, &x, &k))
-        range = (Range){range.first - k, range.last - k};
-    else if (!match_step_by(rw, compare.left, STEP_SHR, &x, &k) ||
-             !range_before_shift(&range, k & 31))
+    uint32_t shift;
+    if (signature_of(inst)->src[0] != TYPE_B32 || !as_compare(inst, &compare) ||
+        !compare_range(&compare, &range) ||
+        !match_step_by(rw, compare.left, STEP_SHR, &x, &shift) ||
+        !require_sole_user(rw, compare.left.reg, inst) || !range_before_shift(&range, shift & 31))
         return false;
     Inst *test = draft_range_test(rw, x, range);
     if (!test)
@@ -62,7 +62,7 @@ static bool high_halves_decide(const Compare *compare)
 static bool compare_32_bits(Rewrite *rw, const Inst *inst)
 {
     Compare compare;
-    if (!as_compare(inst, &compare) || compare.how.type != TYPE_B64)
+    if (signature_of(inst)->src[0] != TYPE_B64 || !as_compare(inst, &compare))
         return false;
     Operand right = compare.is_constant ? immediate((int64_t)compare.constant) : compare.right;
     Subreg half = SUB1;
@@ -74,14 +74,14 @@ static bool compare_32_bits(Rewrite *rw, const Inst *inst)
         compare.how.is_signed = false;
     }
     compare.how.type = TYPE_B32;
-    Inst *narrow =
-        draft_compare(rw, compare.how, half_of(compare.left, half), half_of(right, half));
-    return narrow && rewrite_replace(rw, inst, narrow) && require_no_loss(rw);
+    Inst *narrow = DRAFT(rw, vector_compare_for(compare.how), half_of(compare.left, half),
+                         half_of(right, half));
+    return rewrite_replace(rw, inst, narrow) && require_no_loss(rw);
 }
 
 static const Rule rules[] = {
-    {"compare-before-operation", "compare a value itself, not its sum with a constant or its shift",
-     .at_inst = compare_before_operation, .traits = TRAIT_COMPARE},
+    {"compare-before-shift", "compare a value itself, not its high bits shifted down",
+     .at_inst = compare_before_shift, .traits = TRAIT_COMPARE},
     {"compare-32-bits", "compare one half of 64-bit values, when the other cannot matter",
      .at_inst = compare_32_bits, .traits = TRAIT_COMPARE},
 };

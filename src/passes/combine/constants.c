@@ -31,13 +31,13 @@ static bool match_cases(Rewrite *rw, const Inst *inst, Cases *cases)
     return true;
 }
 
-/* Rules out nearly every instruction at a glance. */
+/* Rules out nearly every instruction at a glance: a move of a constant, and a select between two,
+ * have an immediate for src[0]. */
 static bool may_have_cases(const Inst *inst)
 {
     FOR_EACH_SOURCE (source, inst) {
         const Inst *def = def_of(*source);
-        if (def && !is_immediate(def->src_count ? def->src[0] : *source) && op_of(def) != COPY &&
-            op_of(def) != V_CNDMASK_B32)
+        if (def ? !def->src_count || !is_immediate(def->src[0]) : !is_immediate(*source))
             return false;
     }
     return inst->src_count && inst->dst_count && def_of(inst->dst[0]) && has_one_result(inst) &&

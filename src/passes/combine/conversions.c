@@ -118,14 +118,9 @@ static bool bound_before_conversion(Rewrite *rw, const Inst *inst)
 static const Inst *match_conversion(Rewrite *rw, Operand value, uint32_t *floor)
 {
     Operand converted;
-    if (is_conversion(def_of(value))) {
-        *floor = SIGN_BIT;
-        return def_of(value);
-    }
-    return match_step_by(rw, value, STEP_MAX_I, &converted, floor) &&
-                   is_conversion(def_of(converted))
-               ? def_of(converted)
-               : NULL;
+    if (match_step_by(rw, value, STEP_MAX_I, &converted, floor))
+        value = converted;
+    return is_conversion(def_of(value)) ? producer_of(rw, value) : NULL;
 }
 
 /* x >= k ? int(k) : int(x)  ==>  min int(x), int(k), or just int(x) if k is the greatest integer
@@ -135,7 +130,7 @@ static bool bound_after_conversion(Rewrite *rw, const Inst *inst)
     for (unsigned arm = 0; arm < 2; arm++) {
         Select select;
         Bound bound;
-        uint32_t chosen, floor;
+        uint32_t chosen, floor = 0;
         const Inst *conversion = match_conversion(rw, inst->src[!arm], &floor);
         if (!conversion || !as_select(inst, &select) || !match_constant(select.way[arm], &chosen) ||
             !match_bound(rw, conversion, conversion->src[0], select.mask, arm, &bound))

@@ -8,12 +8,12 @@ static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Deman
 {
     bool has_inner = false;
     FOR_EACH_SOURCE (source, inst)
-        has_inner |= def_of(*source) && moves_bits(def_of(*source));
+        has_inner |= is_inner(*source);
     if (!has_inner || !def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 ||
         !is_vgpr(inst->dst[0]) || !has_one_result(inst))
         return false;
     demanded_bits_of(inst->dst[0].reg, demand);
-    return mosaic_of_anchor(rw, demand->bits, most_tiles, mosaic) && mosaic->count && mosaic->depth;
+    return mosaic_of_anchor(rw, demand->bits, most_tiles, mosaic) && mosaic->count && mosaic->freed;
 }
 
 static bool replace_within_demand(Rewrite *rw, Inst *draft, const Demand *demand)
@@ -99,8 +99,7 @@ static bool replace_with_tile(Rewrite *rw, const Tile *tile, const Demand *deman
     }
     if (!term.step)
         return replace_with_value(rw, rw->anchor, term.a) && release_undemanded(rw, demand);
-    rewrite_replace(rw, rw->anchor, draft_step(rw, term.step, term.a, term.b));
-    return require_no_loss(rw) && release_undemanded(rw, demand);
+    return replace_within_demand(rw, draft_step(rw, term.step, term.a, term.b), demand);
 }
 
 /* (x << 8) >> 24  ==>  bfe x, 16, 8
@@ -236,7 +235,7 @@ static bool merge_fields(Rewrite *rw, const Inst *inst)
     if (!draft)
         draft = draft_permute(rw, &mosaic);
     if (!draft)
-        draft = draft_tile_by_tile(rw, &mosaic, mosaic.depth);
+        draft = draft_tile_by_tile(rw, &mosaic, mosaic.freed);
     return draft && replace_within_demand(rw, draft, &demand);
 }
 

@@ -14,6 +14,20 @@ static Operand as_read(Operand source)
     return with_value(source, source);
 }
 
+/* The same compare, with its sides exchanged. */
+static Compare compare_mirror(Compare compare)
+{
+    Compare mirror = compare;
+    bool less = compare.how.relations & RELATION_LESS;
+    bool greater = compare.how.relations & RELATION_GREATER;
+    if (less != greater)
+        mirror.how.relations ^= RELATION_LESS | RELATION_GREATER;
+    mirror.left = compare.right;
+    mirror.right = compare.left;
+    mirror.is_constant = false;
+    return mirror;
+}
+
 bool as_compare(const Inst *inst, Compare *compare)
 {
     if (!has_trait(inst, TRAIT_VALU) || !op_predicate(op_of(inst), &compare->how) ||
@@ -54,25 +68,6 @@ Compare compare_inverse(Compare compare)
     return compare;
 }
 
-Compare compare_mirror(Compare compare)
-{
-    Compare mirror = compare;
-    bool less = compare.how.relations & RELATION_LESS;
-    bool greater = compare.how.relations & RELATION_GREATER;
-    if (less != greater)
-        mirror.how.relations ^= RELATION_LESS | RELATION_GREATER;
-    mirror.left = compare.right;
-    mirror.right = compare.left;
-    mirror.is_constant = false;
-    return mirror;
-}
-
-Inst *draft_compare(Rewrite *rw, Predicate how, Operand left, Operand right)
-{
-    Op op = vector_compare_for(how);
-    return op == UNMODELLED ? NULL : DRAFT(rw, op, left, right);
-}
-
 bool compare_range(const Compare *compare, Range *range)
 {
     if (compare->how.type != TYPE_B32 || !compare->is_constant)
@@ -101,36 +96,6 @@ bool compare_range(const Compare *compare, Range *range)
     default:
         return false;
     }
-}
-
-/* x < k + 1 is x <= k, and one of the two may be an inline constant. */
-static Inst *draft_bound(Rewrite *rw, Operand x, Predicate how, uint32_t outside, uint32_t inside)
-{
-    if (is_inline_constant(rw->target, TYPE_B32, (int32_t)inside) &&
-        !is_inline_constant(rw->target, TYPE_B32, (int32_t)outside)) {
-        how.relations |= RELATION_EQUAL;
-        outside = inside;
-    }
-    return draft_compare(rw, how, x, immediate32(outside));
-}
-
-Inst *draft_range_test(Rewrite *rw, Operand x, Range range)
-{
-    Predicate how = {.type = TYPE_B32};
-    if (range.first == range.last || range.first == range.last + 2) {
-        bool is_single = range.first == range.last;
-        how.relations = is_single ? RELATION_EQUAL : RELATION_LESS | RELATION_GREATER;
-        return draft_compare(rw, how, x, immediate32(is_single ? range.last : range.last + 1));
-    }
-    if (!(range.first & INT32_MAX)) {
-        how = (Predicate){RELATION_LESS, TYPE_B32, range.first == SIGN_BIT};
-        return draft_bound(rw, x, how, range.last + 1, range.last);
-    }
-    if (!((range.last + 1) & INT32_MAX)) {
-        how = (Predicate){RELATION_GREATER, TYPE_B32, range.last == INT32_MAX};
-        return draft_bound(rw, x, how, range.first - 1, range.first);
-    }
-    return NULL;
 }
 
 /* ---- Scalar logic ---- */
@@ -182,22 +147,6 @@ static bool is_anchors_exec(Rewrite *rw, const Inst *reader, Operand source)
 {
     return same_value(source, exec_mask(rw)) &&
            (reader == rw->anchor || timeline_same_exec(rewrite_timeline(rw), reader, rw->anchor));
-}
-
-bool match_inverse(Rewrite *rw, Operand mask, Operand *original)
-{
-    const Inst *def = def_of(origin_of(mask));
-    Logic logic;
-    if (!def || !as_logic(rw, def, &logic) || logic != LOGIC_XOR)
-        return false;
-    for (unsigned i = 0; i < 2; i++) {
-        bool is_set;
-        *original = value_of(def->src[!i]);
-        if (is_virtual(*original) && (is_anchors_exec(rw, def, def->src[i]) ||
-                                      (match_uniform_mask(def->src[i], &is_set) && is_set)))
-            return require_readable_at(rw, def, *original, rw->anchor);
-    }
-    return false;
 }
 
 /* ---- Inactive lanes ---- */

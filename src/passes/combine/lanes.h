@@ -21,12 +21,6 @@ bool match_compare(Rewrite *rw, Operand mask, Compare *compare);
 /* The compare that holds exactly when this one does not. */
 Compare compare_inverse(Compare compare);
 
-/* The same compare, with its sides exchanged. */
-Compare compare_mirror(Compare compare);
-
-/* NULL if the VALU has no such compare. */
-Inst *draft_compare(Rewrite *rw, Predicate how, Operand left, Operand right);
-
 /* The 32-bit numbers from `first` to `last`, wrapping past the greatest. Never empty. */
 typedef struct Range {
     uint32_t first, last;
@@ -47,9 +41,6 @@ static inline bool range_within(Range inner, Range outer)
     return start <= end && end <= outer.last - outer.first;
 }
 
-/* One compare of x that holds for just this range. NULL if there is none. */
-Inst *draft_range_test(Rewrite *rw, Operand x, Range range);
-
 typedef enum Logic {
     LOGIC_AND,
     LOGIC_OR,
@@ -66,9 +57,6 @@ Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
 
 /* Inserts logic before the anchor, and gives a mask that any instruction may read. */
 Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
-
-/* The mask that `mask` is the inverse of, at least in the anchor's active lanes. */
-bool match_inverse(Rewrite *rw, Operand mask, Operand *original);
 
 /* Whether the bits of the anchor's inactive lanes are clear. */
 bool mask_is_within_exec(Rewrite *rw, Operand mask);

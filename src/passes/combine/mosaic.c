@@ -147,7 +147,7 @@ static bool gather_instruction(const Gathering *g, const Inst *inst, Route route
     }
 }
 
-bool moves_bits(const Inst *inst)
+bool is_inner(Operand source)
 {
     static const bool movers[OP_COUNT] = {
         [V_AND_B32] = true,     [V_OR_B32] = true,       [V_OR3_B32] = true,
@@ -158,8 +158,11 @@ bool moves_bits(const Inst *inst)
         [V_AND_B16] = true,     [V_OR_B16] = true,       [V_LSHLREV_B16] = true,
         [V_LSHRREV_B16] = true,
     };
+    const Inst *inst = def_of(source);
+    if (!inst || source.reg->use_count > 1)
+        return false;
     if (op_of(inst) == COPY)
-        return is_virtual(inst->src[0]);
+        return inst_is_move(inst);
     return op_of(inst) == REG_SEQUENCE ? operand_halves(inst->dst[0]) == 2 : movers[op_of(inst)];
 }
 
@@ -178,18 +181,12 @@ static bool sources_reach_anchor(Rewrite *rw, const Inst *inst)
 static bool look_through(const Gathering *g, Operand source, Route route)
 {
     const Inst *def = def_of(source);
-    if (source.sub.halves || route.level++ == MAX_LEVELS || !moves_bits(def) ||
-        !is_virtual(def->dst[0]) || def->dst[0].reg != source.reg ||
+    if (source.sub.halves || route.level++ == MAX_LEVELS || !is_inner(source) ||
         !sources_reach_anchor(g->rw, def))
         return false;
-
-    /* An instruction that stays, for its other users, is worth passing only to reach one tile. */
-    Gathering inner = *g;
     Mosaic before = *g->mosaic;
-    if (source.reg->use_count > 1 && before.count < g->most_tiles)
-        inner.most_tiles = before.count + 1;
-    g->mosaic->depth += op_of(def) != COPY;
-    if (gather_instruction(&inner, def, route))
+    g->mosaic->freed += op_of(def) != COPY;
+    if (gather_instruction(g, def, route))
         return true;
     *g->mosaic = before;
     return false;
@@ -239,7 +236,7 @@ static bool gather(const Gathering *g, Operand source, Route route)
 
 bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, unsigned most_tiles, Mosaic *mosaic)
 {
-    mosaic->ones = mosaic->count = mosaic->depth = 0;
+    mosaic->ones = mosaic->count = mosaic->freed = 0;
     if (!gather_instruction(&(Gathering){rw, most_tiles, mosaic}, rw->anchor,
                             (Route){.mask = demanded}))
         return false;

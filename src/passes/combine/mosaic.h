@@ -22,11 +22,11 @@ typedef struct Mosaic {
     uint32_t ones;
     unsigned count;
     Tile tiles[MAX_TILES];
-    unsigned depth; /* how many instructions were looked through, besides the anchor */
+    unsigned freed; /* the instructions looked through, besides the anchor and copies */
 } Mosaic;
 
-/* Whether it is of a kind that a mosaic may look through. */
-bool moves_bits(const Inst *inst);
+/* Whether a mosaic may look through its def: one that moves bits, for this use alone. */
+bool is_inner(Operand source);
 
 /* The demanded bits of the anchor's result. False if they have no such form. */
 bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, unsigned most_tiles, Mosaic *mosaic);

@@ -2,24 +2,6 @@
 #include "passes/combine/lanes.h"
 #include "passes/combine/topics.h"
 
-/* 0 ? x : y  ==>  y
- * ~c ? x : y  ==>  c ? y : x */
-static bool simplify_condition(Rewrite *rw, const Inst *inst)
-{
-    Select select;
-    if (!as_select(inst, &select))
-        return false;
-    bool is_set;
-    if (match_uniform_mask(select.mask, &is_set))
-        return replace_with_value(rw, inst, select.way[is_set]);
-
-    Operand original;
-    if (!match_inverse(rw, select.mask, &original))
-        return false;
-    rewrite_replace(rw, inst, draft_select(rw, select.way[1], select.way[0], original));
-    return require_no_loss(rw);
-}
-
 /* x != 0 ? 1 : 0  ==>  min x, 1
  * x < 0 ? 1 : 0  ==>  x >> 31, and the arithmetic shift for -1 */
 static bool flag_from_bits(Rewrite *rw, const Inst *inst)
@@ -45,34 +27,6 @@ static bool flag_from_bits(Rewrite *rw, const Inst *inst)
         return false;
     return replace_if_cheaper(rw, inst,
                               draft_step(rw, flag == 1 ? STEP_SHR : STEP_SAR, x, immediate(31)));
-}
-
-/* c ? f(x, k) : f(y, k)  ==>  f(c ? x : y, k) */
-static bool select_before_operation(Rewrite *rw, const Inst *inst)
-{
-    Select select;
-    if (!as_select(inst, &select))
-        return false;
-    const Inst *clear = def_of(select.way[0]), *set = def_of(select.way[1]);
-    if (!clear || !set || !form_equal(clear->form, set->form) || !has_trait(clear, TRAIT_VALU) ||
-        has_trait(clear, TRAIT_CROSS_LANE | TRAIT_EFFECTS) || (clear->reads & STATE_MODE) ||
-        clear->dst[0].reg->use_count > 1 || set->dst[0].reg->use_count > 1 ||
-        !producer_of(rw, select.way[0]) || !producer_of(rw, select.way[1]))
-        return false;
-
-    Operand sources[MAX_SOURCES];
-    unsigned differences = 0;
-    for (unsigned i = 0; i < clear->src_count; i++) {
-        sources[i] = value_of(clear->src[i]);
-        if (equal_sources(clear->src[i], set->src[i]))
-            continue;
-        if (signature_of(clear)->src[i] != TYPE_B32)
-            return false;
-        if (differences++)
-            return refuse(rw, set, "the two differ in more than one operand");
-        sources[i] = emit(rw, draft_select(rw, sources[i], value_of(set->src[i]), select.mask));
-    }
-    return replace_if_cheaper(rw, inst, draft_op(rw, op_of(clear), sources, clear->src_count));
 }
 
 /* A select between these values on this mask in the anchor's block, or NULL. */
@@ -177,12 +131,8 @@ static bool or_to_select(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"simplify-condition", "resolve a select on a constant mask, or on an inverted one",
-     .at_inst = simplify_condition, .ops = OPS(V_CNDMASK_B32)},
     {"flag-from-bits", "compute a zero test or a sign test as a number, with no select",
      .at_inst = flag_from_bits, .ops = OPS(V_CNDMASK_B32)},
-    {"select-before-operation", "select between operands, not between two like results",
-     .at_inst = select_before_operation, .ops = OPS(V_CNDMASK_B32)},
     {"reuse-select", "take a biased field from a select that exists, not from both of its arms",
      .at_inst = reuse_select, .ops = OPS(V_CNDMASK_B32)},
     {"logic-on-flags", "do logic on two masks, not on the numbers selected by them",

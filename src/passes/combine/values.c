@@ -31,22 +31,26 @@ bool has_one_result(const Inst *inst)
     return is_virtual(second) ? !second.reg->use_count : second.flags & OPERAND_DEAD;
 }
 
+/* The def of what a source is a copy of. Most sources are no copies, and are settled at once. */
+static const Inst *original_def(Operand source)
+{
+    const Inst *def = def_of(source);
+    return def && (op_of(def) == COPY || op_of(def) == REG_SEQUENCE) ? def_of(origin_of(source))
+                                                                     : def;
+}
+
 const Inst *producer_of(Rewrite *rw, Operand source)
 {
-    const Inst *def = is_plain(source) ? def_of(origin_of(source)) : NULL;
+    const Inst *def = original_def(source);
     return def ? match_producer(rw, source, op_of(def)) : NULL;
 }
 
 const Inst *match_producer(Rewrite *rw, Operand source, Op op)
 {
-    const Inst *def = def_of(source);
-    if (!def || !is_plain(source))
+    const Inst *def = original_def(source);
+    if (!def || op_of(def) != op || !is_plain(source))
         return NULL;
-    if (op_of(def) != op) {
-        source = origin_of(source);
-        def = def_of(source);
-    }
-    return def && op_of(def) == op ? match_def(rw, source, op) : NULL;
+    return match_def(rw, def == def_of(source) ? source : origin_of(source), op);
 }
 
 bool match_formula(const Inst *inst, Formula *formula)
@@ -56,9 +60,9 @@ bool match_formula(const Inst *inst, Formula *formula)
 
 const Inst *match_step(Rewrite *rw, Operand source, Step step, Operand *a, Operand *b)
 {
-    const Inst *def = def_of(origin_of(source));
+    const Inst *def = original_def(source);
     Formula formula;
-    if (!def || !formula_of(def, &formula) || formula.first != step || formula.second ||
+    if (!def || sole_step(op_of(def)) != step || !formula_of(def, &formula) ||
         formula.width != 32 || !match_producer(rw, source, op_of(def)))
         return NULL;
     *a = value_of(*formula.a);

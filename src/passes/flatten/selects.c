@@ -122,6 +122,7 @@ static bool is_harmless(const Inst *inst)
 {
     Op op = op_of(inst);
     if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD | TRAIT_CROSS_LANE) ||
+        ((inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT)) ||
         (inst->writes & ~STATE_SCC) || (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
         !(has_trait(inst, TRAIT_VALU | TRAIT_SALU) || op == COPY || op == REG_SEQUENCE ||
           op == IMPLICIT_DEF))
