@@ -50,10 +50,8 @@ const Inst *deciding_compare(const Inst *branch)
         return NULL;
     const Inst *compare = last_writer(branch, STATE_SCC);
 
-    Predicate predicate;
-    if (!compare || compare->bundling || !op_predicate(op_of(compare), &predicate) ||
-        scalar_compare_for(predicate) != op_of(compare) ||
-        vector_compare_for(predicate) == UNMODELLED)
+    if (!compare || compare->bundling || !has_trait(compare, TRAIT_COMPARE) ||
+        signature_of(compare)->src_slot[1] == SLOT_SIMM16)
         return NULL;
     FOR_EACH_SOURCE (source, compare) {
         if (!def_of(*source) && !is_immediate(*source))
