@@ -1,8 +1,5 @@
 #include "analysis/pressure.h"
 
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
-
 /* A point stands for a run of instructions and keeps the highest load among them. Having a fixed
  * number of points bounds the cost of each question. */
 enum { POINTS = 256 };
@@ -10,10 +7,25 @@ enum { POINTS = 256 };
 /* A register with more uses than this keeps its old life: finding the new one would be slow. */
 enum { FEW_USES = 8 };
 
-typedef struct BankLoad {
-    int limit;
+/* The registers that cost next to nothing, and those of them that outlive a call. A kernel has all
+ * up to where it would lose occupancy. A function has those that it need not save for its caller.
+ * Each figure leaves a margin for what the estimate cannot see, such as alignment. */
+typedef struct Budget {
+    int sgprs, vgprs, saved_sgprs, saved_vgprs;
+} Budget;
+
+static const Budget KERNEL_BUDGET = {
+    .sgprs = 72, .vgprs = 120, .saved_sgprs = 36, .saved_vgprs = 32};
+static const Budget FUNCTION_BUDGET = {.sgprs = 42, .vgprs = 32};
+
+/* VGPRs are never quite free, so one pass may add only so many: to the peak, and to any point. The
+ * second matters where the peak is one that llc's scheduler would have lowered. */
+enum { PEAK_GROWTH = 2, POINT_GROWTH = 8 };
+
+/* How many more registers of one bank each point can take. */
+typedef struct Room {
     int at[POINTS];
-} BankLoad;
+} Room;
 
 struct Pressure {
     const Flow *flow;
@@ -24,7 +36,7 @@ struct Pressure {
     uint32_t length;
     unsigned shift; /* from a position to its point */
     Span *lives;    /* by register index */
-    BankLoad sgprs, vgprs;
+    Room sgprs, vgprs;
 };
 
 static uint32_t later(uint32_t a, uint32_t b)
@@ -37,7 +49,12 @@ static int higher(int a, int b)
     return a > b ? a : b;
 }
 
-static BankLoad *load_of(Pressure *pressure, Bank bank)
+static int lower(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static Room *room_in(Pressure *pressure, Bank bank)
 {
     return bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
 }
@@ -107,45 +124,45 @@ static Span span_of(const Pressure *pressure, uint32_t first, uint32_t last)
 
 /* ---- Loads and limits ---- */
 
-static bool occupies_registers(const Reg *reg)
+bool reg_holds_value(const Reg *reg)
 {
-    return reg->def && reg->uses && op_of(reg->def) != IMPLICIT_DEF;
+    const Inst *def = reg->def;
+    if (def && op_of(def) == COPY && def_of(def->src[0]))
+        def = def_of(def->src[0]);
+    return def && reg->uses && op_of(def) != IMPLICIT_DEF;
 }
 
 /* Sums the change in load at each position into the highest load of each point, and returns the
  * highest of all. */
-static int sum_changes(const Pressure *pressure, const int *changes, BankLoad *load)
+static int sum_changes(const Pressure *pressure, const int *changes, int *loads)
 {
     int live = 0, peak = 0;
     for (uint32_t position = 0; position <= pressure->length; position++) {
         live += changes[position];
-        int *at = &load->at[position >> pressure->shift];
-        *at = higher(*at, live);
+        int *load = &loads[position >> pressure->shift];
+        *load = higher(*load, live);
         peak = higher(peak, live);
     }
     return peak;
 }
 
-/* SGPRs are free until a kernel loses occupancy, or a function reaches those that it must save for
- * its caller. VGPRs are never quite free, so a function gets few more than it needs already. */
-static void set_limits(Pressure *pressure, const Survey *survey, int vgpr_peak)
+static void measure_room(Pressure *pressure, const Survey *survey, const int *sgpr_changes,
+                         const int *vgpr_changes)
 {
-    pressure->sgprs.limit = survey->is_kernel ? TUNE(KS, 72) : TUNE(FS, 42);
-    int ceiling = survey->is_kernel ? TUNE(KV, 120) : TUNE(FV, 32);
-    int wanted = vgpr_peak + TUNE(SV, 3);
-    pressure->vgprs.limit = higher(vgpr_peak - vgpr_peak / TUNE(UV, 8), wanted < ceiling ? wanted : ceiling);
-
-    /* Only callee-saved registers outlive a call, and only a kernel has those for nothing. */
-    int saved_sgprs = survey->is_kernel ? TUNE(CS, 36) : 0;
-    int saved_vgprs = survey->is_kernel ? TUNE(CV, 32) : 0;
-    uint32_t previous = POINTS;
+    Budget budget = survey->is_kernel ? KERNEL_BUDGET : FUNCTION_BUDGET;
+    int sgprs[POINTS] = {0}, vgprs[POINTS] = {0};
+    sum_changes(pressure, sgpr_changes, sgprs);
+    int peak = sum_changes(pressure, vgpr_changes, vgprs);
+    int vgpr_limit = higher(peak, lower(peak + PEAK_GROWTH, budget.vgprs));
+    for (unsigned point = 0; point <= pressure->length >> pressure->shift; point++) {
+        pressure->sgprs.at[point] = budget.sgprs - sgprs[point];
+        pressure->vgprs.at[point] = lower(vgpr_limit - vgprs[point], POINT_GROWTH);
+    }
     for (uint32_t i = 0; i < survey->calls.count; i++) {
         uint32_t point = survey->calls.items[i] >> pressure->shift;
-        if (point != previous) {
-            pressure->sgprs.at[point] += pressure->sgprs.limit - saved_sgprs;
-            pressure->vgprs.at[point] += pressure->vgprs.limit - saved_vgprs;
-        }
-        previous = point;
+        pressure->sgprs.at[point] = budget.saved_sgprs - sgprs[point];
+        pressure->vgprs.at[point] =
+            lower(pressure->vgprs.at[point], budget.saved_vgprs - vgprs[point]);
     }
 }
 
@@ -167,7 +184,7 @@ Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *ar
     int *vgpr_changes = ARENA_ARRAY(arena, int, pressure->length + 1);
     for (uint32_t i = 0; i < function->regs.count; i++) {
         const Reg *reg = function->regs.items[i];
-        if (!occupies_registers(reg))
+        if (!reg_holds_value(reg))
             continue;
         uint32_t first = position_of(pressure, reg->def), last = last_position(pressure, reg);
         int *changes = reg_bank(reg) == BANK_SGPR ? sgpr_changes : vgpr_changes;
@@ -175,8 +192,7 @@ Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *ar
         changes[last] -= reg_words(reg);
         pressure->lives[i] = span_of(pressure, first, last);
     }
-    sum_changes(pressure, sgpr_changes, &pressure->sgprs);
-    set_limits(pressure, &survey, sum_changes(pressure, vgpr_changes, &pressure->vgprs));
+    measure_room(pressure, &survey, sgpr_changes, vgpr_changes);
     return pressure;
 }
 
@@ -197,27 +213,27 @@ Span pressure_life(const Pressure *pressure, const Reg *reg)
 
 bool pressure_has_room(const Pressure *pressure, Bank bank, int words, Span span)
 {
-    const BankLoad *load = bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
+    const Room *room = bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
     for (unsigned point = span.first; words > 0 && point < span.last; point++)
-        if (load->at[point] + words > load->limit)
+        if (room->at[point] < words)
             return false;
     return true;
 }
 
-/* Moves one end of a life from `from` to `to`, adding `words` to the points that it passes going
- * forward and taking them from those that it passes going back. */
-static void move_end(BankLoad *load, unsigned from, unsigned to, int words)
+/* Moves the last end of a life of `words` registers, which takes room from the points that it
+ * passes going forward and gives it back to those that it passes going back. */
+static void move_end(Room *room, unsigned from, unsigned to, int words)
 {
     for (; from < to; from++)
-        load->at[from] += words;
+        room->at[from] -= words;
     for (; to < from; to++)
-        load->at[to] -= words;
+        room->at[to] += words;
 }
 
 void pressure_add(Pressure *pressure, Bank bank, int words, Span span)
 {
     if (span.first < span.last)
-        move_end(load_of(pressure, bank), span.first, span.last, words);
+        move_end(room_in(pressure, bank), span.first, span.last, words);
 }
 
 void pressure_set_life(Pressure *pressure, const Reg *reg, Span life)
@@ -225,8 +241,8 @@ void pressure_set_life(Pressure *pressure, const Reg *reg, Span life)
     if (reg->index >= pressure->reg_count)
         return;
     Span *old = &pressure->lives[reg->index];
-    move_end(load_of(pressure, reg_bank(reg)), old->first, life.first, -reg_words(reg));
-    move_end(load_of(pressure, reg_bank(reg)), old->last, life.last, reg_words(reg));
+    move_end(room_in(pressure, reg_bank(reg)), old->first, life.first, -reg_words(reg));
+    move_end(room_in(pressure, reg_bank(reg)), old->last, life.last, reg_words(reg));
     *old = life;
 }
 
@@ -236,7 +252,7 @@ void pressure_note_fewer_uses(Pressure *pressure, const Reg *reg)
         return;
     Span life = pressure->lives[reg->index];
     life.last = life.first;
-    if (occupies_registers(reg))
+    if (reg_holds_value(reg))
         life = span_of(pressure, position_of(pressure, reg->def), last_position(pressure, reg));
     pressure_set_life(pressure, reg, life);
 }

@@ -26,6 +26,9 @@ static inline Bank reg_bank(const Reg *reg)
     return reg->class->banks == BANK_SGPR ? BANK_SGPR : BANK_VGPR;
 }
 
+/* False if it is unused or undefined, and so takes no room. */
+bool reg_holds_value(const Reg *reg);
+
 Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *arena);
 
 /* The life of a value that is made at `from` and read at `to`. */

@@ -8,6 +8,7 @@ static const Pass weighed_sdwa_pass = {
     .sets = SETS(&sdwa_result_rules, &sdwa_source_rules),
     .walk = WALK_LAYOUT,
     .settles = true,
+    .weighs = true,
     .erases_dead = true,
 };
 

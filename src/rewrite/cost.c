@@ -15,9 +15,7 @@ static const Cost FREE = {0, 0};
 static const Cost MOVE = {CYCLE, WORD_BYTES};
 static const Cost LITERAL = {0, WORD_BYTES};
 /* Less than a move with a literal, since constants recur and share-constants then makes one do. */
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
-#define HELD_CONSTANT ((Cost){TUNE(HT, 3), TUNE(HB, 6)})
+static const Cost HELD_CONSTANT = {3 * CYCLE / 4, 6};
 
 static void add_cost(Cost *sum, Cost cost, int times)
 {

@@ -7,13 +7,12 @@
 
 #include "passes/order/schedule.h"
 #include "rewrite/match.h"
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
 
-/* A shorter run cannot free enough registers to be worth the change. */
-enum { SHORTEST_RUN = 16 };
+/* A shorter run, or one with less excess, is not worth a look. */
+enum { SHORTEST_RUN = 16, LEAST_EXCESS = 4 };
 
-enum { FREE_SGPRS = 50 };
+/* The registers that cost nothing, and the VGPRs beyond which any order is better than spilling. */
+enum { FREE_SGPRS = 50, FREE_VGPRS = 32, FREE_VGPRS_GFX11 = 80, SURE_TO_SPILL = 128 };
 
 /* A unit with more operands ends its run, so that looking through a unit takes bounded time. */
 enum { MOST_OPERANDS = 80 };
@@ -107,11 +106,11 @@ static void stage_order(Rewrite *rw, const Unit *units, const uint32_t *order, u
 }
 
 /* The registers beyond those that cost nothing. An SGPR counts double: llc's scheduler would have
- * shortened the lives of masks by itself, but not those of the constants that a new order stretches.
- * From gfx11 a dependent neighbour costs an S_DELAY_ALU, and VGPRs are plentiful. */
+ * shortened the lives of masks by itself, but not those of the constants that a new order
+ * stretches. From gfx11 a dependent neighbour costs an S_DELAY_ALU, and VGPRs are plentiful. */
 static int excess_of(const Target *target, Load peak)
 {
-    int vgprs = peak.vgprs - (target->generation >= GFX11 ? TUNE(XV11, 80) : TUNE(XV, 32));
+    int vgprs = peak.vgprs - (target->generation >= GFX11 ? FREE_VGPRS_GFX11 : FREE_VGPRS);
     int sgprs = peak.sgprs - FREE_SGPRS;
     return (vgprs > 0 ? vgprs : 0) + (sgprs > 0 ? 2 * sgprs : 0);
 }
@@ -119,7 +118,9 @@ static int excess_of(const Target *target, Load peak)
 /* The scheduler finds small savings without help. */
 static bool is_much_lighter(const Target *target, Load peak, Load old_peak)
 {
-    return 4 * peak.vgprs <= 3 * old_peak.vgprs &&
+    if (4 * peak.vgprs > 3 * old_peak.vgprs)
+        return false;
+    return old_peak.vgprs > SURE_TO_SPILL ||
            3 * excess_of(target, peak) <= 2 * excess_of(target, old_peak);
 }
 
@@ -130,7 +131,7 @@ static void reorder_run(Ordering *ordering)
     const Unit *units = ordering->run.items;
     uint32_t count = ordering->run.count;
     Load old_peak = tally->peak;
-    if (count < SHORTEST_RUN || excess_of(rw->target, old_peak) < TUNE(MG, 4))
+    if (count < SHORTEST_RUN || excess_of(rw->target, old_peak) < LEAST_EXCESS)
         return;
 
     for (uint32_t i = 0; i < count; i++)

@@ -35,7 +35,7 @@ struct Scheduler {
 
 static void add_load(Load *load, const Reg *reg, int times)
 {
-    if (reg->def && op_of(reg->def) != IMPLICIT_DEF)
+    if (reg_holds_value(reg))
         *(reg_bank(reg) == BANK_SGPR ? &load->sgprs : &load->vgprs) += times * reg_words(reg);
 }
 
@@ -55,7 +55,7 @@ void tally_add(Tally *tally, const Unit *unit)
                 continue;
             const Reg *reg = operand->reg;
             if (is_def(*operand))
-                add_load(&tally->load, reg, reg->use_count != 0);
+                add_load(&tally->load, reg, 1);
             else if (++tally->uses_met[reg->index] == reg->use_count)
                 add_load(&tally->load, reg, -1);
         }

@@ -5,8 +5,6 @@
 #include "rewrite/conditions.h"
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
 
 /* How far back from a branch to look for a place where VCC and SCC are free. */
 enum { LONGEST_BACKTRACK = 8 };

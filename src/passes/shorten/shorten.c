@@ -5,8 +5,6 @@
 #include "rewrite/conditions.h"
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
-#include <stdlib.h>
-#define TUNE(name, value) (getenv(#name) ? atoi(getenv(#name)) : (value))
 
 /* A mask that lives longer would keep VCC from others, and tie the scheduler's hands. */
 enum { LONGEST_PIN = 16, MOST_SELECTS = 16 };
@@ -87,8 +85,8 @@ static bool pin_to_vcc(Rewrite *rw, const Inst *compare)
     const Reg *mask = mask_for_selects(rw, compare);
     if (!mask)
         return false;
-    if (rw->target->generation < GFX10 ? !reads_own_literal(compare) && !TUNE(P9, 0)
-                                       : !(TUNE(P10, 3) >> (rw->target->generation - GFX10) & 1))
+    bool is_before_gfx10 = rw->target->generation < GFX10;
+    if (is_before_gfx10 && !reads_own_literal(compare))
         return refuse(rw, NULL, "before gfx10 it pays only if the compare takes a literal");
     Operand vcc = physical_register(phys_mask(rw->target, WORD_VCC));
     const Timeline *timeline = rewrite_timeline(rw);
@@ -102,9 +100,9 @@ static bool pin_to_vcc(Rewrite *rw, const Inst *compare)
         would_help |= shrinks_with_vcc(use->user);
         rewrite_edit(rw, use->user)->src[2] = vcc;
     }
-    if (!would_help && rw->target->generation >= GFX10 && TUNE(WH, 1))
+    if (!would_help && !is_before_gfx10)
         return refuse(rw, last, "no select would get shorter");
-    if (timeline_distance(timeline, compare, last) > (uint32_t)TUNE(LP, LONGEST_PIN))
+    if (timeline_distance(timeline, compare, last) > LONGEST_PIN)
         return refuse(rw, last, "%s is too far away", mention(rw, last));
     vcc.flags = OPERAND_DEF;
     rewrite_edit(rw, compare)->dst[0] = vcc;
