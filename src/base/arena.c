@@ -15,7 +15,7 @@ struct Chunk {
 #ifdef GCNOPT_ASAN
 enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 64 << 10 }; /* all of a chunk must be poisoned */
 #else
-enum { FIRST_CHUNK = 64 << 10, HUGE_PAGE = 2 << 20 };
+enum { FIRST_CHUNK = 96 << 10, HUGE_PAGE = 2 << 20 };
 #endif
 
 static Chunk *new_chunk(const Arena *arena, size_t at_least)

@@ -197,8 +197,9 @@ void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigne
 void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands)
 {
     memcpy(inst, from, offsetof(Inst, block));
-    for (unsigned i = 0; i < operand_count(from); i++)
-        operands[i] = from->dst[i];
+    const Operand *next = from->dst;
+    for (Operand *to = operands, *end = to + operand_count(from); to != end; to++)
+        *to = *next++;
     divide_operands(inst, operands);
 }
 

@@ -1,6 +1,7 @@
 #include "mir/lines.h"
 
 #include "mir/limits.h"
+#include "mir/sixteen.h"
 
 /* Pages of the window cost nothing until they are touched, so it grows in a few large steps. Reads
  * are small enough to stay in the cache. */
@@ -91,4 +92,26 @@ const char *lines_complete_line(Lines *lines)
         }
     }
     return NULL;
+}
+
+void lines_skip_towards_marker(Lines *lines)
+{
+    enum { STRIDE = 4 * sizeof(Sixteen) };
+    char *at = lines->next - 1; /* a newline, already counted */
+    uint32_t count = 0;
+    for (; lines->end - at > STRIDE; at += STRIDE) {
+        Sixteen newlines = {0}, markers = {0};
+        for (size_t i = 0; i < STRIDE; i += sizeof(Sixteen)) {
+            Sixteen is_newline = (Sixteen)(sixteen_at(at + i) == '\n');
+            newlines -= is_newline;
+            markers |= is_newline & (Sixteen)(sixteen_at(at + i + 1) - '-' <= '.' - '-');
+        }
+        if (sixteen_any(markers))
+            break;
+        count += sixteen_sum(newlines);
+    }
+    if (count > 1) {
+        lines->next = (char *)memrchr(lines->next, '\n', (size_t)(at - lines->next)) + 1;
+        lines->line += count - 1;
+    }
 }

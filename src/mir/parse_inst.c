@@ -87,6 +87,17 @@ static void note_branch_targets(Parser *parser, const Inst *inst, const Opcode *
             VECTOR_PUSH(parser->arena, parser->branch_targets, source->block);
 }
 
+_Static_assert(VARIANT_COUNT *ENCODING_COUNT <= 32, "each form of an operation needs a bit");
+
+static void note_form(Parser *parser, Form form)
+{
+    uint32_t bit = UINT32_C(1) << (form.variant * ENCODING_COUNT + form.encoding);
+    if (parser->forms_met[form.op] & bit)
+        return;
+    parser->forms_met[form.op] |= bit;
+    parser->function->has_foreign_forms |= !form_exists(&parser->function->target, form);
+}
+
 /* instruction = defs {FLAG} OPCODE operands annotations bundle */
 bool parse_instruction(Parser *parser)
 {
@@ -98,7 +109,7 @@ bool parse_instruction(Parser *parser)
     if (!parse_annotations(parser, &draft) || !parse_bundling(parser, &draft) ||
         !name_operands(parser, opcode, &draft))
         return false;
-    parser->function->has_foreign_forms |= !form_exists(&parser->function->target, draft.form);
+    note_form(parser, draft.form);
     note_branch_targets(parser, ir_append(parser->function, parser->block, &draft), opcode);
     return true;
 }

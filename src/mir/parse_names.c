@@ -110,6 +110,11 @@ SELDOM static bool add_physical_register(Parser *parser, Text name, PhysReg *reg
 /* physical = NAME */
 bool parse_physical_register(Parser *parser, PhysReg *reg)
 {
+    /* Most instructions name it. */
+    if (scan_accept_word(&parser->in, "exec")) {
+        *reg = PHYS_WORDS(WORD_EXEC, 2);
+        return true;
+    }
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
     const PhysReg *known = table_get(&parser->reader->registers, name);
     if (!known)

@@ -50,6 +50,7 @@ typedef struct Parser {
     Claim claims[PROPERTY_COUNT];
     Location claim_locations[PROPERTY_COUNT];
 
+    uint32_t forms_met[OP_COUNT]; /* a bit for each variant and encoding */
     Block *block;
     Location open_bundle; /* the "{" of the bundle being read, if there is one */
     Written written;

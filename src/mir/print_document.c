@@ -120,9 +120,10 @@ static char *put_block(const Printer *printer, char *at, const Block *block, Out
 
 /* ---- The frame ---- */
 
+/* llc cannot read a hint at a register that has a name. */
 static char *put_hint(const Printer *printer, char *at, const Reg *reg)
 {
-    if (!reg->hint && !reg->physical_hint.halves)
+    if (reg->hint ? reg->hint->name != NULL : !reg->physical_hint.halves)
         return printer->simplify ? at : put(at, ", preferred-register: ''");
     Operand hint = reg->hint ? virtual_register(reg->hint) : physical_register(reg->physical_hint);
     return put(put_value(printer, put(at, ", preferred-register: '"), hint), "'");

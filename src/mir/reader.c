@@ -113,8 +113,10 @@ static bool read_module_piece(MirReader *reader, Buffer *piece)
 static void read_function(Lines *lines)
 {
     Text line;
-    while (lines_peek(lines, &line) && !is_marker(line))
+    while (lines_peek(lines, &line) && !is_marker(line)) {
         lines_skip(lines, line);
+        lines_skip_towards_marker(lines);
+    }
 }
 
 Document mir_next_document(MirReader *reader)

@@ -3,10 +3,8 @@
 #ifndef GCNOPT_MIR_SCANNER_H
 #define GCNOPT_MIR_SCANNER_H
 
-#include "base/bits.h"
 #include "base/diagnostics.h"
-
-#include <endian.h>
+#include "mir/sixteen.h"
 
 typedef struct Scanner {
     const char *at;
@@ -95,21 +93,14 @@ ALWAYS_INLINE bool scan_accept_word(Scanner *in, const char *word)
     return true;
 }
 
-typedef uint8_t Sixteen __attribute__((vector_size(16)));
-
 /* How many of the 16 bytes at `at` are in the class, before the first that is not. */
 ALWAYS_INLINE unsigned run_length(const char *at, CharClass class)
 {
-    Sixteen c;
-    memcpy(&c, at, sizeof c);
+    Sixteen c = sixteen_at(at);
     Sixteen outside =
         (Sixteen) ~(((c | 0x20) - 'a' < 26) | (c - '0' < 10) | (c == '_') | (c == '$') |
                     (c - '-' < (uint8_t)(class == CHARS_OF_WORD ? 2 : 1)));
-    uint64_t halves[2];
-    memcpy(halves, &outside, sizeof halves);
-    return (halves[0] ? trailing_zeros(le64toh(halves[0]))
-                      : 64 + trailing_zeros(le64toh(halves[1]))) /
-           8;
+    return sixteen_first(outside);
 }
 
 /* A run of CHARS_OF_REGISTER or of CHARS_OF_WORD. It may be empty. */
