@@ -102,8 +102,9 @@ Inst *edit_as_sdwa(Rewrite *rw, const Inst *inst)
     if (draft->form.encoding == ENCODING_SDWA)
         return draft;
     draft->form.encoding = ENCODING_SDWA;
-    FOR_EACH_SOURCE (source, draft)
-        source->flags &= (uint8_t)~OPERAND_KILLED;
+    /* A source may now be read twice, or by a move; and VCC may no longer be renamed. */
+    FOR_EACH_OPERAND (operand, draft)
+        operand->flags &= (uint8_t)~(OPERAND_KILLED | OPERAND_RENAMABLE);
     return move_masks_to_vcc(rw, inst, draft) ? draft : NULL;
 }
 

@@ -76,6 +76,7 @@ static bool replace_multiply_add(Rewrite *rw, const Inst *inst, Op op, bool comm
     if (commutes)
         draft_commute(rw, draft);
     draft_set_form(rw, draft, op, ENCODING_FIXED);
+    draft->dst[0].flags &= (uint8_t)~OPERAND_RENAMABLE; /* as llc writes it */
     return true;
 }
 

@@ -18,14 +18,14 @@ static bool has_vgpr_second(const Inst *inst)
 }
 
 /* Its lane mask result, or NULL. */
-static const Operand *mask_result(const Inst *inst)
+static Operand *mask_result(const Inst *inst)
 {
     unsigned last = inst->dst_count - 1U;
     return signature_of(inst)->dst[last] == TYPE_MASK ? &inst->dst[last] : NULL;
 }
 
 /* Its carry-in or its select's condition, or NULL. */
-static const Operand *mask_source(const Inst *inst)
+static Operand *mask_source(const Inst *inst)
 {
     return signature_of(inst)->src[2] == TYPE_MASK ? &inst->src[2] : NULL;
 }
@@ -47,6 +47,13 @@ static Inst *draft_for_e32(Rewrite *rw, const Inst *inst)
     refuse(rw, inst, "the e32 form needs a VGPR as its second source, and %s",
            is_vgpr(inst->src[0]) ? "the sources cannot change places" : "neither source is one");
     return NULL;
+}
+
+/* A register that the encoding fixes may not be renamed. */
+static void fix_in_place(Operand *mask)
+{
+    if (mask)
+        mask->flags &= (uint8_t)~OPERAND_RENAMABLE;
 }
 
 /* ---- Folding a literal on the way ---- */
@@ -110,23 +117,32 @@ static bool shrink(Rewrite *rw, const Inst *inst)
     if (!e32)
         return false;
     e32->form = e32_form_of(e32);
+    fix_in_place(mask_result(e32));
+    fix_in_place(mask_source(e32));
     for (unsigned i = 0; i < 2 && i < e32->src_count && !folded; i++)
         folded = draft_with_literal(rw, inst, e32, i);
     return rewrite_replace(rw, inst, folded ? folded : e32);
+}
+
+/* From gfx10 a V_CMPX writes only EXEC, so its first operand is a source. If that is a register
+ * with no field for modifiers before it, llc mistakes it for a result that is not in VCC. */
+static bool is_cmpx_of_register(const Inst *inst)
+{
+    return inst->form.variant == VARIANT_NOSDST && is_register(inst->src[0]) &&
+           !form_layout(inst->form).modified_sources;
 }
 
 /* op_e64 a, v  ==>  op_e32 a, v
  * t = move k; op_e64 t, v  ==>  op_e32 k, v */
 static bool shrink_to_e32(Rewrite *rw, const Inst *inst)
 {
-    return has_shorter_form(rw, inst) && inst->form.variant != VARIANT_NOSDST &&
-           !has_virtual_mask(inst) && shrink(rw, inst);
+    return has_shorter_form(rw, inst) && !has_virtual_mask(inst) && !is_cmpx_of_register(inst) &&
+           shrink(rw, inst);
 }
 
-/* The same. From gfx10 a V_CMPX writes only EXEC, so it has no result that must be in VCC. */
 static bool shrink_cmpx(Rewrite *rw, const Inst *inst)
 {
-    return inst->form.variant == VARIANT_NOSDST && has_shorter_form(rw, inst) && shrink(rw, inst);
+    return is_cmpx_of_register(inst) && has_shorter_form(rw, inst) && shrink(rw, inst);
 }
 
 /* A virtual lane mask prefers VCC, if that is all that keeps its instruction from shrinking. */
@@ -172,8 +188,8 @@ static const Rule rules[] = {
      .at_inst = hint_vcc, .traits = TRAIT_VALU},
     {"shrink-to-e32", "e64 becomes e32, commuted if need be, and takes a moved literal",
      .at_inst = shrink_to_e32, .traits = TRAIT_VALU},
-    {"shrink-cmpx", "the same, for a V_CMPX that writes only EXEC", .at_inst = shrink_cmpx,
-     .traits = TRAIT_EFFECTS, .scope = RULE_NOT_IN_LLC},
+    {"shrink-cmpx", "the same, for an integer V_CMPX whose first operand is a register",
+     .at_inst = shrink_cmpx, .traits = TRAIT_EFFECTS, .scope = RULE_NOT_IN_LLC},
 };
 
 const RuleSet shrink_vector_rules = RULE_SET(rules);
