@@ -41,12 +41,17 @@ static bool is_llvm_ir(Text line)
            scan_sees(&in, "BC\xc0");
 }
 
-/* Why a file that starts with this line is not MIR at all, or NULL. */
+/* Why a file that has this line before its first document is not MIR at all, or NULL. */
 static const char *foreign_format(Text line)
 {
+    Text content = trimmed(line.start, text_end(line));
     if (is_llvm_ir(line))
         return "this is LLVM IR, not MIR; make MIR with llc -stop-before=si-peephole-sdwa";
-    return memchr(line.start, '\0', line.length + 1) ? "this is not ASCII or UTF-8 text" : NULL;
+    if (memchr(content.start, '\0', content.length))
+        return "this is not ASCII or UTF-8 text";
+    if (memchr(content.start, '\r', content.length))
+        return "lines must end in LF or CRLF, not in CR alone";
+    return *line.start == '\033' ? "the text has a terminal's colour codes in it" : NULL;
 }
 
 static DocumentKind refuse(MirReader *reader, const char *at, const char *problem)
@@ -62,10 +67,11 @@ static DocumentKind find_document(MirReader *reader)
     Lines *lines = &reader->lines;
     Text line;
     for (lines_release(lines); lines_peek(lines, &line); lines_release(lines)) {
-        if (!is_marker(line) && !is_empty_or_comment(line)) {
-            const char *problem = reader->past_first_document ? NULL : foreign_format(line);
-            return problem ? refuse(reader, line.start, problem) : DOCUMENT_FUNCTION;
-        }
+        const char *problem = reader->past_first_document ? NULL : foreign_format(line);
+        if (problem)
+            return refuse(reader, line.start, problem);
+        if (!is_marker(line) && !is_empty_or_comment(line))
+            return DOCUMENT_FUNCTION;
         const char *rest = is_marker(line) ? skip_blanks(line.start + 3) : "\n";
         if (*rest == '|' && *line.start == '-')
             return reader->past_first_document
