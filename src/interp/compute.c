@@ -22,6 +22,24 @@ static void copy_to_scc(Machine *machine, Operand from)
                 (Bits){(bits.value & within) != 0, (bits.undefined & within) != 0});
 }
 
+/* IMPLICIT_DEF emits no code, so once registers are allocated their junk is what they held. */
+static void make_undefined(Machine *machine, Operand operand)
+{
+    if (!machine->function->is_allocated) {
+        machine_clobber(machine, operand);
+        return;
+    }
+    Place place = place_of(machine, operand);
+    uint64_t lanes = lanes_for(machine, place);
+    for (unsigned half = 0; half < place.halves; half += 4) {
+        Wave wave;
+        machine_read(machine, place_part(place, half, 4), lanes, &wave);
+        FOR_EACH_LANE (lane, lanes)
+            wave.lane[lane].undefined = UINT64_MAX;
+        machine_write(machine, place_part(place, half, 4), lanes, &wave);
+    }
+}
+
 static bool compute_generic(Machine *machine, const Inst *inst)
 {
     if (op_of(inst) == KILL || op_of(inst) == BUNDLE)
@@ -36,7 +54,7 @@ static bool compute_generic(Machine *machine, const Inst *inst)
     Place result = place_of(machine, inst->dst[0]);
     switch (op_of(inst)) {
     case IMPLICIT_DEF:
-        machine_clobber(machine, inst->dst[0]);
+        make_undefined(machine, inst->dst[0]);
         return true;
     case COPY:
         if (same_value(inst->dst[0], physical_register(PHYS_SCC)))

@@ -1,6 +1,5 @@
-/* Invents whatever a function takes from outside: its registers on entry, what it loads, and what
- * its calls return. A value depends only on the run and on a key, so both functions get the same.
- */
+/* Invents whatever a function takes from outside: its registers on entry, what it loads and what
+ * its calls return. A value depends only on the run and a key, so both functions get the same. */
 #ifndef GCNOPT_INTERP_INPUTS_H
 #define GCNOPT_INTERP_INPUTS_H
 
@@ -40,7 +39,7 @@ typedef struct Nudges {
 bool nudges_add(Nudges *nudges, Nudge nudge);
 
 typedef struct Inputs {
-    VECTOR(uint32_t) constants; /* those that the function mentions, which its tests turn on */
+    VECTOR(uint32_t) constants; /* the function's own, on which its branches depend */
     uint64_t seed;
     Style styles[ORIGIN_COUNT];
     uint64_t exec; /* the lanes that start active */
@@ -52,10 +51,10 @@ Inputs inputs_for(Arena *arena, const Function *function);
 /* Picks the inputs of the `run`th run, with this many of the wave's lanes active. */
 void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes, unsigned wave_size);
 
-/* Changes the inputs of some origins, and keeps the rest. */
+/* Changes the data, but keeps the scalars, which decide much of the path. */
 void inputs_vary(Inputs *inputs, unsigned run);
 
-/* `key` is never 0. */
+/* `key` names the input: a register, or one word of a result. */
 uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane);
 
 /* What an undefined word holds. */

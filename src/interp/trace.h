@@ -47,8 +47,7 @@ typedef struct Trace {
     bool is_complete; /* the first function ended, and was not cut short */
     uint32_t trusted; /* how many events came before a branch that depended on undefined bits */
 
-    /* While replaying: the loads since the last effect start at `window`, and `next` is likeliest.
-     */
+    /* In a replay: the first event since the last effect, and the one that is expected next. */
     uint32_t window, next;
     Difference difference;
 } Trace;
