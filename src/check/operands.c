@@ -180,6 +180,8 @@ static bool literal_holds(const Judge *judge, Type type, int64_t value)
 {
     if (type == TYPE_F64)
         return (uint32_t)value == 0;
+    if (type == TYPE_BF16) /* llc prints every bit, and the assembler wants no more than 16 */
+        return fits_unsigned(value, 16);
     if (type_bits(judge->target, type) < 64)
         return fits_signed(value, 32) || fits_unsigned(value, 32);
     return fits_unsigned(value, op_of(judge->inst) == S_MOV_B64 ? 32 : 31);

@@ -244,9 +244,9 @@ int main(int argc, char **argv)
     Prober prober = {.function = empty.function};
 
     for (unsigned op = 0; op < OP_COUNT; op++)
-        for (uint8_t encoding = 0; encoding < ENCODING_COUNT; encoding++)
-            for (uint8_t variant = 0; variant < VARIANT_COUNT; variant++)
-                probe_form(&prober, (Form){(uint16_t)op, encoding, variant});
+        for (unsigned encoding = 0; encoding < ENCODING_COUNT; encoding++)
+            for (unsigned variant = 0; variant < VARIANT_COUNT; variant++)
+                probe_form(&prober, (Form){(uint16_t)op, (uint8_t)encoding, (uint8_t)variant});
     sample_free(&empty);
     return 0;
 }
