@@ -119,19 +119,20 @@ static uint32_t through_operation(const Inst *user, const Operand *source, uint3
     }
 }
 
-static bool has_second_result_in_use(const Inst *inst)
+bool has_one_result(const Inst *inst)
 {
     if (inst->dst_count < 2)
-        return false;
+        return true;
     Operand second = inst->dst[1];
-    return is_virtual(second) ? second.reg->use_count > 0 : !(second.flags & OPERAND_DEAD);
+    return is_virtual(second) ? !second.reg->use_count : second.flags & OPERAND_DEAD;
 }
 
-uint32_t demanded_of_source(const Inst *user, const Operand *source, uint32_t result_bits)
+/* The bits of the value that `source` names on which these bits of the user's dst[0] depend. */
+static uint32_t demanded_of_source(const Inst *user, const Operand *source, uint32_t result_bits)
 {
     size_t index = (size_t)(source - user->src);
     if (index >= user->src_count || !user->dst_count || source->modifiers ||
-        has_trait(user, TRAIT_TIED) || has_second_result_in_use(user))
+        has_trait(user, TRAIT_TIED) || !has_one_result(user))
         return UINT32_MAX;
 
     uint32_t bits = through_operation(user, source, result_bits);

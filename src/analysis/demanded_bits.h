@@ -17,7 +17,7 @@ typedef struct Demand {
 
 void demanded_bits_of(const Reg *reg, Demand *demand);
 
-/* The bits of the value that `source` names on which these bits of the user's dst[0] depend. */
-uint32_t demanded_of_source(const Inst *user, const Operand *source, uint32_t result_bits);
+/* Whether its carry-out or SCC, if it has one, is unused. */
+bool has_one_result(const Inst *inst);
 
 #endif

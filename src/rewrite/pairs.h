@@ -1,4 +1,4 @@
-/* 64-bit values as pairs of 32-bit halves. */
+/* Operands of 64 bits: pairs of 32-bit halves, and lane masks. */
 #ifndef GCNOPT_REWRITE_PAIRS_H
 #define GCNOPT_REWRITE_PAIRS_H
 

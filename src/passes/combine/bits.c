@@ -10,15 +10,6 @@ static bool leaves_unchanged(Step step, Known x, Known y, uint32_t bits)
         return !(bits & ~x.zeros & ~y.ones);
     case STEP_OR:
         return !(bits & ~x.ones & ~y.zeros);
-    case STEP_XOR:
-        return !(bits & ~y.zeros);
-    case STEP_ADD:
-    case STEP_SUB:
-        return !(low_mask(bit_length(bits)) & ~y.zeros);
-    case STEP_SHL:
-    case STEP_SHR:
-    case STEP_SAR:
-        return !(31 & ~y.zeros);
     case STEP_MIN_U:
         return x.max <= y.ones;
     case STEP_MAX_U:
@@ -43,15 +34,14 @@ static Known known_within(Rewrite *rw, Operand source, unsigned width)
 static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
 {
     Formula formula;
-    if (!formula_of(inst, &formula) || formula.second || !is_ordinary(inst) ||
-        !has_one_result(inst))
+    if (!formula_of(inst, &formula) || !is_ordinary(inst) || !has_one_result(inst))
         return false;
     Demand demand;
     demanded_bits_of(inst->dst[0].reg, &demand);
     uint32_t bits = demand.bits & (uint32_t)low_mask(16 * operand_halves(inst->dst[0]));
 
     const Operand *sides[] = {formula.a, formula.b};
-    for (unsigned i = 0; i <= step_commutes(formula.first); i++) {
+    for (unsigned i = 0; i < 2; i++) {
         Operand x = *sides[i];
         if (!is_virtual(x) || !leaves_unchanged(formula.first, known_within(rw, x, formula.width),
                                                 known_within(rw, *sides[!i], formula.width),
@@ -88,7 +78,7 @@ static bool multiply_24_bits(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"drop-needless-operation", "remove a mask, bound or sum that changes no bit that matters",
+    {"drop-needless-operation", "remove a mask or a bound that changes no bit that matters",
      .at_inst = drop_needless_operation,
      .ops = OPS(V_AND_B32, V_OR_B32, V_MIN_U32, V_MAX_U32, V_MIN_I32, V_MAX_I32, V_AND_B16,
                 V_OR_B16, V_MIN_U16, S_AND_B32)},

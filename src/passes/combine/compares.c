@@ -1,4 +1,4 @@
-/* Integer compares. */
+/* Integer compares, and the masks that compares make. */
 #include "passes/combine/lanes.h"
 #include "passes/combine/topics.h"
 
@@ -79,11 +79,29 @@ static bool compare_32_bits(Rewrite *rw, const Inst *inst)
     return rewrite_replace(rw, inst, narrow) && require_no_loss(rw);
 }
 
+/* exec & m  ==>  m, when m was made under this EXEC */
+static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
+{
+    Logic logic;
+    Operand exec = exec_mask(rw);
+    if (!as_logic(rw, inst, &logic) || logic != LOGIC_AND)
+        return false;
+    Operand mask = inst->src[same_value(inst->src[0], exec)];
+    if (!is_virtual(mask) || (!same_value(inst->src[0], exec) && !same_value(inst->src[1], exec)))
+        return false;
+    if (!mask_is_within_exec(rw, mask))
+        return refuse(rw, def_of(mask), "%s may have bits set for inactive lanes",
+                      name_of(rw, mask));
+    return replace_with_value(rw, inst, mask);
+}
+
 static const Rule rules[] = {
     {"compare-before-shift", "compare a value itself, not its high bits shifted down",
      .at_inst = compare_before_shift, .traits = TRAIT_COMPARE},
     {"compare-32-bits", "compare one half of 64-bit values, when the other cannot matter",
      .at_inst = compare_32_bits, .traits = TRAIT_COMPARE},
+    {"drop-and-with-exec", "remove an AND with EXEC from a mask that was made under it",
+     .at_inst = drop_and_with_exec, .ops = OPS(S_AND_B32, S_AND_B64)},
 };
 
 const RuleSet compare_rules = RULE_SET(rules);

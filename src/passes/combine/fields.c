@@ -3,6 +3,7 @@
 #include "passes/combine/mosaic.h"
 #include "passes/combine/topics.h"
 
+/* False unless the anchor, and some instruction that it alone uses, make a mosaic. */
 static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Demand *demand,
                        Mosaic *mosaic)
 {
@@ -10,7 +11,7 @@ static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Deman
     FOR_EACH_SOURCE (source, inst)
         has_inner |= is_inner(*source);
     if (!has_inner || !def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 ||
-        !is_vgpr(inst->dst[0]) || !has_one_result(inst))
+        !is_vgpr(inst->dst[0]))
         return false;
     demanded_bits_of(inst->dst[0].reg, demand);
     return mosaic_of_anchor(rw, demand->bits, most_tiles, mosaic) && mosaic->count && mosaic->freed;
@@ -136,8 +137,7 @@ static Inst *draft_splice(Rewrite *rw, const Mosaic *mosaic)
     return NULL;
 }
 
-/* The tile as a term. If it needs an instruction first, that is returned, and gives the term's a.
- */
+/* The tile as a term. Returns the instruction, if one is needed, whose result is the term's a. */
 static Inst *draft_term(Rewrite *rw, const Tile *tile, Term *term)
 {
     if (as_term(rw, tile, term))

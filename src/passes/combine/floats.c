@@ -1,4 +1,4 @@
-/* Floats. Each rule gives the same bits under the function's mode, whatever its flags. */
+/* 32-bit floats. Each rule gives the same bits under the function's mode, whatever its flags. */
 #include "passes/combine/topics.h"
 #include "passes/combine/values.h"
 

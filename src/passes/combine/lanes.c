@@ -103,8 +103,8 @@ bool compare_range(const Compare *compare, Range *range)
 static Op logic_operation(const Rewrite *rw, Logic logic)
 {
     static const Op ops[2][LOGIC_COUNT] = {
-        {S_AND_B64, S_OR_B64, S_XOR_B64, S_ANDN2_B64, S_ORN2_B64},
-        {S_AND_B32, S_OR_B32, S_XOR_B32, S_ANDN2_B32, S_ORN2_B32},
+        {S_AND_B64, S_OR_B64, S_XOR_B64, S_ANDN2_B64},
+        {S_AND_B32, S_OR_B32, S_XOR_B32, S_ANDN2_B32},
     };
     return ops[target_wave_size(rw->target) == 32][logic];
 }
@@ -126,7 +126,7 @@ const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic)
     return match_producer(rw, mask, op_of(def));
 }
 
-Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
+static Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
 {
     return DRAFT(rw, logic_operation(rw, logic), value_of(a), value_of(b));
 }
@@ -138,7 +138,7 @@ Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
     return emit(rw, draft);
 }
 
-static Operand exec_mask(const Rewrite *rw)
+Operand exec_mask(const Rewrite *rw)
 {
     return physical_register(phys_mask(rw->target, WORD_EXEC));
 }
@@ -163,8 +163,9 @@ static bool is_within_exec(Rewrite *rw, const Inst *reader, Operand mask, unsign
                timeline_same_exec(rewrite_timeline(rw), def, rw->anchor);
 
     Logic logic;
-    if (depth > MAX_LOGIC_DEPTH || !as_logic(rw, def, &logic) || logic == LOGIC_OR_NOT)
+    if (depth > MAX_LOGIC_DEPTH || !as_logic(rw, def, &logic))
         return false;
+    /* One such side is enough for an AND, while OR and XOR need both. */
     bool first = is_within_exec(rw, def, def->src[0], depth + 1);
     if (logic == LOGIC_AND_NOT || first == (logic == LOGIC_AND))
         return first;

@@ -16,6 +16,8 @@ typedef struct Compare {
 } Compare;
 
 bool as_compare(const Inst *inst, Compare *compare);
+
+/* The compare that made `mask`, under the anchor's EXEC and MODE. */
 bool match_compare(Rewrite *rw, Operand mask, Compare *compare);
 
 /* The compare that holds exactly when this one does not. */
@@ -41,22 +43,16 @@ static inline bool range_within(Range inner, Range outer)
     return start <= end && end <= outer.last - outer.first;
 }
 
-typedef enum Logic {
-    LOGIC_AND,
-    LOGIC_OR,
-    LOGIC_XOR,
-    LOGIC_AND_NOT,
-    LOGIC_OR_NOT,
-    LOGIC_COUNT
-} Logic;
+typedef enum Logic { LOGIC_AND, LOGIC_OR, LOGIC_XOR, LOGIC_AND_NOT, LOGIC_COUNT } Logic;
 
 /* Scalar logic as wide as the wave, whose SCC is unused. */
 bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic);
 const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic);
-Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
 
 /* Inserts logic before the anchor, and gives a mask that any instruction may read. */
 Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
+
+Operand exec_mask(const Rewrite *rw);
 
 /* Whether the bits of the anchor's inactive lanes are clear. */
 bool mask_is_within_exec(Rewrite *rw, Operand mask);

@@ -6,6 +6,6 @@
 #include "rewrite/rule.h"
 
 extern const RuleSet constant_rules, bit_rules, field_rules, select_rules, compare_rules,
-    mask_rules, class_rules, carry_rules, wide_rules, float_rules, conversion_rules, tree_rules;
+    class_rules, carry_rules, wide_rules, float_rules, conversion_rules, tree_rules;
 
 #endif

@@ -23,14 +23,6 @@ bool is_ordinary(const Inst *inst)
     return inst_is_plain(inst);
 }
 
-bool has_one_result(const Inst *inst)
-{
-    if (inst->dst_count < 2)
-        return true;
-    Operand second = inst->dst[1];
-    return is_virtual(second) ? !second.reg->use_count : second.flags & OPERAND_DEAD;
-}
-
 /* The def of what a source is a copy of. Most sources are no copies, and are settled at once. */
 static const Inst *original_def(Operand source)
 {

@@ -17,9 +17,6 @@ Known known_of(Rewrite *rw, Operand source);
 /* Whether it is plain, reads no physical register, and has a virtual first result. */
 bool is_ordinary(const Inst *inst);
 
-/* Whether its carry-out or SCC, if it has one, is unused. */
-bool has_one_result(const Inst *inst);
-
 /* The ordinary instruction whose first result a plain source reads whole, perhaps through copies,
  * if its sources can be read at the anchor. */
 const Inst *producer_of(Rewrite *rw, Operand source);
