@@ -221,11 +221,8 @@ static void name_implicit(Naming *naming, Operand operand)
 SELDOM static bool report_missing(const Naming *naming)
 {
     Listed listed = naming->opcode->listed[trailing_zeros(~naming->listed_found)];
-    Buffer name = {.arena = naming->parser->arena};
-    phys_print(&name, listed.reg);
-    return scan_error(&naming->parser->in, naming->draft->location.at,
-                      "%.*s needs 'implicit%s $%s'", TEXT_ARGS(naming->opcode->name),
-                      listed.is_def ? "-def" : "", buffer_text(&name).start);
+    return scan_error(&naming->parser->in, naming->draft->location.at, "%.*s needs 'implicit%s %s'",
+                      TEXT_ARGS(naming->opcode->name), listed.is_def ? "-def" : "", listed.name);
 }
 
 static void note_spelling(Naming *naming)

@@ -47,7 +47,7 @@ static void report_registers_of(Parser *parser, const Inst *inst, Mentions *ment
         Mentions *so_far = &mentions[operand->reg->index];
         const char *problem = register_problem(parser, inst, *operand, so_far->defined, is_whole);
         so_far->defined |= is_def(*operand);
-        if (!problem || so_far->reported)
+        if (!problem || so_far->reported || parser->in.diagnostics->errors >= MOST_ERRORS)
             continue;
         so_far->reported = true;
         Buffer name = {.arena = parser->arena};

@@ -17,7 +17,6 @@ void *numbering_get_sparse(const Numbering *numbering, uint32_t number)
 static void numbering_put(const Parser *parser, Numbering *numbering, const uint32_t *number,
                           void *item)
 {
-    /* The array stays below every number that is too large for it, even when it doubles. */
     uint32_t most_dense = (uint32_t)(parser->document.length / 8);
     if (*number >= most_dense) {
         table_put(parser->arena, &numbering->sparse, key_of(number), item);

@@ -18,7 +18,7 @@ typedef struct Numbering {
 
 typedef enum Claim { CLAIM_NONE, CLAIM_FALSE, CLAIM_TRUE } Claim;
 
-/* A '%1' or '%bb.1' in the frame. These are read last, so that `registers:` sets the order. */
+/* A '%1' or '%bb.1' in the frame. These wait until `registers:` has set the order. */
 typedef struct Reference {
     Location location;
     Reg *hinted;    /* the register that prefers it; or NULL, */
