@@ -2,7 +2,4 @@ add_test(NAME docs-rules
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/rule_reference.py --build ${PROJECT_BINARY_DIR})
 add_test(NAME docs-commands
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/transcripts.py --build ${PROJECT_BINARY_DIR}
-                 --llvm ${LLVM_TOOLS}
-                 README.md docs/command-line.md docs/extending.md docs/switching-from-llc.md
-                 docs/tutorial.md
-         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+                 --llvm ${LLVM_TOOLS})

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the commands shown in a page, and checks that they print what the page says.
+"""Runs the commands shown in the manual, and checks that they print what it says.
 
 A block that opens with ```console holds commands, each after "$ " and followed by its output. A
 line of "..." stands for any lines, and a failure ends in "[exit status N]". A block that opens with
@@ -50,7 +50,7 @@ def replay(page: str, folder: Path) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pages", nargs="+", type=Path)
+    parser.add_argument("pages", nargs="*", type=Path, help="by default, the README and all of docs/")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--llvm", default="/usr/lib/llvm-22/bin")
     parser.add_argument("--update", action="store_true", help="write the true output into the pages")
@@ -58,11 +58,10 @@ def main() -> int:
     build = options.build.resolve()
     os.environ["PATH"] = os.pathsep.join([str(build), options.llvm, os.environ["PATH"]])
 
-    stale = False
-    for page in options.pages:
+    stale, commands = False, 0
+    for page in options.pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
         shown = page.read_text()
-        if "```console\n$ " not in shown:
-            sys.exit(f"{page} shows no commands")
+        commands += len(COMMAND.findall(shown))
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "examples").symlink_to(ROOT / "examples")
             Path(folder, "build").symlink_to(build)
@@ -71,7 +70,8 @@ def main() -> int:
         if options.update:
             page.write_text(true)
         stale |= true != shown and not options.update
-    return stale
+    print(f"ran {commands} commands")
+    return stale or not commands
 
 
 if __name__ == "__main__":
