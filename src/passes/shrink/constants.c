@@ -73,10 +73,11 @@ static bool replace_multiply_add(Rewrite *rw, const Inst *inst, Op op, bool comm
     if (!require_allocated(rw) || !require_unmodified(rw, inst))
         return false;
     Inst *draft = rewrite_edit(rw, inst);
-    if (commutes)
+    if (commutes) {
         draft_commute(rw, draft);
+        draft->dst[0].flags &= (uint8_t)~OPERAND_RENAMABLE; /* as llc writes it */
+    }
     draft_set_form(rw, draft, op, ENCODING_FIXED);
-    draft->dst[0].flags &= (uint8_t)~OPERAND_RENAMABLE; /* as llc writes it */
     return true;
 }
 
