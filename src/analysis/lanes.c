@@ -24,7 +24,7 @@ static bool wakes_lanes_from_edge(const Inst *inst)
     return false;
 }
 
-static bool writes_exec_by_edges(const Inst *inst)
+static bool keeps_lanes_on_edges(const Inst *inst)
 {
     switch (op_of(inst)) {
     case SI_IF:
@@ -34,24 +34,39 @@ static bool writes_exec_by_edges(const Inst *inst)
     case SI_END_CF:
         return wakes_lanes_from_edge(inst);
     default:
-        return false;
+        return !(inst->writes & STATE_EXEC);
     }
 }
 
-bool lanes_follow_edges(const Function *function)
+/* The first terminator of a block that is not empty, or else its last instruction. */
+static const Inst *end_of(const Block *block)
 {
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INST (inst, block)
-            if ((inst->writes & STATE_EXEC) && !writes_exec_by_edges(inst))
+    const Inst *end = block->last;
+    while (end->prev && has_trait(end->prev, TRAIT_TERMINATOR))
+        end = end->prev;
+    return end;
+}
+
+bool lanes_follow_edges(const Function *function, const Timeline *timeline)
+{
+    FOR_EACH_BLOCK (block, function) {
+        if (!block->last)
+            continue;
+        /* Most of a block runs under the EXEC of its end, and so has no write to look at. */
+        const Inst *end = end_of(block), *inst = block->first;
+        for (; !timeline_same_exec(timeline, inst, end); inst = inst->next)
+            if (!keeps_lanes_on_edges(inst))
                 return false;
+        for (inst = end; inst; inst = inst->next)
+            if (!keeps_lanes_on_edges(inst))
+                return false;
+    }
     return true;
 }
 
 bool runs_for_all_leaving(const Timeline *timeline, const Inst *inst)
 {
-    const Inst *end = inst->block->last;
-    while (end->prev && has_trait(end->prev, TRAIT_TERMINATOR))
-        end = end->prev;
+    const Inst *end = end_of(inst->block);
     return op_of(end) != SI_END_CF && !ends_with(inst->block, SI_ELSE) &&
            timeline_same_exec(timeline, inst, end);
 }

@@ -7,7 +7,7 @@
 /* Whether EXEC is written only by SI_IF and its family, each region ending where its branch leads.
  * A lane is then active in a block only if it came along a path of the control-flow graph, and so
  * through each of the block's dominators. */
-bool lanes_follow_edges(const Function *function);
+bool lanes_follow_edges(const Function *function, const Timeline *timeline);
 
 /* Whether `inst` runs for every lane that leaves its block, which lanes may join partway. */
 bool runs_for_all_leaving(const Timeline *timeline, const Inst *inst);

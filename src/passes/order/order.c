@@ -11,6 +11,10 @@
 /* A shorter run, or one with less excess, is not worth a look. */
 enum { SHORTEST_RUN = 16, LEAST_EXCESS = 4 };
 
+/* Nor is a shorter block. Passing over those means that only the values of one block are counted.
+ */
+enum { SHORTEST_BLOCK = 96 };
+
 /* The registers that cost nothing, and the VGPRs beyond which any order is better than spilling. */
 enum { FREE_SGPRS = 50, FREE_VGPRS = 32, FREE_VGPRS_GFX11 = 80, SURE_TO_SPILL = 128 };
 
@@ -153,8 +157,27 @@ static void start_run(Ordering *ordering)
     ordering->load_before_run = ordering->tally.peak = ordering->tally.load;
 }
 
+static bool is_long(const Block *block)
+{
+    unsigned count = 0;
+    for (const Inst *inst = block->first; inst && count < SHORTEST_BLOCK; inst = inst->next)
+        count += !has_trait(inst, TRAIT_DEBUG);
+    return count == SHORTEST_BLOCK;
+}
+
+static void prepare(Ordering *ordering)
+{
+    Rewrite *rw = ordering->rw;
+    ordering->timeline = rewrite_timeline(rw);
+    ordering->tally.uses_met = ARENA_ARRAY(rw->arena, uint32_t, rw->function->regs.count);
+    ordering->scheduler = scheduler_new(rw->function, &ordering->tally, rw->arena);
+}
+
 static void reorder_block(Ordering *ordering, const Block *block)
 {
+    if (!ordering->timeline)
+        prepare(ordering);
+    ordering->tally.load = (Load){0};
     start_run(ordering);
     for (const Inst *next = block->first; next;) {
         Unit unit = unit_from(ordering->timeline, next);
@@ -174,14 +197,11 @@ static void reorder_block(Ordering *ordering, const Block *block)
  * One timeline serves throughout, since only instructions that have not moved are looked up. */
 static void order_depth_first(Rewrite *rw, const Function *function)
 {
-    if (!function->is_ssa)
-        return;
-    Ordering ordering = {.rw = rw, .timeline = rewrite_timeline(rw)};
-    ordering.tally.uses_met = ARENA_ARRAY(rw->arena, uint32_t, function->regs.count);
-    ordering.scheduler = scheduler_new(function, &ordering.tally, rw->arena);
+    Ordering ordering = {.rw = rw};
     const Flow *flow = rewrite_flow(rw);
-    for (uint32_t i = 0; i < flow->count; i++)
-        reorder_block(&ordering, flow->reverse_postorder[i]);
+    for (uint32_t i = 0; i < flow->count && function->is_ssa; i++)
+        if (is_long(flow->reverse_postorder[i]))
+            reorder_block(&ordering, flow->reverse_postorder[i]);
 }
 
 static const Rule rules[] = {

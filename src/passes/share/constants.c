@@ -26,7 +26,9 @@ typedef struct Group {
 /* The constant that an instruction makes, if its users only read it; else OPERAND_NONE. */
 static Operand shareable_constant(const Inst *inst)
 {
-    if (!inst->dst_count || def_of(inst->dst[0]) != inst || !inst->dst[0].reg->uses)
+    bool reads_registers = inst->use_count && op_of(inst) != REG_SEQUENCE;
+    if (reads_registers || !inst->dst_count || def_of(inst->dst[0]) != inst ||
+        !inst->dst[0].reg->uses)
         return (Operand){0};
     Operand constant = constant_held_by(inst->dst[0].reg);
     if (constant.kind == OPERAND_NONE)
@@ -43,6 +45,8 @@ static Makings collect(Rewrite *rw, OperandKind kind)
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && rw->function->is_ssa; i++) {
         FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
+            if ((op_of(inst) == SI_PC_ADD_REL_OFFSET) != (kind == OPERAND_GLOBAL))
+                continue;
             Operand value = shareable_constant(inst);
             if (value.kind == kind)
                 VECTOR_PUSH(rw->arena, makings, ((Making){inst->dst[0].reg, value, makings.count}));

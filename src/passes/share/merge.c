@@ -304,7 +304,7 @@ static Merge begin_merge(Merger *merger, const Inst *kept, const Inst *twin)
 {
     Rewrite *rw = merger->rw;
     if (!merger->is_prepared)
-        merger->lanes_follow_edges = lanes_follow_edges(rw->function);
+        merger->lanes_follow_edges = lanes_follow_edges(rw->function, rewrite_timeline(rw));
     merger->is_prepared = true;
     rewrite_begin(rw, twin);
     return (Merge){.rw = rw,
