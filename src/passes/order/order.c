@@ -13,7 +13,7 @@ enum { SHORTEST_RUN = 16, LEAST_EXCESS = 4 };
 
 /* Nor is a shorter block. Passing over those means that only the values of one block are counted.
  */
-enum { SHORTEST_BLOCK = 96 };
+enum { SHORTEST_BLOCK = 48 };
 
 /* The registers that cost nothing, and the VGPRs beyond which any order is better than spilling. */
 enum { FREE_SGPRS = 50, FREE_VGPRS = 32, FREE_VGPRS_GFX11 = 80, SURE_TO_SPILL = 128 };
