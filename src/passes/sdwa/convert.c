@@ -23,12 +23,7 @@ Route route_of(const Inst *inst)
         return is_virtual(inst->src[2]) ? ROUTE_SELECT : ROUTE_DIRECT;
     case V_ADD_CO_U32:
     case V_SUB_CO_U32:
-    case V_SUBREV_CO_U32:
-        if (!is_virtual(inst->dst[1]))
-            return ROUTE_DIRECT;
-        if (!inst->dst[1].reg->use_count)
-            return ROUTE_IDLE_CARRY;
-        return op_of(inst) == V_SUBREV_CO_U32 ? ROUTE_DIRECT : ROUTE_CARRY;
+        return is_virtual(inst->dst[1]) ? ROUTE_CARRY : ROUTE_DIRECT;
     default:
         return ROUTE_DIRECT;
     }
@@ -63,10 +58,10 @@ static bool ends_carry_chain(const Use *carry)
 static bool carry_through_vcc(Rewrite *rw, const Inst *add, Inst *draft)
 {
     const Reg *carry = add->dst[1].reg;
+    if (carry->use_count != 1)
+        return refuse(rw, add, "the carry %s is %s", name_of(rw, add->dst[1]),
+                      carry->use_count ? "used more than once" : "not used");
     const Inst *user = carry->uses->user;
-    if (carry->use_count > 1)
-        return refuse(rw, carry->uses->next->user, "the carry %s is used more than once",
-                      name_of(rw, add->dst[1]));
     if (!require_readable_at(rw, add, add->dst[1], user))
         return false;
     if (!ends_carry_chain(carry->uses))
@@ -84,10 +79,6 @@ static bool move_masks_to_vcc(Rewrite *rw, const Inst *inst, Inst *draft)
     Route route = route_of(inst);
     if (route == ROUTE_DIRECT)
         return true;
-    if (route == ROUTE_IDLE_CARRY) {
-        draft->dst[1] = vcc(rw, OPERAND_DEF | OPERAND_DEAD);
-        return require_free(rw, STATE_VCC, inst, inst);
-    }
     /* Holding VCC is a cost, which is worth bearing only for what could be e32 as it stands. */
     if (!is_vgpr(inst->src[1]) || inst->clamp || inst->src[0].modifiers || inst->src[1].modifiers)
         return refuse(rw, inst, "%s moves to VCC only with no modifier and a VGPR as second source",

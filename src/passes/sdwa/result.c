@@ -70,34 +70,6 @@ static bool place_in_carry(Rewrite *rw, const Inst *shift)
     return place_by(rw, shift, ROUTE_CARRY);
 }
 
-static bool place_in_idle_carry(Rewrite *rw, const Inst *shift)
-{
-    return place_by(rw, shift, ROUTE_IDLE_CARRY);
-}
-
-/* t = x & 0xff; r = t << 16  ==>  r:BYTE_2 = mov_sdwa x:BYTE_0 */
-static bool move_field(Rewrite *rw, const Inst *extract)
-{
-    ByteMove from, to;
-    const Inst *shift = def_of(extract->dst[0]) ? reg_sole_user(extract->dst[0].reg) : NULL;
-    if (!shift || !match_placement(shift, &to) || def_of(to.from) != extract ||
-        to.from.sub.halves || !match_extract(rw, extract, &from))
-        return false;
-    if (!require_sdwa(rw) || !require_readable_at(rw, extract, from.from, shift))
-        return false;
-
-    /* No placement keeps more than the low half, so a selection that gives that much will do. */
-    Choice read, written;
-    if (!choose_read(from.bytes, LOW_HALF_BYTES, &read) || !choose_write(to.bytes, &written))
-        return false;
-    Inst *move = DRAFT(rw, V_MOV_B32, from.from);
-    draft_set_form(rw, move, V_MOV_B32, ENCODING_SDWA);
-    move->src[0].sel = (uint8_t)read.sel;
-    move->src[0].modifiers = read.is_signed ? MODIFIER_SEXT : 0;
-    move->dst[0].sel = (uint8_t)written.sel;
-    return rewrite_replace(rw, shift, move);
-}
-
 /* ---- Preserving ---- */
 
 /* The SDWA instruction that writes part of the register that a source reads whole, or NULL. */
@@ -154,16 +126,12 @@ static bool or_to_preserve(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"move-field", "an extract that is only shifted up again becomes one SDWA move",
-     .at_inst = move_field, .ops = EXTRACTS, .scope = RULE_NOT_IN_LLC},
     {"place-in-producer", "a left shift by whole bytes becomes a result selection in its producer",
      .at_inst = place_in_producer, .ops = PLACEMENTS},
     {"place-in-select", "the same, in a select whose condition moves to VCC",
      .at_inst = place_in_select, .ops = PLACEMENTS, .llc_horizon = LLC_SELECT_HORIZON},
     {"place-in-carry", "the same, in an add or subtract whose carry moves to VCC",
      .at_inst = place_in_carry, .ops = PLACEMENTS, .llc_horizon = LLC_CARRY_HORIZON},
-    {"place-in-idle-carry", "the same, in an add or subtract whose carry is not used",
-     .at_inst = place_in_idle_carry, .ops = PLACEMENTS, .scope = RULE_NOT_IN_LLC},
     {"or-to-preserve", "an OR of two placed results becomes one that preserves the other",
      .at_inst = or_to_preserve, .ops = OPS(V_OR_B32)},
 };

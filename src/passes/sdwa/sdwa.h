@@ -35,10 +35,9 @@ bool require_no_stalemate(Rewrite *rw, const Inst *extract, const Inst *placemen
  * instructions convert together, the one that comes last here names the rule. */
 typedef enum Route {
     ROUTE_DIRECT,
-    ROUTE_SELECT,     /* its condition is copied to VCC */
-    ROUTE_CARRY,      /* its carry goes to its user through VCC */
-    ROUTE_IDLE_CARRY, /* its unused carry overwrites VCC */
-    ROUTE_SEQUENCE,   /* it reads the field as part of a REG_SEQUENCE */
+    ROUTE_SELECT,   /* its condition is copied to VCC */
+    ROUTE_CARRY,    /* its carry goes to its user through VCC */
+    ROUTE_SEQUENCE, /* it reads the field as part of a REG_SEQUENCE */
 } Route;
 
 /* How far llc looks to see that VCC is free. */

@@ -44,9 +44,10 @@ static bool add_reader(Rewrite *rw, Readers *readers, const Use *use, Subreg par
 static bool add_readers_of_part(Rewrite *rw, Readers *readers, const Use *filler)
 {
     const Inst *sequence = filler->user;
-    Subreg part = sequence_place(sequence, source_index(filler) / 2);
-    if (!def_of(sequence->dst[0]) || filler->operand->sub.halves)
+    if (!def_of(sequence->dst[0]) || filler->operand->sub.halves ||
+        filler->operand >= sequence->extra)
         return add_reader(rw, readers, filler, WHOLE_REGISTER);
+    Subreg part = sequence_place(sequence, source_index(filler) / 2);
     FOR_EACH_USE (use, sequence->dst[0].reg) {
         unsigned offset = use->operand->sub.offset;
         bool overlaps = offset < part.offset + part.halves &&
@@ -71,7 +72,7 @@ static bool find_readers(Rewrite *rw, const Inst *extract, Route route, Readers 
 /* ---- Making one of them select ---- */
 
 /* The selection with which a source reads what it read before, but from the extract's own source.
- * Only if none gives all the bytes are those let go that a 16-bit source ignores. */
+ * One that gives all four bytes comes first; failing that, a 16-bit source needs only two. */
 static bool choose_selection(const Rewrite *rw, const Use *use, Bytes extracted, Choice *choice)
 {
     Type type = signature_of(use->user)->src[source_index(use)];
@@ -144,7 +145,7 @@ static bool require_one_claim_on_vcc(Rewrite *rw, Readers readers)
 {
     for (uint32_t i = 0; readers.count > 1 && i < readers.count; i++) {
         const Inst *user = readers.items[i]->user;
-        if (route_of(user) == ROUTE_SELECT || route_of(user) == ROUTE_CARRY)
+        if (route_of(user) != ROUTE_DIRECT)
             return refuse(rw, user, "%s moves to VCC only for an extract with no other use",
                           mention(rw, user));
     }
@@ -177,11 +178,6 @@ static bool extract_into_select(Rewrite *rw, const Inst *inst)
 static bool extract_into_carry(Rewrite *rw, const Inst *inst)
 {
     return extract_by(rw, inst, ROUTE_CARRY);
-}
-
-static bool extract_into_idle_carry(Rewrite *rw, const Inst *inst)
-{
-    return extract_by(rw, inst, ROUTE_IDLE_CARRY);
 }
 
 static bool extract_through_sequence(Rewrite *rw, const Inst *inst)
@@ -227,8 +223,6 @@ static const Rule rules[] = {
      .at_inst = extract_into_select, .ops = EXTRACTS, .llc_horizon = LLC_SELECT_HORIZON},
     {"extract-into-carry", "the same, in an add or subtract whose carry moves to VCC",
      .at_inst = extract_into_carry, .ops = EXTRACTS, .llc_horizon = LLC_CARRY_HORIZON},
-    {"extract-into-idle-carry", "the same, in adds and subtracts whose carry is not used",
-     .at_inst = extract_into_idle_carry, .ops = EXTRACTS, .scope = RULE_NOT_IN_LLC},
     {"extract-through-sequence", "the same, in users that read it as part of a REG_SEQUENCE",
      .at_inst = extract_through_sequence, .ops = EXTRACTS, .scope = RULE_NOT_IN_LLC},
     {"extract-beside-accumulator", "the same, though a MAC still needs the extract",

@@ -136,13 +136,13 @@ static bool set_one_bit(Rewrite *rw, const Inst *inst)
     return rewrite_replace(rw, inst, draft);
 }
 
-/* s_and x, k  ==>  s_andn2 x, ~k, if ~k is inline; and OR and XOR likewise
+/* x = s_and x, k  ==>  x = s_andn2 x, ~k, if ~k is inline; and OR and XOR likewise
  * All six set SCC if the result is not zero. */
-static bool invert_mask(Rewrite *rw, const Inst *inst, bool in_place)
+static bool invert_mask(Rewrite *rw, const Inst *inst)
 {
     WithLiteral match;
     if (!match_with_literal(rw, inst, &match) || !is_inline32(rw, ~match.constant) ||
-        is_in_place(inst, match) != in_place)
+        !require_in_place(rw, inst, match))
         return false;
     Op op = op_of(inst) == S_AND_B32  ? S_ANDN2_B32
             : op_of(inst) == S_OR_B32 ? S_ORN2_B32
@@ -151,16 +151,6 @@ static bool invert_mask(Rewrite *rw, const Inst *inst, bool in_place)
     edit_operation(rw, inst, op, match.variable, ~match.constant)->flags &=
         ~(uint32_t)INST_DISJOINT;
     return true;
-}
-
-static bool invert_mask_in_place(Rewrite *rw, const Inst *inst)
-{
-    return invert_mask(rw, inst, true);
-}
-
-static bool invert_mask_anywhere(Rewrite *rw, const Inst *inst)
-{
-    return invert_mask(rw, inst, false);
 }
 
 /* ---- Before allocation ---- */
@@ -211,10 +201,8 @@ static const Rule rules[] = {
      .at_inst = compare_short_constant, .traits = TRAIT_COMPARE},
     {"set-one-bit", "a scalar AND or OR that changes one bit becomes S_BITSET",
      .at_inst = set_one_bit, .ops = OPS(S_AND_B32, S_OR_B32)},
-    {"invert-mask-in-place", "a scalar mask becomes the inverse of an inline constant",
-     .at_inst = invert_mask_in_place, .ops = OPS(BITWISE)},
-    {"invert-mask", "the same, where the result goes to another register",
-     .at_inst = invert_mask_anywhere, .ops = OPS(BITWISE), .scope = RULE_NOT_IN_LLC},
+    {"invert-mask", "a scalar mask becomes the inverse of an inline constant",
+     .at_inst = invert_mask, .ops = OPS(BITWISE)},
     {"disjoint-or-to-addk", "a scalar OR that is flagged disjoint becomes S_ADDK",
      .at_inst = disjoint_or_to_addk, .ops = OPS(S_OR_B32), .scope = RULE_NOT_IN_LLC},
     {"hint-in-place", "a scalar result and its source ask for one register",
