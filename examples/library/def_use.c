@@ -1,7 +1,6 @@
 /* Optimises a function that is held in memory, lists who uses each result, and prints the MIR.
  *
- *     cc def_use.c $(pkg-config --cflags --libs gcnopt) -o def-use
- */
+ *     cc def_use.c $(pkg-config --cflags --libs gcnopt) -o def-use */
 #include <gcnopt/gcnopt.h>
 
 #include <stdio.h>

@@ -1,5 +1,4 @@
-/* The public view of the current function. Its handles are the IR's own objects under other names.
- */
+/* The public view of the current function. Its handles are the IR's objects, renamed. */
 #include "api/session.h"
 
 #include "report/describe.h"

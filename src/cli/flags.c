@@ -49,7 +49,7 @@ void print_help(FILE *out)
 
 /* ---- Values ---- */
 
-static bool is(const char *value, const char *word)
+static bool equal(const char *value, const char *word)
 {
     return strcmp(value, word) == 0;
 }
@@ -61,8 +61,8 @@ static bool bad_value(FlagId id, const char *value, const char *wanted)
 
 static bool set_switch(bool *on, FlagId id, const char *value)
 {
-    *on = !value || is(value, "1") || strcasecmp(value, "true") == 0;
-    return *on || is(value, "0") || strcasecmp(value, "false") == 0 ||
+    *on = !value || equal(value, "1") || strcasecmp(value, "true") == 0;
+    return *on || equal(value, "0") || strcasecmp(value, "false") == 0 ||
            bad_value(id, value, "0 or 1");
 }
 
@@ -109,18 +109,18 @@ static bool set_format(GcnOptOptions *options, FlagId id, const char *value)
 
 static bool set_explain(GcnOptOptions *options, const char *value)
 {
-    bool as_text = !value || is(value, "text");
+    bool as_text = !value || equal(value, "text");
     options->explain = as_text ? GCNOPT_EXPLAIN_AS_TEXT : GCNOPT_EXPLAIN_AS_JSON;
-    return as_text || is(value, "json") || bad_value(FLAG_EXPLAIN, value, "text or json");
+    return as_text || equal(value, "json") || bad_value(FLAG_EXPLAIN, value, "text or json");
 }
 
 static bool set_colour(Command *command, const char *value)
 {
-    if (!value || is(value, "always"))
+    if (!value || equal(value, "always"))
         command->colour = COLOUR_ALWAYS;
-    else if (is(value, "never"))
+    else if (equal(value, "never"))
         command->colour = COLOUR_NEVER;
-    else if (is(value, "auto"))
+    else if (equal(value, "auto"))
         command->colour = COLOUR_AUTO;
     else
         return bad_value(FLAG_COLOR, value, "always, never or auto");
@@ -146,8 +146,8 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     GcnOptOptions *options = &command->options;
     switch (id) {
     case FLAG_MCPU:
-        return is(value, "help") ? set_action(command, ACTION_LIST_GPUS)
-                                 : set_string(&options->mcpu, value);
+        return equal(value, "help") ? set_action(command, ACTION_LIST_GPUS)
+                                    : set_string(&options->mcpu, value);
     case FLAG_MATTR:
         return add_to_list(command, LIST_MATTR, value);
     case FLAG_MTRIPLE:
@@ -155,7 +155,7 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_MARCH:
         if (!options->mtriple)
             options->mtriple = value;
-        return is(value, "amdgcn") || bad_value(id, value, "amdgcn");
+        return equal(value, "amdgcn") || bad_value(id, value, "amdgcn");
     case FLAG_RUN_PASS:
     case FLAG_PASSES:
         return add_to_list(command, LIST_PASSES, value);
@@ -166,7 +166,7 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_OUTPUT:
         return *value ? set_string(&command->output, value) : bad_value(id, value, "a file's name");
     case FLAG_LANGUAGE:
-        return is(value, "mir") || bad_value(id, value, "mir");
+        return equal(value, "mir") || bad_value(id, value, "mir");
     case FLAG_SIMPLIFY_MIR:
         return set_switch(&options->simplify_mir, id, value);
     case FLAG_DIFF:
@@ -275,10 +275,10 @@ static bool parse_flags(Command *command, int argc, char **argv)
 static bool check_equiv_flags(const Command *command)
 {
     const GcnOptOptions *options = &command->options;
-    if (options->passes || options->format != GCNOPT_MIR || !is(command->output, "-"))
+    if (options->passes || options->format != GCNOPT_MIR || !equal(command->output, "-"))
         return complain("-equiv runs no pass and writes no output, so it takes no -run-pass, "
                         "-diff, -dot or -o");
-    if (is(command->input, "-") && is(command->other, "-"))
+    if (equal(command->input, "-") && equal(command->other, "-"))
         return complain("-equiv needs two inputs, and only one can be standard input");
     return true;
 }
@@ -298,7 +298,7 @@ bool command_parse(Command *command, int argc, char **argv)
 {
     *command = (Command){.input = "-", .output = "-"};
     GcnOptOptions *options = &command->options;
-    options->as_llc = argc > 0 && is(basename(argv[0]), "llc");
+    options->as_llc = argc > 0 && equal(basename(argv[0]), "llc");
     if (!parse_flags(command, argc, argv))
         return false;
     if (argc - optind > 1)

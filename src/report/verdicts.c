@@ -6,7 +6,7 @@
 static void show_witness(Side side, Witness witness)
 {
     Buffer words = {.arena = side.function->arena};
-    buffer_add(&words, witness.inst ? witness.value : TEXT("the function has ended"));
+    buffer_add(&words, witness.value);
     if (witness.inst && side.history && history_of(side.history, witness.inst).rule) {
         buffer_add_string(&words, ", where this is now ");
         describe_inst(&words, witness.inst);
@@ -26,23 +26,10 @@ static void announce_difference(Diagnostics copy, Text name, Text reason)
 static void show_difference(const Comparison *comparison, Side before, Side after)
 {
     announce_difference(*before.diagnostics, before.function->name, comparison->reason);
-    if (comparison->inputs.length)
-        diagnose(before.diagnostics, SEVERITY_NOTE, (Location){0}, "inputs: %.*s",
-                 TEXT_ARGS(comparison->inputs));
-    if (comparison->before.inst || comparison->after.inst) {
-        show_witness(before, comparison->before);
-        show_witness(after, comparison->after);
-    }
-}
-
-static void show_obstacle(const Comparison *comparison, Side before, Side after)
-{
-    bool in_after = !comparison->before.inst && comparison->after.inst;
-    const Inst *obstacle = in_after ? comparison->after.inst : comparison->before.inst;
-    diagnose(in_after ? after.diagnostics : before.diagnostics, SEVERITY_WARNING,
-             obstacle ? obstacle->location : before.function->location,
-             "'%.*s' is not judged: %.*s", TEXT_ARGS(before.function->name),
-             TEXT_ARGS(comparison->reason));
+    diagnose(before.diagnostics, SEVERITY_NOTE, (Location){0}, "inputs: %.*s",
+             TEXT_ARGS(comparison->inputs));
+    show_witness(before, comparison->before);
+    show_witness(after, comparison->after);
 }
 
 static void add_coverage(Verdicts *verdicts, const Comparison *comparison, Side after)
@@ -72,7 +59,9 @@ void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before,
         break;
     case VERDICT_NOT_JUDGED:
         verdicts->not_judged++;
-        show_obstacle(comparison, before, after);
+        diagnose(before.diagnostics, SEVERITY_WARNING, before.function->location,
+                 "'%.*s' is not judged: %.*s", TEXT_ARGS(before.function->name),
+                 TEXT_ARGS(comparison->reason));
         break;
     }
 }

@@ -1,3 +1,4 @@
+/* Any bytes must come out as a valid string of JSON or DOT. */
 #include "report/quote.h"
 
 #include <cmocka.h>
