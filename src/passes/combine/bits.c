@@ -2,58 +2,47 @@
 #include "passes/combine/topics.h"
 #include "passes/combine/values.h"
 
-/* Whether `step(x, y)` agrees with x on these bits. */
-static bool leaves_unchanged(Step step, Known x, Known y, uint32_t bits)
+/* Whether `step(x, k)` agrees with x on these bits. */
+static bool leaves_unchanged(Step step, Known x, uint32_t k, uint32_t bits)
 {
     switch (step) {
     case STEP_AND:
-        return !(bits & ~x.zeros & ~y.ones);
+        return !(bits & ~x.zeros & ~k);
     case STEP_OR:
-        return !(bits & ~x.ones & ~y.zeros);
+        return !(bits & ~x.ones & k);
     case STEP_MIN_U:
-        return x.max <= y.ones;
+        return x.max <= k;
     case STEP_MAX_U:
-        return x.ones >= y.max;
+        return x.ones >= k;
     case STEP_MIN_I:
-        return y.max <= INT32_MAX && x.max <= y.ones;
-    case STEP_MAX_I:
-        return x.max <= INT32_MAX && (x.ones >= y.max || (y.ones & SIGN_BIT));
+        return k <= INT32_MAX && x.max <= k;
     default:
-        return false;
+        return x.max <= INT32_MAX && (int32_t)x.ones >= (int32_t)k;
     }
 }
 
-/* The facts about a source as a 16-bit or 32-bit step reads it. */
-static Known known_within(Rewrite *rw, Operand source, unsigned width)
-{
-    return known_step(STEP_AND, known_of(rw, source), known_constant((uint32_t)low_mask(width)));
-}
-
-/* x & m,  x | 0,  min(x, k) and the like  ==>  x
+/* x & k,  x | k,  min(x, k),  max(x, k)  ==>  x
  * when they change no bit that is demanded. */
 static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
 {
-    Formula formula;
-    if (!formula_of(inst, &formula) || !is_ordinary(inst) || !has_one_result(inst))
+    Operand x;
+    uint32_t k;
+    if (!match_with_constant(inst, op_of(inst), &x, &k) || !is_virtual(x) || !is_ordinary(inst) ||
+        !has_one_result(inst))
         return false;
     Demand demand;
     demanded_bits_of(inst->dst[0].reg, &demand);
     uint32_t bits = demand.bits & (uint32_t)low_mask(16 * operand_halves(inst->dst[0]));
-
-    const Operand *sides[] = {formula.a, formula.b};
-    for (unsigned i = 0; i < 2; i++) {
-        Operand x = *sides[i];
-        if (!is_virtual(x) || !leaves_unchanged(formula.first, known_within(rw, x, formula.width),
-                                                known_within(rw, *sides[!i], formula.width),
-                                                bits & (uint32_t)low_mask(formula.width)))
-            continue;
-        uint32_t above = bits & ~(uint32_t)low_mask(formula.width);
-        if (above & ~(known_of(rw, x).zeros & known_of(rw, value_of(inst->dst[0])).zeros))
-            return refuse(rw, NULL, "the high half of %s is read, and may differ from that of %s",
-                          name_of(rw, inst->dst[0]), name_of(rw, x));
-        return replace_with_value(rw, inst, x) && release_undemanded(rw, &demand);
-    }
-    return false;
+    uint32_t computed = signature_of(inst)->dst[0] == TYPE_B16 ? UINT16_MAX : UINT32_MAX;
+    Known known = known_of(rw, x);
+    if (!leaves_unchanged(sole_step(op_of(inst)),
+                          known_step(STEP_AND, known, known_constant(computed)), k & computed,
+                          bits & computed))
+        return false;
+    if (bits & ~computed & ~(known.zeros & known_of(rw, value_of(inst->dst[0])).zeros))
+        return refuse(rw, NULL, "the high half of %s is read, and may differ from that of %s",
+                      name_of(rw, inst->dst[0]), name_of(rw, x));
+    return replace_with_value(rw, inst, x) && release_undemanded(rw, &demand);
 }
 
 /* x * y  ==>  mul_u24 x, y

@@ -31,6 +31,9 @@ bool evaluate(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES]
                                .clamp = inst->clamp};
     Bits bits[MAX_SOURCES] = {{0}};
     for (unsigned i = 0; i < inst->src_count; i++) {
+        /* op_sel on a 16-bit register only repeats which half it is. */
+        if (operand_halves(inst->src[i]) == 1 && (inst->src[i].modifiers & MODIFIER_OP_SEL))
+            return false;
         computation.src[i] = (Access){inst->src[i].modifiers, inst->src[i].sel};
         bits[i].value = sources[i];
     }

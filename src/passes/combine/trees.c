@@ -85,7 +85,10 @@ static void gather_tree(Rewrite *rw, const Formula *root, Tree *tree)
 static bool regroup_tree(Rewrite *rw, const Inst *inst)
 {
     Formula root;
-    if (!match_formula(inst, &root) || !has_one_result(inst))
+    bool has_inner = false;
+    FOR_EACH_SOURCE (source, inst)
+        has_inner |= def_of(*source) && source->reg->use_count == 1;
+    if (!has_inner || !match_formula(inst, &root) || !has_one_result(inst))
         return false;
     Tree tree;
     tree.chain.joint = last_step(&root);
