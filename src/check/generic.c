@@ -21,9 +21,10 @@ static Violation check_move(const Judge *judge, Operand to, unsigned halves, Ope
         return "would move a vector register into a scalar one";
     /* A move of SCC, or between a half and a word, is a conversion that llc knows how to make. */
     unsigned given = operand_halves(value);
-    bool converts = given + halves == 3 || is_scc(to) || is_scc(value);
-    return given == halves || !given || !halves || converts ? NULL
-                                                            : "has registers of different sizes";
+    bool is_half_and_word = (given == 1 && halves == 2) || (given == 2 && halves == 1);
+    if (given == halves || !given || !halves || is_half_and_word || is_scc(to) || is_scc(value))
+        return NULL;
+    return "has registers of different sizes";
 }
 
 static Violation check_pairs(const Judge *judge, OperandKind second)

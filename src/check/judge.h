@@ -12,6 +12,17 @@ typedef struct Judge {
     bool is_lenient; /* see legal_check_leniently */
 } Judge;
 
+static inline Judge judge_of(const Function *function, const Inst *inst)
+{
+    return (Judge){&function->target, inst, signature_of(inst), false};
+}
+
+/* A pseudo that llc splits into two halves joined by a carry. */
+static inline bool is_wide_sum(Op op)
+{
+    return op == V_ADD_U64_PSEUDO || op == V_SUB_U64_PSEUDO;
+}
+
 /* The registers that may stand in an operand's place. */
 typedef struct Room {
     unsigned members;                      /* Member bits */
@@ -21,7 +32,7 @@ typedef struct Room {
 Room room_for_result(const Judge *judge, unsigned index);
 Room room_for_source(const Judge *judge, unsigned index);
 
-/* Whether a source that is not a register takes a literal. */
+/* Whether a source takes a literal: a word that follows the instruction. */
 bool needs_literal(const Judge *judge, unsigned index);
 
 /* Each operand on its own: its kind, its register class and the range of its constant. */

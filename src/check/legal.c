@@ -1,10 +1,14 @@
-/* The legality check: the limits that concern a whole instruction. operands.c has those of a single
- * operand. */
+/* The legality check: the limits on a whole instruction. operands.c has those on one operand. */
 #include "check/judge.h"
 
 static bool is_sdwa(const Judge *judge)
 {
     return judge->inst->form.encoding == ENCODING_SDWA;
+}
+
+static bool is_div_scale(Op op)
+{
+    return op == V_DIV_SCALE_F32 || op == V_DIV_SCALE_F64;
 }
 
 /* ---- Literals and the constant bus ---- */
@@ -17,11 +21,6 @@ static bool is_64_bit_shift(Op op)
 static unsigned bus_width(const Judge *judge)
 {
     return judge->target->generation >= GFX10 && !is_64_bit_shift(op_of(judge->inst)) ? 2 : 1;
-}
-
-static bool is_literal(const Judge *judge, unsigned index)
-{
-    return !is_register(judge->inst->src[index]) && needs_literal(judge, index);
 }
 
 /* Whether it is an SGPR that the vector unit must fetch. Null and LDS are none, and V_WRITELANE has
@@ -44,8 +43,7 @@ static bool is_first_of_its_value(const Inst *inst, unsigned index)
     return true;
 }
 
-/* VCC or M0 as an implicit operand takes a place on the bus too, unless a source is that register.
- */
+/* An implicit VCC or M0 takes a place on the bus too, unless a source is that register. */
 static bool reads_unnamed_scalar(const Inst *inst)
 {
     States unnamed = operations[op_of(inst)].reads;
@@ -63,12 +61,12 @@ static Violation check_scalar_sources(const Judge *judge)
 {
     const Inst *inst = judge->inst;
     /* llc moves this pseudo's sources into VGPRs as it splits it. */
-    if (judge->is_lenient && (op_of(inst) == V_ADD_U64_PSEUDO || op_of(inst) == V_SUB_U64_PSEUDO))
+    if (judge->is_lenient && is_wide_sum(op_of(inst)))
         return NULL;
     const Operand *literal = NULL;
     unsigned registers = 0;
     for (unsigned i = 0; i < inst->src_count; i++) {
-        if (is_literal(judge, i)) {
+        if (needs_literal(judge, i)) {
             if (literal && !same_value(*literal, inst->src[i]))
                 return "has two literals, and room for one";
             literal = &inst->src[i];
@@ -106,7 +104,7 @@ static unsigned modifiers_for(const Judge *judge, Layout layout, unsigned index)
         bool negates = type_is_float(type) || op == V_DOT4_I32_IU8 || op == V_DOT8_I32_IU4;
         return negates ? selects | MODIFIER_NEG | MODIFIER_NEG_HI : selects;
     }
-    if (op == V_DIV_SCALE_F32 || op == V_DIV_SCALE_F64)
+    if (is_div_scale(op))
         return MODIFIER_NEG; /* its second result takes the place of abs */
     if (type_is_float(type) || op == V_CNDMASK_B32 || op == V_CNDMASK_B16)
         return selects | MODIFIER_NEG | MODIFIER_ABS;
@@ -159,7 +157,8 @@ static Violation check_result_modifiers(const Judge *judge, Layout layout)
 
 /* ---- SDWA ---- */
 
-static bool is_same_physical(Operand a, Operand b)
+/* The allocator sees to the ties of virtual registers. */
+static bool can_be_tied(Operand a, Operand b)
 {
     return !is_physical(a) || !is_physical(b) || phys_equal(a.phys, b.phys);
 }
@@ -181,7 +180,7 @@ static Violation check_sdwa(const Judge *judge)
     if (inst->unused != UNUSED_PRESERVE)
         return NULL;
     const Operand *preserved = inst_preserved(inst);
-    if (!preserved || !is_same_physical(*preserved, result))
+    if (!preserved || !can_be_tied(*preserved, result))
         return "needs the register that it preserves tied to its result";
     if (!judge->is_lenient && !(is_vgpr(*preserved) && operand_halves(*preserved) == 2))
         return "can preserve only a 32-bit VGPR";
@@ -196,7 +195,7 @@ static Violation check_ties(const Judge *judge)
     for (unsigned i = 0; i < inst->src_count; i++) {
         Slot slot = judge->signature->src_slot[i];
         if ((slot == SLOT_TIED || slot == SLOT_TIED_SECOND) &&
-            !is_same_physical(inst->src[i], inst->dst[slot == SLOT_TIED_SECOND]))
+            !can_be_tied(inst->src[i], inst->dst[slot == SLOT_TIED_SECOND]))
             return "must write its result over its tied source";
     }
     return NULL;
@@ -213,11 +212,6 @@ static Violation check_div_scale(const Inst *inst)
 }
 
 /* ---- The whole instruction ---- */
-
-static Judge judge_of(const Function *function, const Inst *inst)
-{
-    return (Judge){&function->target, inst, signature_of(inst), false};
-}
 
 static Violation check_instruction(const Judge *judge)
 {
@@ -240,7 +234,7 @@ static Violation check_instruction(const Judge *judge)
         violation = check_sdwa(judge);
     if (!violation && has_trait(inst, TRAIT_TIED))
         violation = check_ties(judge);
-    if (!violation && (op_of(inst) == V_DIV_SCALE_F32 || op_of(inst) == V_DIV_SCALE_F64))
+    if (!violation && is_div_scale(op_of(inst)))
         violation = check_div_scale(inst);
     return violation;
 }
@@ -284,25 +278,4 @@ const RegClass *legal_class_for(const Function *function, const Inst *inst, cons
     if (!vector || (is_sgpr(*operand) && room.members & MEMBERS_SCALAR))
         return class_within(room.scalar_halves, room.members & MEMBERS_SCALAR);
     return class_within(room.vector_halves, vector);
-}
-
-/* Copies and markers take no space of their own. For the rest, the name tells the unit. */
-static unsigned generic_bytes(const Inst *inst)
-{
-    if (op_of(inst) != UNMODELLED)
-        return has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL) ? 4 : 0;
-    return text_starts_with(*inst->name, TEXT("S_")) && !has_trait(inst, TRAIT_LOAD) ? 4 : 8;
-}
-
-unsigned encoded_bytes(const Function *function, const Inst *inst)
-{
-    if (has_trait(inst, TRAIT_GENERIC))
-        return generic_bytes(inst);
-    Judge judge = judge_of(function, inst);
-    bool is_long = form_is_vop3(inst->form) || inst->form.encoding == ENCODING_SDWA;
-    unsigned bytes = is_long ? 8 : 4;
-    for (unsigned i = 0; i < inst->src_count; i++)
-        if (is_literal(&judge, i))
-            return bytes + 4;
-    return bytes;
 }

@@ -137,23 +137,25 @@ static bool is_excused(const Judge *judge, Operand source)
            (source.kind == OPERAND_FRAME_INDEX || source.kind == OPERAND_OTHER);
 }
 
+static bool is_mixed_precision(Op op)
+{
+    return op == V_MAD_MIX_F32 || op == V_FMA_MIX_F32;
+}
+
 bool needs_literal(const Judge *judge, unsigned index)
 {
     Operand source = judge->inst->src[index];
     Type type = judge->signature->src[index];
-    switch (judge->signature->src_slot[index]) {
-    case SLOT_LITERAL:
-        return true;
-    case SLOT_SIMM16:
+    Slot slot = judge->signature->src_slot[index];
+    if (is_register(source) || slot == SLOT_SIMM16)
         return false;
-    default:
-        break;
-    }
+    if (slot == SLOT_LITERAL)
+        return true;
     if (!is_immediate(source))
         return !is_excused(judge, source);
 
     /* MIR writes a mixed-precision constant as a half, whichever way the source is read. */
-    if (op_of(judge->inst) == V_MAD_MIX_F32 || op_of(judge->inst) == V_FMA_MIX_F32)
+    if (is_mixed_precision(op_of(judge->inst)))
         type = source.modifiers & MODIFIER_OP_SEL_HI || judge->is_lenient ? TYPE_F16 : TYPE_B16;
     /* llc knows the inline halves only for the scalar unit's arithmetic. */
     if (type == TYPE_F16 && has_trait(judge->inst, TRAIT_SALU) &&
@@ -165,11 +167,9 @@ bool needs_literal(const Judge *judge, unsigned index)
 static bool has_room_for_literal(const Judge *judge, Slot slot)
 {
     Form form = judge->inst->form;
-    if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE)
+    if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE || is_mixed_precision(form.op))
         return false;
-    if (form.op == V_MAD_MIX_F32 || form.op == V_FMA_MIX_F32)
-        return false;
-    if (form.op == V_ADD_U64_PSEUDO || form.op == V_SUB_U64_PSEUDO)
+    if (is_wide_sum(form.op))
         return judge->is_lenient;
     return !form_is_vop3(form) || target_has(judge->target, FEATURE_VOP3_LITERAL);
 }
@@ -203,7 +203,8 @@ static Violation check_simm16(const Judge *judge, Operand source)
 {
     const Operation *row = &operations[op_of(judge->inst)];
     bool is_unsigned = row->traits & TRAIT_COMPARE && !row->is_signed;
-    if (is_immediate(source) && (is_unsigned ? fits_unsigned : fits_signed)(source.value, 16))
+    bool fits = is_unsigned ? fits_unsigned(source.value, 16) : fits_signed(source.value, 16);
+    if (is_immediate(source) && fits)
         return NULL;
     return "has a constant that does not fit its 16-bit field";
 }

@@ -166,8 +166,8 @@ static void follow_lives(const Lives *lives, const Inst *inst)
     /* llc overlooks a stale dead flag, so only a pass is held to those. */
     unsigned endings =
         (is_phi ? 0 : OPERAND_KILLED) | (lives->verifier->after_pass ? OPERAND_DEAD : 0);
-    FOR_EACH_OPERAND (operand, inst)
-        if (!is_phi)
+    if (!is_phi)
+        FOR_EACH_OPERAND (operand, inst)
             check_read(lives, inst, *operand, inst->block);
     FOR_EACH_OPERAND (operand, inst) {
         if (!is_virtual(*operand))
@@ -180,6 +180,22 @@ static void follow_lives(const Lives *lives, const Inst *inst)
     }
 }
 
+/* A PHI reads at the end of its predecessors, so it is checked once every def has been met. */
+static void check_phis(const Lives *lives)
+{
+    const Verifier *verifier = lives->verifier;
+    const void **seen =
+        ARENA_ARRAY(verifier->arena, const void *, verifier->function->blocks.count);
+    for (uint32_t i = 0; i < lives->flow->count; i++) {
+        const Inst *phi = lives->flow->dominator_preorder[i]->first;
+        for (; phi && op_of(phi) == PHI; phi = phi->next) {
+            check_phi_blocks(verifier, phi, seen);
+            for (unsigned pair = 0; pair < pair_count(phi); pair++)
+                check_read(lives, phi, pair_value(phi, pair), phi_block(phi, pair));
+        }
+    }
+}
+
 static void check_virtual_lives(const Verifier *verifier)
 {
     const Function *function = verifier->function;
@@ -189,16 +205,7 @@ static void check_virtual_lives(const Verifier *verifier)
         FOR_EACH_INST (inst, lives.flow->dominator_preorder[i])
             if (!has_trait(inst, TRAIT_DEBUG))
                 follow_lives(&lives, inst);
-
-    const void **seen = ARENA_ARRAY(verifier->arena, const void *, function->blocks.count);
-    for (uint32_t i = 0; i < lives.flow->count; i++) {
-        const Inst *phi = lives.flow->dominator_preorder[i]->first;
-        for (; phi && op_of(phi) == PHI; phi = phi->next) {
-            check_phi_blocks(verifier, phi, seen);
-            for (unsigned pair = 0; pair < pair_count(phi); pair++)
-                check_read(&lives, phi, pair_value(phi, pair), phi_block(phi, pair));
-        }
-    }
+    check_phis(&lives);
 }
 
 /* ---- The lives of VCC and SCC, the physical registers that passes take for their own use ---- */

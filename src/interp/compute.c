@@ -2,16 +2,16 @@
  * involves other lanes, or EXEC, is here. */
 #include "interp/compute.h"
 
-/* Copies */
+/* ---- Copies ---- */
 
 static void copy(Machine *machine, Place to, Operand from)
 {
     machine_move(machine, to, place_of(machine, from), lanes_for(machine, to));
 }
 
-static Place part_at(Place whole, Operand index)
+static Place part_at(Place whole, Subreg sub)
 {
-    return place_part(whole, index.sub.offset, index.sub.halves);
+    return place_part(whole, sub.offset, sub.halves);
 }
 
 static void copy_to_scc(Machine *machine, Operand from)
@@ -64,17 +64,16 @@ static bool compute_generic(Machine *machine, const Inst *inst)
         return true;
     case REG_SEQUENCE:
         for (unsigned i = 0; i < pair_count(inst); i++)
-            copy(machine, part_at(result, subreg_index(sequence_place(inst, i))),
-                 pair_value(inst, i));
+            copy(machine, part_at(result, sequence_place(inst, i)), pair_value(inst, i));
         return true;
     case INSERT_SUBREG:
         copy(machine, result, inst->src[0]);
         /* fall through */
     case SUBREG_TO_REG:
-        copy(machine, part_at(result, inst->src[2]), inst->src[1]);
+        copy(machine, part_at(result, inst->src[2].sub), inst->src[1]);
         return true;
     case EXTRACT_SUBREG:
-        machine_move(machine, result, part_at(place_of(machine, inst->src[0]), inst->src[1]),
+        machine_move(machine, result, part_at(place_of(machine, inst->src[0]), inst->src[1].sub),
                      lanes_for(machine, result));
         return true;
     default:
@@ -82,7 +81,7 @@ static bool compute_generic(Machine *machine, const Inst *inst)
     }
 }
 
-/* Operations within a lane */
+/* ---- Operations within a lane ---- */
 
 /* A 16-bit register is already the half that op_sel would choose. */
 static Access access_of(Operand operand)
@@ -202,7 +201,7 @@ static void compute_in_lanes(Machine *machine, const Inst *inst)
         read_source(machine, inst->src[i], signature->src[i], lanes, &sources[i]);
 
     Wave kept;
-    const Operand *preserved = inst->unused == UNUSED_PRESERVE ? inst_preserved(inst) : NULL;
+    const Operand *preserved = inst_preserved(inst);
     Place kept_place =
         preserved ? place_of(machine, *preserved) : (Place){.storage = STORAGE_UNDEFINED};
     machine_read(machine, kept_place, lanes, &kept);
@@ -225,7 +224,7 @@ static void compute_in_lanes(Machine *machine, const Inst *inst)
         write_result(machine, inst, i, lanes, &results[i]);
 }
 
-/* Operations on a lane that is named by its number, active or not */
+/* ---- Operations on a lane that is named by its number, active or not ---- */
 
 /* A virtual register's inactive lanes are the allocator's to reuse, unless V_WRITELANE set them. */
 static bool is_kept(const Machine *machine, Operand source, uint64_t lane)
@@ -258,7 +257,7 @@ static void move_named_lane(Machine *machine, const Inst *inst)
     machine_write(machine, result, lanes, &wave);
 }
 
-/* S_AND_SAVEEXEC and its kin */
+/* ---- S_AND_SAVEEXEC and its kin ---- */
 
 /* The name spells out the logic: S_ANDN1_SAVEEXEC_B32 is ~source & EXEC. */
 static Bits combine_with_exec(const Machine *machine, Text logic, Bits source)
@@ -293,7 +292,7 @@ static void change_exec(Machine *machine, const Inst *inst)
     machine_set(machine, inst->dst[1], (Bits){machine->exec != 0, 0});
 }
 
-bool compute(Machine *machine, const Inst *inst)
+bool compute_inst(Machine *machine, const Inst *inst)
 {
     if (has_trait(inst, TRAIT_GENERIC))
         return compute_generic(machine, inst);

@@ -5,6 +5,6 @@
 #include "interp/machine.h"
 
 /* Runs the instruction. False, with nothing done, if it is not of this kind. */
-bool compute(Machine *machine, const Inst *inst);
+bool compute_inst(Machine *machine, const Inst *inst);
 
 #endif

@@ -19,11 +19,13 @@ enum {
     SECOND_FUNCTION_SLACK = 4,
 };
 
+typedef struct Visits {
+    uint32_t count, last_run;
+} Visits;
+
 /* How well each block of a function has been tested. */
 typedef struct Coverage {
-    struct {
-        uint32_t visits, last_run;
-    } *blocks;        /* by Block.index */
+    Visits *blocks;   /* by Block.index */
     uint32_t wanting; /* how many have had too few visits */
 } Coverage;
 
@@ -37,17 +39,15 @@ typedef struct Check {
     uint32_t runs;  /* so far */
     uint64_t steps; /* of `before`, so far */
     bool has_agreed;
-    const char *doubt; /* why the latest run that proved nothing did not */
+    const char *doubt; /* why nothing is proved, should no run agree */
     bool after_is_endless;
 } Check;
 
-/* One run */
+/* ---- One run ---- */
 
 static Coverage coverage_for(Arena *arena, const Function *function)
 {
-    Coverage coverage = {.wanting = function->blocks.count};
-    coverage.blocks = arena_take_zeroed(arena, sizeof *coverage.blocks * function->blocks.count);
-    return coverage;
+    return (Coverage){ARENA_ARRAY(arena, Visits, function->blocks.count), function->blocks.count};
 }
 
 /* Counts a visit to each block whose work came before something that was compared. Says whether any
@@ -56,12 +56,12 @@ static bool count_visits(Coverage *coverage, const Runner *runner, uint32_t run)
 {
     bool is_useful = false;
     for (uint32_t i = 0; i < runner->confirmed; i++) {
-        uint32_t index = runner->path.items[i]->index;
-        if (coverage->blocks[index].last_run == run)
+        Visits *visits = &coverage->blocks[runner->path.items[i]->index];
+        if (visits->last_run == run)
             continue;
-        coverage->blocks[index].last_run = run;
-        is_useful |= coverage->blocks[index].visits++ < ENOUGH_VISITS;
-        coverage->wanting -= coverage->blocks[index].visits == ENOUGH_VISITS;
+        visits->last_run = run;
+        is_useful |= visits->count++ < ENOUGH_VISITS;
+        coverage->wanting -= visits->count == ENOUGH_VISITS;
     }
     return is_useful;
 }
@@ -71,10 +71,13 @@ static uint64_t step_limit(const Check *check)
     return RUN_STEPS + (uint64_t)RUN_STEPS_PER_INST * check->before.machine.function->inst_ids;
 }
 
-static void record(Check *check, bool trusts_flags)
+/* Whether flags such as nnan are taken at their word. */
+typedef enum Promises { PROMISES_IGNORED, PROMISES_TRUSTED } Promises;
+
+static void record(Check *check, Promises promises)
 {
     trace_clear(&check->trace);
-    check->before.machine.trusts_flags = trusts_flags;
+    check->before.machine.trusts_flags = promises == PROMISES_TRUSTED;
     runner_run(&check->before, (Limits){step_limit(check), UINT32_MAX});
 }
 
@@ -95,7 +98,7 @@ static bool compare_run(Check *check)
     const Trace *trace = &check->trace;
     bool agrees = replay(check);
     if (!agrees) {
-        record(check, true);
+        record(check, PROMISES_TRUSTED);
         agrees = replay(check);
     }
     if (!agrees) {
@@ -111,7 +114,7 @@ static bool compare_run(Check *check)
     return true;
 }
 
-/* All runs */
+/* ---- All runs ---- */
 
 /* A lane that is read by its number is seldom among the few that are usually active. */
 static bool reads_other_lanes(const Function *function)
@@ -138,7 +141,7 @@ static void choose_inputs(Check *check)
 /* Runs the first function, and says whether it reached a block that needed it. */
 static bool record_next_run(Check *check)
 {
-    record(check, false);
+    record(check, PROMISES_IGNORED);
     check->steps += check->before.steps;
     return count_visits(&check->of_before, &check->before, ++check->runs);
 }
@@ -219,14 +222,23 @@ static bool try_runs(Check *check, unsigned runs)
            try_search_runs(check, usual_runs);
 }
 
-/* Why a function cannot be run at all, or NULL. */
-static const char *find_obstacle(const Function *function)
+static bool has_unsized_register(const Function *function)
 {
     for (uint32_t i = 0; i < function->regs.count; i++) {
         const Reg *reg = function->regs.items[i];
         if ((reg->def_count || reg->use_count) && !reg->class->halves)
-            return "it has a register of no known size";
+            return true;
     }
+    return false;
+}
+
+/* Why the two cannot be run at all, or NULL. */
+static const char *find_obstacle(const Function *before, const Function *after)
+{
+    if (target_wave_size(&before->target) != target_wave_size(&after->target))
+        return "their waves differ in size";
+    if (has_unsized_register(before) || has_unsized_register(after))
+        return "it has a register of no known size";
     return NULL;
 }
 
@@ -242,7 +254,7 @@ static const bool *list_executed(const Check *check, const Function *after)
     bool *executed = ARENA_ARRAY(check->arena, bool, after->inst_ids);
     FOR_EACH_BLOCK (block, after)
         FOR_EACH_INST (inst, block)
-            executed[inst->id] = check->of_after.blocks[block->index].visits;
+            executed[inst->id] = check->of_after.blocks[block->index].count;
     return executed;
 }
 
@@ -253,15 +265,11 @@ Comparison equiv_compare(Arena *arena, const Function *before, const Function *a
         .arena = arena,
         .seed = hash_text(options.seed, before->name),
         .inputs = inputs_for(arena, before),
-        .trace = {.arena = arena},
         .of_before = coverage_for(arena, before),
         .of_after = coverage_for(arena, after),
         .doubt = "no run ended, or did anything that can be seen",
     };
-    const char *doubt = find_obstacle(before) ? find_obstacle(before) : find_obstacle(after);
-    if (target_wave_size(&before->target) != target_wave_size(&after->target))
-        doubt = "their waves differ in size";
-
+    const char *doubt = find_obstacle(before, after);
     Comparison comparison = {.verdict = VERDICT_SAME};
     if (!doubt) {
         check.before = runner_for(arena, before, &check.inputs, &check.trace);

@@ -23,7 +23,7 @@ typedef struct Witness {
 typedef struct Comparison {
     Verdict verdict;
     Text reason;           /* what differs ("operand 1 differs in lane 3"), or why not judged */
-    Witness before, after; /* of a difference. If not judged, `inst` may be the obstacle. */
+    Witness before, after; /* of a difference */
     Text inputs;           /* of a difference: "$vgpr0 = 0x80000000, $exec = 0xf" */
     const bool *executed;  /* by Inst.id of `after`: whether it ran, with some lane active */
 } Comparison;

@@ -102,9 +102,9 @@ static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned 
     case KIND_ANY_LENGTH:
         word >>= roll(dice, 32);
         return roll(dice, 4) ? word : ~word;
-    case KIND_SHARED:
-        return (uint32_t)hash_mix(~inputs->seed, lane / 2 % 2 * lane);
-    default:
+    case KIND_SHARED: /* and half of the lanes share it with each other */
+        return (uint32_t)hash_mix(~inputs->seed, lane & 2 ? lane : 0);
+    default: /* KIND_RANDOM */
         return word;
     }
 }
@@ -165,6 +165,11 @@ static uint64_t roll_exec(Dice *dice, unsigned lanes, unsigned wave_size)
     return (run << start | run >> (wave_size - start) % wave_size) & low_mask(wave_size);
 }
 
+static bool is_vector_data(Origin origin)
+{
+    return origin == ORIGIN_VECTOR_RESULT || origin == ORIGIN_SHARED_MEMORY;
+}
+
 /* The kinds take turns at being the data. Sizes and positions are often small, or else few kernels
  * would get past their bounds checks or out of their loops. */
 static Style roll_style(Dice *dice, Origin origin, unsigned run)
@@ -175,7 +180,7 @@ static Style roll_style(Dice *dice, Origin origin, unsigned run)
     if ((origin == ORIGIN_SCALAR_RESULT && roll(dice, 3)) ||
         (origin == ORIGIN_SHARED_MEMORY && !roll(dice, 6)))
         return (Style){seed, KIND_COUNTER, rare[roll(dice, COUNT_OF(rare))]};
-    if (origin <= ORIGIN_SCALAR_RESULT && !roll(dice, 3))
+    if (!is_vector_data(origin) && !roll(dice, 3))
         return (Style){seed, KIND_TINY, rare[roll(dice, COUNT_OF(rare))]};
     return (Style){seed, (uint8_t)(run % KIND_COUNT), common[roll(dice, COUNT_OF(common))]};
 }
@@ -194,7 +199,7 @@ void inputs_vary(Inputs *inputs, unsigned run)
 {
     Dice dice = {hash_mix(inputs->seed, run)};
     for (Origin origin = ORIGIN_VECTOR_REGISTER; origin < ORIGIN_COUNT; origin++) {
-        if (origin >= ORIGIN_VECTOR_RESULT && roll(&dice, 2))
+        if (is_vector_data(origin) && roll(&dice, 2))
             inputs->styles[origin] = roll_style(&dice, origin, run);
         else if (origin != ORIGIN_SCALAR_RESULT)
             inputs->styles[origin].seed = roll_word(&dice);

@@ -67,15 +67,20 @@ void machine_reset(Machine *machine)
     machine->exec = 0;
     machine_set(machine, physical_register(PHYS_WORDS(WORD_EXEC, 2)),
                 (Bits){machine->inputs->exec, 0});
-    machine_set(machine, physical_register(PHYS_WORDS(WORD_MODE, 1)),
+    machine_set(machine, physical_register(PHYS_MODE),
                 (Bits){encode_mode(machine->function->mode), 0});
 }
 
-/* Places */
+/* ---- Places ---- */
 
 static Place constant_place(uint64_t constant)
 {
     return (Place){.storage = STORAGE_CONSTANT, .halves = 4, .constant = constant};
+}
+
+static bool is_in_cells(Place place)
+{
+    return place.storage == STORAGE_SCALAR || place.storage == STORAGE_VECTOR;
 }
 
 Place place_of(const Machine *machine, Operand operand)
@@ -85,19 +90,16 @@ Place place_of(const Machine *machine, Operand operand)
     if (is_physical(operand) && (!operand.phys.halves || operand.phys.first / 2 == WORD_NULL))
         return constant_place(0);
 
-    Place place = {.storage = is_sgpr(operand) ? STORAGE_SCALAR : STORAGE_VECTOR,
-                   .halves = operand_halves(operand)};
-    if ((operand.flags & (OPERAND_UNDEF | OPERAND_DEF)) == OPERAND_UNDEF)
-        place.storage = STORAGE_UNDEFINED;
-    else if (is_physical(operand))
-        place.first = operand.phys.first;
-    else {
-        Place whole = {place.storage,
-                       operand.reg->class->halves,
-                       {2 * (uint64_t)machine->first_cell[operand.reg->index]}};
-        return place_part(whole, operand.sub.offset, place.halves);
-    }
-    return place;
+    Storage storage = is_sgpr(operand) ? STORAGE_SCALAR : STORAGE_VECTOR;
+    unsigned halves = operand_halves(operand);
+    if (operand.flags & OPERAND_UNDEF && !is_def(operand))
+        return (Place){.storage = STORAGE_UNDEFINED, .halves = halves};
+    if (is_physical(operand))
+        return (Place){.storage = storage, .halves = halves, .first = operand.phys.first};
+    Place whole = {.storage = storage,
+                   .halves = operand.reg->class->halves,
+                   .first = 2 * (uint64_t)machine->first_cell[operand.reg->index]};
+    return place_part(whole, operand.sub.offset, halves);
 }
 
 Place place_part(Place place, unsigned offset, unsigned halves)
@@ -119,7 +121,7 @@ Place place_inbox(const Machine *machine, Place place)
     return place;
 }
 
-/* Cells */
+/* ---- Cells ---- */
 
 static Word junk_word(const Machine *machine, uint64_t lane)
 {
@@ -168,7 +170,7 @@ static Word *open_cell(Machine *machine, uint64_t index, Storage storage, uint64
     return cell->lanes;
 }
 
-/* Reading and writing */
+/* ---- Reading and writing ---- */
 
 static Bits join_words(Word low, Word high)
 {
@@ -244,7 +246,7 @@ static void write_half(Machine *machine, Place place, uint64_t lanes, const Bits
 
 void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave)
 {
-    if (place.storage < STORAGE_SCALAR || !lanes)
+    if (!is_in_cells(place) || !lanes)
         return;
     const Bits *bits = wave->lane;
     if (place.storage == STORAGE_SCALAR) {
@@ -284,12 +286,12 @@ void machine_set(Machine *machine, Operand operand, Bits bits)
 
 uint64_t machine_input_key(const Machine *machine, Place place)
 {
-    return place.storage < STORAGE_SCALAR ? 0 : machine->cells[place.first / 2].input_key;
+    return is_in_cells(place) ? machine->cells[place.first / 2].input_key : 0;
 }
 
 void machine_note_input(Machine *machine, Place place, uint64_t key)
 {
-    if (place.storage >= STORAGE_SCALAR)
+    if (is_in_cells(place))
         machine->cells[place.first / 2].input_key = key;
 }
 

@@ -16,7 +16,6 @@ typedef struct Wave {
     for (uint64_t lane##_rest = (lanes), lane = trailing_zeros(lane##_rest); lane##_rest; \
          lane##_rest &= lane##_rest - 1, lane = trailing_zeros(lane##_rest))
 
-/* Where an operand's bits are: in a run of the machine's halves, or in `constant`. */
 typedef enum Storage {
     STORAGE_CONSTANT,
     STORAGE_UNDEFINED,
@@ -24,6 +23,7 @@ typedef enum Storage {
     STORAGE_VECTOR
 } Storage;
 
+/* Where an operand's bits are: in a run of the machine's halves, or in `constant`. */
 typedef struct Place {
     Storage storage;
     uint32_t halves;

@@ -1,8 +1,7 @@
 /* Runs an unmodelled instruction: samples its inputs, and makes up its results.
  *
  * An effect's results depend only on how many effects came before, as its inputs are compared
- * anyway. Any other result is a hash of the inputs, so it is the same wherever the instruction is.
- */
+ * anyway. Any other result is a hash of the inputs, and so the same wherever it is made. */
 #include "interp/opaque.h"
 
 /* Whether it is compared. EXEC is, but apart from the rest. */
@@ -155,7 +154,7 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
 
 static void set_mode_field(Machine *machine, const Opaque *opaque)
 {
-    Operand mode = physical_register(PHYS_WORDS(WORD_MODE, 1));
+    Operand mode = physical_register(PHYS_MODE);
     uint64_t field = opaque->mode_field;
     uint64_t kept = machine_get(machine, mode).value & ~field;
     uint64_t value = machine_get(machine, opaque->inst->src[0]).value << trailing_zeros(field);

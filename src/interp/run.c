@@ -13,9 +13,9 @@ enum { ARGUMENTS_PER_STEP = 8 };
 /* The progress of one pass through a block. */
 typedef struct Visit {
     const Block *block;
-    uint64_t arrived; /* the lanes that have been active in it */
-    uint64_t leaving; /* those that were active before its terminators */
-    const Block *jump;
+    uint64_t arrived;  /* the lanes that have been active in it */
+    uint64_t leaving;  /* those that were active before its terminators */
+    const Block *next; /* where the wave goes, or NULL if it returns */
 } Visit;
 
 Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, Trace *trace)
@@ -27,7 +27,7 @@ Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, 
     };
 }
 
-/* PHIs */
+/* ---- PHIs ---- */
 
 #define FOR_EACH_PHI(phi, block) \
     for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
@@ -65,7 +65,7 @@ static void welcome_new_lanes(Machine *machine, Visit *visit)
     visit->arrived |= lanes;
 }
 
-/* Branches */
+/* ---- Branches ---- */
 
 /* Nothing that follows a decision on undefined bits can be held against the second function. */
 static void distrust(Runner *runner)
@@ -116,7 +116,7 @@ static void split_lanes(Machine *machine, const Inst *inst)
     machine_set(machine, inst->dst[0], others);
 }
 
-/* The parser leaves their operands as written. */
+/* SI_IF or one of its kin, with enough operands: the parser does not count them. */
 static bool is_structured(const Inst *inst)
 {
     switch (op_of(inst)) {
@@ -170,7 +170,7 @@ static bool run_structured(Machine *machine, const Inst *inst)
     }
 }
 
-/* Unmodelled instructions */
+/* ---- Unmodelled instructions ---- */
 
 static const Opaque *opaque_of(Runner *runner, const Inst *inst)
 {
@@ -182,7 +182,7 @@ static const Opaque *opaque_of(Runner *runner, const Inst *inst)
     return *opaque;
 }
 
-static void replay(Runner *runner, const Event *event)
+static void match_with_trace(Runner *runner, const Event *event)
 {
     if (!trace_replay(runner->trace, &runner->scratch, event))
         runner->ending = ENDING_LEFT_TRACE;
@@ -211,7 +211,7 @@ static bool run_opaque(Runner *runner, const Inst *inst)
         if (event.is_effect)
             runner->confirmed = runner->path.count;
     } else if (opaque->role != ROLE_PURE && !is_idle_load) {
-        replay(runner, &event);
+        match_with_trace(runner, &event);
     }
     opaque_finish(machine, opaque, samples, &event, runner->effects);
     runner->effects += event.is_effect;
@@ -219,7 +219,7 @@ static bool run_opaque(Runner *runner, const Inst *inst)
            (has_trait(inst, TRAIT_BARRIER) || hash_mix(machine->inputs->seed, runner->effects) & 1);
 }
 
-/* Instructions and blocks */
+/* ---- Instructions and blocks ---- */
 
 /* Says whether it jumps. */
 static bool run_inst(Runner *runner, const Inst *inst)
@@ -245,7 +245,7 @@ static bool run_inst(Runner *runner, const Inst *inst)
     default:
         if (is_structured(inst))
             return run_structured(machine, inst);
-        return !compute(machine, inst) && run_opaque(runner, inst);
+        return !compute_inst(machine, inst) && run_opaque(runner, inst);
     }
 }
 
@@ -285,11 +285,11 @@ static Visit run_block(Runner *runner, const Block *block)
         if (!has_trait(inst, TRAIT_TERMINATOR))
             visit.leaving = machine->exec;
         if (jumps) {
-            visit.jump = jump_target(runner, inst);
+            visit.next = jump_target(runner, inst);
             return visit;
         }
     }
-    visit.jump = block->successors.count ? block_after(machine->function, block) : NULL;
+    visit.next = block->successors.count ? block_after(machine->function, block) : NULL;
     return visit;
 }
 
@@ -299,9 +299,9 @@ static void leave_block(Machine *machine, Visit visit)
     const Block *block = visit.block;
     uint64_t waiting = visit.leaving & ~machine->exec;
     for (uint32_t i = 0; waiting && i < block->successors.count; i++)
-        if (block->successors.items[i].block != visit.jump)
+        if (block->successors.items[i].block != visit.next)
             send_to_phis(machine, block, block->successors.items[i].block, waiting, false);
-    send_to_phis(machine, block, visit.jump, visit.leaving | machine->exec, true);
+    send_to_phis(machine, block, visit.next, visit.leaving | machine->exec, true);
 }
 
 static void end_run(Runner *runner)
@@ -311,7 +311,7 @@ static void end_run(Runner *runner)
         runner->trace->is_complete = true;
         runner->confirmed = runner->path.count;
     } else {
-        replay(runner, NULL);
+        match_with_trace(runner, NULL);
     }
 }
 
@@ -333,7 +333,7 @@ void runner_run(Runner *runner, Limits limits)
             VECTOR_PUSH(machine->arena, runner->path, block);
         if (machine->exec_was_undefined)
             distrust(runner);
-        block = visit.jump;
+        block = visit.next;
         if (block && !runner->ending && runner->steps > limits.steps)
             runner->ending = ENDING_CUT_SHORT;
         else if (block)

@@ -40,8 +40,8 @@ typedef struct Difference {
     Bits values[2];
 } Difference;
 
+/* A zeroed one is ready for trace_clear. */
 typedef struct Trace {
-    Arena *arena;
     VECTOR(Event) events;
     Samples recorded;
     bool is_complete; /* the first function ended, and was not cut short */

@@ -29,7 +29,7 @@ enum {
 
 /* In order of size, and each after every class that it contains. */
 static const RegClass classes[] = {
-    CLASS("vreg_1", 0, 0),
+    CLASS("vreg_1", 0, 0), /* a boolean that has yet to become a lane mask */
     CLASS("vgpr_16", 16, MEMBERS_EVEN_VGPR),
     CLASS("sgpr_lo16", 16, SCALAR_32),
 
@@ -85,9 +85,8 @@ const RegClass *class_at(unsigned index)
 const RegClass *class_within(unsigned halves, unsigned members)
 {
     const RegClass *largest = NULL;
-    for (const RegClass *class = classes + 1; class < classes_end && class->halves <= halves;
-         class++)
-        if (class->halves == halves && !(class->members & ~members))
+    for (const RegClass *class = classes; class < classes_end && class->halves <= halves; class++)
+        if (class->halves == halves && class->members && !(class->members & ~members))
             largest = class;
     return largest;
 }

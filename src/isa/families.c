@@ -40,9 +40,8 @@ static const Family families[] = {
 
     /* Memory */
     {"BUFFER_* TBUFFER_* GLOBAL_* FLAT_* SCRATCH_* DS_* LDS_* IMAGE_* TENSOR_* EXP EXP_* "
-     "ATOMIC_FENCE "
      "S_STORE_* S_BUFFER_* S_SCRATCH_* S_ATOMIC_* S_PREFETCH_* S_ATC_PROBE_* S_DCACHE_* "
-     "S_ICACHE_INV S_GL1_INV ",
+     "S_ICACHE_INV S_GL1_INV ATOMIC_FENCE ",
      EFFECT},
 
     /* Pseudo-instructions */

@@ -190,6 +190,21 @@ States form_writes(Form form)
     return clobbers_vcc ? row->writes | STATE_VCC : row->writes;
 }
 
+/* gfx8 zeroes the other half, and gfx10 keeps it. gfx9 keeps it for the operations that have
+ * op_sel, and for MAC, MADAK and MADMK. MIR does not say what the register held before, so a kept
+ * half is undefined. */
+HighHalf form_high_half(const Target *target, Form form)
+{
+    const Operation *row = &operations[form.op];
+    if (row->traits & TRAIT_SALU || row->signature.dst_slot == SLOT_SGPR_NOT_EXEC ||
+        target->generation < GFX9)
+        return HIGH_HALF_ZEROED;
+    bool is_short_mad = row->traits & TRAIT_TIED || form.encoding == ENCODING_FIXED;
+    bool keeps =
+        target->generation > GFX9 || is_short_mad || form_layout(form).fields & FIELD_OP_SEL;
+    return keeps ? HIGH_HALF_UNDEFINED : HIGH_HALF_ZEROED;
+}
+
 /* ---- Names ---- */
 
 static const char encoding_suffixes[ENCODING_COUNT][6] = {"", "_e32", "_e64", "_sdwa"};

@@ -1,4 +1,4 @@
-/* The operation table itself, and the questions that one row answers. */
+/* The operation table itself, and the predicates of its compares. */
 #include "isa/op.h"
 
 #include "isa/formats.h"
@@ -29,11 +29,20 @@ bool op_predicate(Op op, Predicate *predicate)
     return row->traits & TRAIT_COMPARE;
 }
 
-static Op compare_for(Trait unit, Predicate wanted)
+Predicate predicate_inverse(Predicate predicate)
+{
+    predicate.relations ^= RELATION_LESS | RELATION_EQUAL | RELATION_GREATER;
+    if (type_is_float(predicate.type))
+        predicate.relations ^= RELATION_UNORDERED;
+    return predicate;
+}
+
+static Op compare_for(Trait unit, Slot second_source, Predicate wanted)
 {
     for (Op op = 0; op < OP_COUNT; op++) {
         Predicate found;
         if (op_predicate(op, &found) && operations[op].traits & unit &&
+            operations[op].signature.src_slot[1] == second_source &&
             found.relations == wanted.relations && found.type == wanted.type &&
             found.is_signed == wanted.is_signed)
             return op;
@@ -43,26 +52,10 @@ static Op compare_for(Trait unit, Predicate wanted)
 
 Op vector_compare_for(Predicate predicate)
 {
-    return compare_for(TRAIT_VALU, predicate);
+    return compare_for(TRAIT_VALU, SLOT_USUAL, predicate);
 }
 
-/* S_CMP's rows come before S_CMPK's. */
-Op scalar_compare_for(Predicate predicate)
+Op scalar_compare_k_for(Predicate predicate)
 {
-    return compare_for(TRAIT_SALU, predicate);
-}
-
-/* gfx8 zeroes the other half, and gfx10 keeps it. gfx9 keeps it for the operations that have
- * op_sel, and for MAC, MADAK and MADMK. MIR does not say what the register held before, so a kept
- * half is undefined. */
-HighHalf form_high_half(const Target *target, Form form)
-{
-    const Operation *row = &operations[form.op];
-    if (row->traits & TRAIT_SALU || row->signature.dst_slot == SLOT_SGPR_NOT_EXEC ||
-        target->generation < GFX9)
-        return HIGH_HALF_ZEROED;
-    bool is_short_mad = row->traits & TRAIT_TIED || form.encoding == ENCODING_FIXED;
-    bool keeps =
-        target->generation > GFX9 || is_short_mad || form_layout(form).fields & FIELD_OP_SEL;
-    return keeps ? HIGH_HALF_UNDEFINED : HIGH_HALF_ZEROED;
+    return compare_for(TRAIT_SALU, SLOT_SIMM16, predicate);
 }

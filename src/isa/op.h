@@ -12,6 +12,17 @@ typedef enum Op {
     OP_COUNT
 } Op;
 
+/* A list of operations, which ends in UNMODELLED. */
+#define OPS(...) ((const Op[]){__VA_ARGS__, UNMODELLED})
+
+static inline bool op_is_among(Op op, const Op *list)
+{
+    for (; *list != UNMODELLED; list++)
+        if (*list == op)
+            return true;
+    return false;
+}
+
 typedef enum Encoding {
     ENCODING_FIXED, /* an operation's only form, with no suffix: SALU, packed, MADAK, pseudo */
     ENCODING_E32,
@@ -123,6 +134,8 @@ typedef struct Operation {
 
 extern const Operation operations[OP_COUNT];
 
+/* ---- Forms (form.c) ---- */
+
 static inline bool form_equal(Form a, Form b)
 {
     return a.op == b.op && a.encoding == b.encoding && a.variant == b.variant;
@@ -173,6 +186,13 @@ PhysReg form_implicit_register(const Target *target, Form form, Type type);
  * to llc the SDWA form of a class test clobbers VCC, wherever its result goes. */
 States form_writes(Form form);
 
+/* What a 16-bit result does to the other half of its 32-bit register. */
+typedef enum HighHalf { HIGH_HALF_ZEROED, HIGH_HALF_UNDEFINED } HighHalf;
+
+HighHalf form_high_half(const Target *target, Form form);
+
+/* ---- Compares (op.c) ---- */
+
 /* The outcomes for which a compare is true. */
 typedef enum Relation {
     RELATION_LESS = 1,
@@ -190,13 +210,20 @@ typedef struct Predicate {
 /* False unless it is a V_CMP, S_CMP or S_CMPK that orders its two sources. */
 bool op_predicate(Op op, Predicate *predicate);
 
-/* The V_CMP or the S_CMP that tests this predicate. UNMODELLED if there is none. */
+/* The predicate that holds exactly when this one does not. For floats, one of the two takes NaN. */
+Predicate predicate_inverse(Predicate predicate);
+
+/* The V_CMP or the S_CMPK that tests this predicate. UNMODELLED if there is none. */
 Op vector_compare_for(Predicate predicate);
-Op scalar_compare_for(Predicate predicate);
+Op scalar_compare_k_for(Predicate predicate);
+
+/* ---- Opcodes outside the table (families.c) ---- */
 
 /* What is known of an opcode that is not in the table, from the family its name puts it in. False
  * if it is in no family, and so probably mistyped. */
 bool family_traits(Text name, Traits *traits);
+
+/* ---- Types (type.c) ---- */
 
 static inline bool type_is_float(Type type)
 {
@@ -210,9 +237,10 @@ unsigned type_bits(const Target *target, Type type);
 /* Whether the hardware can give this value to an operand of this type without a literal. */
 bool is_inline_constant(const Target *target, Type type, int64_t value);
 
-/* What a 16-bit result does to the other half of its 32-bit register. */
-typedef enum HighHalf { HIGH_HALF_ZEROED, HIGH_HALF_UNDEFINED } HighHalf;
-
-HighHalf form_high_half(const Target *target, Form form);
+/* The same, for a 32-bit integer operand. */
+static inline bool is_inline_word(const Target *target, uint32_t value)
+{
+    return is_inline_constant(target, TYPE_B32, (int32_t)value);
+}
 
 #endif

@@ -140,8 +140,7 @@ static const RegisterFile files[] = {
     {"ttmp", WORD_TTMP0, WORD_M0 - WORD_TTMP0},
 };
 
-/* Those that the hardware does not number, or numbers as SGPRs, take numbers that it leaves free.
- */
+/* Registers that the hardware does not number, or numbers as SGPRs, take its spare numbers. */
 enum {
     WORD_FLAT_SCRATCH = 140,
     WORD_XNACK_MASK = 142,
@@ -155,7 +154,6 @@ enum {
     WORD_APERTURES = 230,
     WORD_APERTURES_END = 240,
     WORD_CONDITIONS = 240,
-
 };
 
 typedef struct NamedRegister {

@@ -8,6 +8,8 @@
 /* Banks are bits, since an "av" class may be in either of two. */
 typedef enum Bank { BANK_NONE = 0, BANK_SGPR = 1, BANK_VGPR = 2, BANK_AGPR = 4 } Bank;
 
+/* ---- Subregisters ---- */
+
 /* Part of a register: sub1 is {2, 2}, hi16 is {1, 1}. No halves means the whole register. */
 typedef struct Subreg {
     uint8_t offset, halves;
@@ -24,6 +26,12 @@ static inline bool subreg_equal(Subreg a, Subreg b)
     return a.offset == b.offset && a.halves == b.halves;
 }
 
+/* Of two parts; neither may be WHOLE_REGISTER, which has no size. */
+static inline bool subreg_overlap(Subreg a, Subreg b)
+{
+    return a.offset < b.offset + b.halves && b.offset < a.offset + a.halves;
+}
+
 /* Part `inner` of part `outer`. */
 static inline Subreg subreg_compose(Subreg outer, Subreg inner)
 {
@@ -36,6 +44,8 @@ void subreg_print(Buffer *out, Subreg sub);
 /* llc 22's number for a subregister index, which MIR may give in place of the name. */
 bool subreg_from_number(int64_t number, Subreg *sub);
 unsigned subreg_number(Subreg sub);
+
+/* ---- Physical registers ---- */
 
 /* A run of halves in one space that holds every register, numbered as the hardware numbers
  * operands, so that overlap is a comparison. No halves means $noreg. */
@@ -63,6 +73,7 @@ enum {
 #define PHYS_NONE PHYS_WORDS(0, 0)
 #define PHYS_SCC PHYS_WORDS(WORD_SCC, 1)
 #define PHYS_M0 PHYS_WORDS(WORD_M0, 1)
+#define PHYS_MODE PHYS_WORDS(WORD_MODE, 1)
 
 /* VCC, EXEC or the null register, as wide as the wave: $vcc_lo in wave32. */
 static inline PhysReg phys_mask(const Target *target, unsigned word)
@@ -139,6 +150,8 @@ static inline States phys_state(PhysReg reg)
         return reg.halves ? STATE_OTHER_REGISTERS : 0;
     }
 }
+
+/* ---- Classes (classes.c) ---- */
 
 /* The kinds of register that tell one class from another. A tuple's kind is its first word's. */
 typedef enum Member {

@@ -44,7 +44,6 @@ typedef enum Feature {
     FEATURE_GFX940,
     FEATURE_GFX950,
     FEATURE_GFX10_3,
-    FEATURE_COUNT
 } Feature;
 
 /* One bit for each Feature. */

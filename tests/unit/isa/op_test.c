@@ -62,12 +62,14 @@ static void compares_are_found_by_predicate(void **state)
     (void)state;
     Predicate at_most = {RELATION_LESS | RELATION_EQUAL, TYPE_B32, true};
     assert_int_equal(vector_compare_for(at_most), V_CMP_LE_I32);
-    assert_int_equal(scalar_compare_for(at_most), S_CMP_LE_I32);
+    assert_int_equal(scalar_compare_k_for(at_most), S_CMPK_LE_I32);
     at_most.type = TYPE_B64;
     assert_int_equal(vector_compare_for(at_most), V_CMP_LE_I64);
-    assert_int_equal(scalar_compare_for(at_most), UNMODELLED);
+    assert_int_equal(scalar_compare_k_for(at_most), UNMODELLED);
     Predicate not_greater = {RELATION_LESS | RELATION_EQUAL | RELATION_UNORDERED, TYPE_F16, false};
     assert_int_equal(vector_compare_for(not_greater), V_CMP_NGT_F16);
+    assert_int_equal(vector_compare_for(predicate_inverse(not_greater)), V_CMP_GT_F16);
+    assert_int_equal(vector_compare_for(predicate_inverse(at_most)), V_CMP_GT_I64);
     assert_false(op_predicate(V_CMP_CLASS_F32, &at_most));
     assert_false(op_predicate(V_CMPX_LT_U32, &at_most));
 }

@@ -1,0 +1,23 @@
+/* How many bytes an instruction takes, once it is encoded. */
+#include "check/judge.h"
+
+/* Copies and markers take no space of their own. For the rest, the name tells the unit. */
+static unsigned generic_bytes(const Inst *inst)
+{
+    if (op_of(inst) != UNMODELLED)
+        return has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL) ? 4 : 0;
+    return text_starts_with(*inst->name, TEXT("S_")) && !has_trait(inst, TRAIT_LOAD) ? 4 : 8;
+}
+
+unsigned encoded_bytes(const Function *function, const Inst *inst)
+{
+    if (has_trait(inst, TRAIT_GENERIC))
+        return generic_bytes(inst);
+    Judge judge = judge_of(function, inst);
+    bool is_long = form_is_vop3(inst->form) || inst->form.encoding == ENCODING_SDWA;
+    unsigned bytes = is_long ? 8 : 4;
+    for (unsigned i = 0; i < inst->src_count; i++)
+        if (needs_literal(&judge, i))
+            return bytes + 4;
+    return bytes;
+}
