@@ -56,21 +56,16 @@ static uint32_t through_step(Step step, unsigned width, const Operand *other, ui
     }
 }
 
-static bool is_shift(Step step)
-{
-    return step == STEP_SHL || step == STEP_SHR || step == STEP_SAR;
-}
-
 static uint32_t through_formula(const Formula *formula, const Operand *source, uint32_t bits)
 {
     unsigned width = formula->width;
     bits &= (uint32_t)low_mask(width);
     if (source == formula->c)
-        return is_shift(formula->second) ? width - 1
-                                         : through_step(formula->second, width, NULL, bits);
+        return step_shifts(formula->second) ? width - 1
+                                            : through_step(formula->second, width, NULL, bits);
     if (formula->c)
         bits = through_step(formula->second, width, formula->c, bits);
-    if (source == formula->b && is_shift(formula->first))
+    if (source == formula->b && step_shifts(formula->first))
         return width - 1;
     return through_step(formula->first, width, source == formula->a ? formula->b : formula->a,
                         bits);
@@ -117,14 +112,6 @@ static uint32_t through_operation(const Inst *user, const Operand *source, uint3
     default:
         return UINT32_MAX;
     }
-}
-
-bool has_one_result(const Inst *inst)
-{
-    if (inst->dst_count < 2)
-        return true;
-    Operand second = inst->dst[1];
-    return is_virtual(second) ? !second.reg->use_count : second.flags & OPERAND_DEAD;
 }
 
 /* The bits of the value that `source` names on which these bits of the user's dst[0] depend. */

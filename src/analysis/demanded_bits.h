@@ -17,7 +17,4 @@ typedef struct Demand {
 
 void demanded_bits_of(const Reg *reg, Demand *demand);
 
-/* Whether its carry-out or SCC, if it has one, is unused. */
-bool has_one_result(const Inst *inst);
-
 #endif

@@ -117,3 +117,11 @@ Op formula_operation(const Target *target, Step first, Step second, bool *revers
     }
     return UNMODELLED;
 }
+
+bool has_one_result(const Inst *inst)
+{
+    if (inst->dst_count < 2)
+        return true;
+    Operand second = inst->dst[1];
+    return is_virtual(second) ? !second.reg->use_count : second.flags & OPERAND_DEAD;
+}

@@ -22,7 +22,6 @@ typedef enum Step {
     STEP_MAX_U,
     STEP_MIN_I,
     STEP_MAX_I,
-    STEP_COUNT
 } Step;
 
 /* `first(a, b)`, or `second(first(a, b), c)` if there is a second step. A shift moves a by b. */
@@ -36,6 +35,9 @@ typedef struct Formula {
  * selection has a say. A source may still have a selection. */
 bool formula_of(const Inst *inst, Formula *formula);
 
+/* Whether its carry-out or SCC, which no formula describes, is absent or unused. */
+bool has_one_result(const Inst *inst);
+
 /* The step of an operation that has just one, or else STEP_NONE. */
 Step sole_step(Op op);
 
@@ -43,10 +45,15 @@ Step sole_step(Op op);
  * tells whether it takes b before a. */
 Op formula_operation(const Target *target, Step first, Step second, bool *reversed);
 
+static inline bool step_shifts(Step step)
+{
+    return step == STEP_SHL || step == STEP_SHR || step == STEP_SAR;
+}
+
 /* Whether the operands may be exchanged. */
 static inline bool step_commutes(Step step)
 {
-    return step != STEP_SUB && step != STEP_SHL && step != STEP_SHR && step != STEP_SAR;
+    return step != STEP_SUB && !step_shifts(step);
 }
 
 #endif

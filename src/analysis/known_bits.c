@@ -176,7 +176,7 @@ static Known of_formula(const KnownBits *bits, const Inst *inst, const Formula *
         Known first = known_step(formula->first, a, b);
         return formula->c ? known_step(formula->second, first, settled(bits, *formula->c)) : first;
     }
-    bool shifts = formula->first == STEP_SHL || formula->first == STEP_SHR;
+    bool shifts = step_shifts(formula->first);
     Known low = known_step(formula->first, masked(a, 0xffff), masked(b, shifts ? 15 : 0xffff));
     return form_high_half(&bits->function->target, inst->form) == HIGH_HALF_ZEROED
                ? masked(low, 0xffff)

@@ -17,7 +17,7 @@ static bool add_flag_as_carry(Rewrite *rw, const Inst *inst)
     if (!match_formula(inst, &sum) || !has_one_result(inst))
         return false;
     const Operand *sides[] = {sum.b, sum.a};
-    for (unsigned i = 0; i <= step_commutes(sum.first); i++) {
+    for (unsigned i = 0; i < (step_commutes(sum.first) ? 2U : 1U); i++) {
         uint32_t way[2];
         Operand mask;
         if (!match_constant_select(rw, *sides[i], way, &mask))
@@ -55,15 +55,6 @@ static bool increment_by_scc(Rewrite *rw, const Inst *inst)
     return replace_if_cheaper(rw, inst, DRAFT(rw, S_ADDC_U32, x, immediate(0), inst->src[2]));
 }
 
-/* The sum's own two addends, ordered so that the second is `addend`. */
-static bool match_addends(const Inst *sum, Operand addend, Operand addends[2])
-{
-    bool is_second = equal_sources(sum->src[1], addend);
-    addends[0] = value_of(sum->src[!is_second]);
-    addends[1] = value_of(sum->src[is_second]);
-    return is_second || equal_sources(sum->src[0], addend);
-}
-
 /* Instruction selection writes x + t as addc x, h, c when t is addc 0, h, c. This takes that apart
  * again, with t made anew before the sum. */
 static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand addends[2])
@@ -71,8 +62,8 @@ static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand adde
     const Inst *partial = match_def(rw, t, V_ADDC_U32);
     if (!partial || partial == sum || !is_ordinary(partial) || !has_one_result(partial) ||
         !same_value(partial->src[2], sum->src[2]) ||
-        !match_addends(partial, immediate(0), addends) ||
-        !match_addends(sum, addends[0], addends) || !require_same_exec(rw, partial, rw->anchor))
+        !order_sources(partial, immediate(0), addends) ||
+        !order_sources(sum, addends[0], addends) || !require_same_exec(rw, partial, rw->anchor))
         return false;
     if (timeline_precedes(rewrite_timeline(rw), partial, sum)) {
         addends[1] = t;
@@ -94,7 +85,7 @@ static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
         return false;
     Operand y = value_of(inst->src[!is_mirrored]), addends[2];
     if (!(op == V_ADDC_U32 ? split_carry_in(rw, sum, y, addends)
-                           : match_addends(sum, y, addends)) ||
+                           : order_sources(sum, y, addends)) ||
         !require_same_exec(rw, sum, inst))
         return false;
 

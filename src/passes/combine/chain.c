@@ -26,7 +26,7 @@ typedef struct Total {
 
 static Operand value_so_far(Rewrite *rw, const Total *total)
 {
-    return total->draft ? emit(rw, total->draft) : total->value;
+    return total->draft ? insert_at_anchor(rw, total->draft) : total->value;
 }
 
 static Total total_of(Rewrite *rw, const Term *term)

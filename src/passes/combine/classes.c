@@ -1,6 +1,6 @@
 /* Tests of which class a 32-bit float is in: NaN, infinite, normal, denormal or zero. */
 #include "passes/combine/evaluate.h"
-#include "passes/combine/lanes.h"
+#include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
 
 /* The bit patterns of one class and sign, and the bit of V_CMP_CLASS's mask for them. */
@@ -26,7 +26,7 @@ typedef struct ClassTest {
     uint32_t may_be[2];
 } ClassTest;
 
-static void record(ClassTest *test, const Cell *cell, Truth truth)
+static void record_truth(ClassTest *test, const Cell *cell, Truth truth)
 {
     test->may_be[false] |= (uint32_t)(truth != TRUTH_TRUE) << cell->bit;
     test->may_be[true] |= (uint32_t)(truth != TRUTH_FALSE) << cell->bit;
@@ -51,10 +51,10 @@ static void classify_bits(Rewrite *rw, const Compare *compare, Range range, Clas
     }
     for (const Cell *cell = cells; cell < cells + COUNT_OF(cells); cell++) {
         Range values = range_after_mask(cell->patterns, mask);
-        record(test, cell,
-               range_within(values, range)                     ? TRUTH_TRUE
-               : range_within(values, range_complement(range)) ? TRUTH_FALSE
-                                                               : TRUTH_UNKNOWN);
+        record_truth(test, cell,
+                     range_within(values, range)                     ? TRUTH_TRUE
+                     : range_within(values, range_complement(range)) ? TRUTH_FALSE
+                                                                     : TRUTH_UNKNOWN);
     }
 }
 
@@ -68,7 +68,7 @@ static bool classify_float(Rewrite *rw, const Inst *def, ClassTest *test)
     if (!def_of(def->src[side]) || def->form.encoding == ENCODING_SDWA ||
         (is_class && (side || is_reflexive)) ||
         (!is_reflexive && !match_raw_constant(def, !side, &k)) ||
-        (!is_class && (k & INT32_MAX) != 0 && (k & INT32_MAX) != 0x7f800000))
+        (!is_class && (k & INT32_MAX) != 0 && (k & INT32_MAX) != EXPONENT_BITS))
         return false;
     if (is_reflexive && def->src[0].modifiers != def->src[1].modifiers)
         return false;
@@ -77,9 +77,9 @@ static bool classify_float(Rewrite *rw, const Inst *def, ClassTest *test)
         uint64_t sources[MAX_SOURCES] = {0}, holds;
         sources[side] = cell->patterns.first;
         sources[!side] = is_reflexive ? sources[side] : k;
-        if (!evaluate(rw, def, sources, &holds))
+        if (!evaluate_exactly(rw, def, sources, &holds))
             return false;
-        record(test, cell, holds ? TRUTH_TRUE : TRUTH_FALSE);
+        record_truth(test, cell, holds ? TRUTH_TRUE : TRUTH_FALSE);
     }
     return true;
 }
@@ -119,7 +119,7 @@ static bool merge_class_tests(Rewrite *rw, const Inst *inst)
 {
     Logic logic;
     ClassTest a, b;
-    if (!as_logic(rw, inst, &logic) || logic > LOGIC_OR)
+    if (!as_logic(rw, inst, &logic) || (logic != LOGIC_AND && logic != LOGIC_OR))
         return false;
     Operand subject = subject_of(rw, inst->src[0]);
     if (!is_virtual(subject) || !same_value(subject, subject_of(rw, inst->src[1])) ||

@@ -1,3 +1,4 @@
+/* combine: algebra on a few instructions at a time. */
 #include "passes/passes.h"
 
 #include "passes/combine/topics.h"

@@ -1,5 +1,5 @@
 /* Integer compares, and the masks that compares make. */
-#include "passes/combine/lanes.h"
+#include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
 
 /* The values of x for which `x >> shift` is in the range. */

@@ -1,6 +1,6 @@
 /* Results that are constants, or one of two. */
 #include "passes/combine/evaluate.h"
-#include "passes/combine/lanes.h"
+#include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
 
 /* The sources of an instruction, when a mask's bit is clear and when it is set. */
@@ -15,7 +15,8 @@ static bool match_cases(Rewrite *rw, const Inst *inst, Cases *cases)
     for (unsigned i = 0; i < inst->src_count; i++) {
         uint32_t way[2];
         Operand mask;
-        if (signature_of(inst)->src[i] >= TYPE_MASK)
+        Type type = signature_of(inst)->src[i];
+        if (type == TYPE_MASK || type == TYPE_SCC)
             return false;
         if (match_raw_constant(inst, i, &cases->sources[0][i])) {
             cases->sources[1][i] = cases->sources[0][i];
@@ -55,8 +56,8 @@ static bool fold_constants(Rewrite *rw, const Inst *inst)
     bool is_compare = signature_of(inst)->dst[0] == TYPE_MASK;
     if (!is_compare && operand_halves(inst->dst[0]) != 2)
         return false;
-    if (!evaluate(rw, inst, cases.sources[0], &result[0]) ||
-        !evaluate(rw, inst, cases.sources[1], &result[1]))
+    if (!evaluate_exactly(rw, inst, cases.sources[0], &result[0]) ||
+        !evaluate_exactly(rw, inst, cases.sources[1], &result[1]))
         return refuse(rw, NULL, "the hardware's result is not certain in every bit");
 
     if (is_compare && result[0] == result[1])

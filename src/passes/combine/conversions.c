@@ -1,11 +1,10 @@
 /* Saturating conversions of floats to integers.
  *
  * The hardware converts a NaN to 0, saturates at the ends of the 32-bit range, and keeps the order
- * of its inputs. So a select that bounds a conversion is an integer minimum or maximum, or nothing.
- */
+ * of its inputs. So a select that bounds one is an integer minimum or maximum, or nothing. */
 #include "isa/meaning.h"
 #include "passes/combine/evaluate.h"
-#include "passes/combine/lanes.h"
+#include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
 
 #define CONVERSIONS V_CVT_I32_F32, V_CVT_U32_F32, V_CVT_I32_F64, V_CVT_U32_F64
@@ -28,7 +27,7 @@ static bool is_conversion(const Inst *inst)
 static bool convert(Rewrite *rw, const Inst *conversion, uint64_t x, uint32_t *result)
 {
     uint64_t wide = 0;
-    bool is_certain = evaluate(rw, conversion, (uint64_t[MAX_SOURCES]){x}, &wide);
+    bool is_certain = evaluate_exactly(rw, conversion, (uint64_t[MAX_SOURCES]){x}, &wide);
     *result = (uint32_t)wide;
     return is_certain;
 }
@@ -108,7 +107,8 @@ static bool bound_before_conversion(Rewrite *rw, const Inst *inst)
         Inst *draft = DRAFT(rw, op_of(inst), select.way[!arm]);
         draft->flags = inst->flags & INST_NOFPEXCEPT;
         if (!bounds_nothing(rw, bound))
-            draft = draft_step(rw, bound.step, immediate32(bound.limit), emit(rw, draft));
+            draft =
+                draft_step(rw, bound.step, immediate32(bound.limit), insert_at_anchor(rw, draft));
         return replace_if_cheaper(rw, inst, draft);
     }
     return false;

@@ -17,7 +17,8 @@ bool is_nan(Type type, uint64_t bits)
     }
 }
 
-bool evaluate(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES], uint64_t *result)
+bool evaluate_exactly(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES],
+                      uint64_t *result)
 {
     if (!meaning_is_exact(op_of(inst)) || inst->extra_count || !is_plain(inst->dst[0]) ||
         has_trait(inst, TRAIT_CROSS_LANE) || !inst_is_pure(inst) ||

@@ -9,7 +9,7 @@ static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Deman
 {
     bool has_inner = false;
     FOR_EACH_SOURCE (source, inst)
-        has_inner |= is_inner(*source);
+        has_inner |= mosaic_may_enter(*source);
     if (!has_inner || !def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 ||
         !is_vgpr(inst->dst[0]))
         return false;
@@ -160,16 +160,15 @@ static Inst *draft_term(Rewrite *rw, const Tile *tile, Term *term)
  * is not a whole byte of one of two registers, or of a constant that PERM can make. */
 static int choose_byte(const Mosaic *mosaic, unsigned shift, Operand sources[2])
 {
-    enum { ZEROS = 12, ONES = 13 };
     uint32_t byte = 0xffU << shift;
     if (mosaic->ones & byte)
-        return (mosaic->ones & byte) == byte ? ONES : -1;
-    int choice = ZEROS;
+        return (mosaic->ones & byte) == byte ? PERM_ONES : -1;
+    int choice = PERM_ZERO;
     for (const Tile *tile = mosaic->tiles; tile < mosaic->tiles + mosaic->count; tile++) {
         if (!(tile->mask & byte))
             continue;
         unsigned which = sources[0].kind && !same_value(sources[0], tile->source);
-        if (choice != ZEROS || tile->rotation % 8 || (byte & ~(tile->mask | tile->spare)) ||
+        if (choice != PERM_ZERO || tile->rotation % 8 || (byte & ~(tile->mask | tile->spare)) ||
             (sources[which].kind && !same_value(sources[which], tile->source)))
             return -1;
         sources[which] = tile->source;
@@ -211,7 +210,7 @@ static Inst *draft_tile_by_tile(Rewrite *rw, const Mosaic *mosaic, unsigned most
         return NULL;
     for (unsigned i = 0; i < mosaic->count; i++)
         if (first[i])
-            chain.terms[i].a = emit(rw, first[i]);
+            chain.terms[i].a = insert_at_anchor(rw, first[i]);
     return draft_chain(rw, &chain);
 }
 

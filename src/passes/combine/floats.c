@@ -4,8 +4,6 @@
 
 enum { MAX_MODIFIED_USES = 8 };
 
-#define EXPONENT_BITS 0x7f800000U
-
 static unsigned sign_modifiers(Step step, uint32_t k)
 {
     if (step == STEP_AND)

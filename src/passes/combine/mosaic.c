@@ -1,7 +1,7 @@
 /* NOLINTBEGIN(misc-no-recursion): MAX_LEVELS bounds it */
 #include "passes/combine/mosaic.h"
 
-enum { MAX_LEVELS = 5, PERM_ZERO = 12 };
+enum { MAX_LEVELS = 5 };
 
 typedef struct Gathering {
     Rewrite *rw;
@@ -147,7 +147,7 @@ static bool gather_instruction(const Gathering *g, const Inst *inst, Route route
     }
 }
 
-bool is_inner(Operand source)
+bool mosaic_may_enter(Operand source)
 {
     static const bool movers[OP_COUNT] = {
         [V_AND_B32] = true,     [V_OR_B32] = true,       [V_OR3_B32] = true,
@@ -181,7 +181,7 @@ static bool sources_reach_anchor(Rewrite *rw, const Inst *inst)
 static bool look_through(const Gathering *g, Operand source, Route route)
 {
     const Inst *def = def_of(source);
-    if (source.sub.halves || route.level++ == MAX_LEVELS || !is_inner(source) ||
+    if (source.sub.halves || route.level++ == MAX_LEVELS || !mosaic_may_enter(source) ||
         !sources_reach_anchor(g->rw, def))
         return false;
     Mosaic before = *g->mosaic;

@@ -10,6 +10,9 @@
 
 enum { MAX_TILES = 4 };
 
+/* Bytes of V_PERM_B32's selector that name no source. */
+enum { PERM_ZERO = 12, PERM_ONES = 13 };
+
 /* rotate_right(source, rotation) & mask */
 typedef struct Tile {
     Operand source; /* a 32-bit register */
@@ -26,7 +29,7 @@ typedef struct Mosaic {
 } Mosaic;
 
 /* Whether a mosaic may look through its def: one that moves bits, for this use alone. */
-bool is_inner(Operand source);
+bool mosaic_may_enter(Operand source);
 
 /* The demanded bits of the anchor's result. False if they have no such form. */
 bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, unsigned most_tiles, Mosaic *mosaic);

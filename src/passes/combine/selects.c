@@ -1,5 +1,5 @@
 /* Selects: V_CNDMASK_B32. */
-#include "passes/combine/lanes.h"
+#include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
 
 /* x != 0 ? 1 : 0  ==>  min x, 1
@@ -32,7 +32,6 @@ static bool flag_from_bits(Rewrite *rw, const Inst *inst)
 /* A select between these values on this mask in the anchor's block, or NULL. */
 static const Inst *find_select(const Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
 {
-    enum { MAX_USES_SEARCHED = 8 };
     if (!def_of(mask) || mask.reg->use_count > MAX_USES_SEARCHED)
         return NULL;
     FOR_EACH_USE (use, mask.reg) {
@@ -69,12 +68,12 @@ static bool reuse_select(Rewrite *rw, const Inst *inst)
 
     Operand z = value_of(twin->dst[0]);
     if (is_later) {
-        z = emit(rw, draft_select(rw, value[0], value[1], select.mask));
+        z = insert_at_anchor(rw, draft_select(rw, value[0], value[1], select.mask));
         rewrite_to_value(rw, twin, z);
     }
-    Operand field = emit(rw, draft_step(rw, STEP_SHR, z, immediate32(shift[0])));
-    Operand extra =
-        emit(rw, draft_select(rw, immediate(0), immediate32(bias[1] - bias[0]), select.mask));
+    Operand field = insert_at_anchor(rw, draft_step(rw, STEP_SHR, z, immediate32(shift[0])));
+    Operand extra = insert_at_anchor(
+        rw, draft_select(rw, immediate(0), immediate32(bias[1] - bias[0]), select.mask));
     return replace_if_cheaper(rw, inst, DRAFT(rw, V_ADD3_U32, field, extra, immediate32(bias[0])));
 }
 
@@ -101,11 +100,11 @@ static bool match_part(Rewrite *rw, Operand mask, Logic logic, Operand part, Ope
 {
     Logic actual;
     const Inst *def = match_logic(rw, mask, &actual);
-    if (!def || actual != logic)
+    Operand sides[2];
+    if (!def || actual != logic || !order_sources(def, part, sides))
         return false;
-    bool is_second = equal_sources(def->src[1], part);
-    *rest = value_of(def->src[!is_second]);
-    return is_second || equal_sources(def->src[0], part);
+    *rest = sides[0];
+    return true;
 }
 
 /* (m ? 0 : x) | (c ? y : 0)  ==>  c ? y : (m ? 0 : x), when c is m & d
@@ -116,12 +115,12 @@ static bool or_to_select(Rewrite *rw, const Inst *inst)
     Select cleared, placed;
     for (unsigned side = 0; side < 2; side++) {
         Operand otherwise = value_of(inst->src[side]), d;
-        if (!match_select(rw, inst->src[side], &cleared) || !is_constant(cleared.way[1], 0) ||
-            !match_select(rw, inst->src[!side], &placed) || !is_constant(placed.way[0], 0) ||
+        if (!match_select(rw, inst->src[side], &cleared) || !holds_value(cleared.way[1], 0) ||
+            !match_select(rw, inst->src[!side], &placed) || !holds_value(placed.way[0], 0) ||
             !is_ordinary(inst))
             continue;
         if (match_part(rw, cleared.mask, LOGIC_OR, placed.mask, &d))
-            otherwise = emit(rw, draft_select(rw, cleared.way[0], immediate(0), d));
+            otherwise = insert_at_anchor(rw, draft_select(rw, cleared.way[0], immediate(0), d));
         else if (!match_part(rw, placed.mask, LOGIC_AND, cleared.mask, &d))
             return refuse(rw, NULL, "both sides may be nonzero at once");
         return replace_if_cheaper(rw, inst,

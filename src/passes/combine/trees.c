@@ -115,7 +115,8 @@ static bool mask_before_shift(Rewrite *rw, const Inst *inst)
         if (!match_step_by(rw, inst->src[side], STEP_AND, &shifted, &mask) ||
             !match_step_by(rw, shifted, STEP_SHL, &x, &shift))
             continue;
-        Operand field = emit(rw, draft_step(rw, STEP_AND, immediate32(mask >> (shift & 31)), x));
+        Operand field =
+            insert_at_anchor(rw, draft_step(rw, STEP_AND, immediate32(mask >> (shift & 31)), x));
         return replace_if_cheaper(
             rw, inst,
             DRAFT(rw, V_LSHL_ADD_U32, field, immediate(shift & 31), value_of(inst->src[!side])));

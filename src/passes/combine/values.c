@@ -1,5 +1,7 @@
 #include "passes/combine/values.h"
 
+#include <assert.h>
+
 static KnownBits *known_bits(Rewrite *rw)
 {
     if (!rw->known_bits)
@@ -50,7 +52,7 @@ bool match_formula(const Inst *inst, Formula *formula)
     return formula_of(inst, formula) && formula->width == 32 && is_ordinary(inst);
 }
 
-const Inst *match_step(Rewrite *rw, Operand source, Step step, Operand *a, Operand *b)
+static const Inst *match_step(Rewrite *rw, Operand source, Step step, Operand *a, Operand *b)
 {
     const Inst *def = original_def(source);
     Formula formula;
@@ -74,7 +76,7 @@ const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, ui
     return def;
 }
 
-bool is_constant(Operand source, uint32_t value)
+bool holds_value(Operand source, uint32_t value)
 {
     uint32_t actual;
     return match_constant(source, &actual) && actual == value;
@@ -84,6 +86,14 @@ bool equal_sources(Operand a, Operand b)
 {
     return a.modifiers == b.modifiers && a.sel == b.sel && is_stable(a) && is_stable(b) &&
            same_value(origin_of(a), origin_of(b));
+}
+
+bool order_sources(const Inst *inst, Operand second, Operand sides[2])
+{
+    bool is_second = equal_sources(inst->src[1], second);
+    sides[0] = value_of(inst->src[!is_second]);
+    sides[1] = value_of(inst->src[is_second]);
+    return is_second || equal_sources(inst->src[0], second);
 }
 
 bool as_select(const Inst *inst, Select *select)
@@ -115,8 +125,7 @@ Inst *draft_step(Rewrite *rw, Step step, Operand a, Operand b)
 {
     bool reversed;
     Op op = formula_operation(rw->target, step, STEP_NONE, &reversed);
-    if (op == UNMODELLED)
-        return NULL;
+    assert(op != UNMODELLED);
     return reversed ? DRAFT(rw, op, b, a) : DRAFT(rw, op, a, b);
 }
 
@@ -124,7 +133,8 @@ Inst *draft_fused(Rewrite *rw, Step first, Step second, Operand a, Operand b, Op
 {
     bool reversed;
     Op op = formula_operation(rw->target, first, second, &reversed);
-    return op == UNMODELLED ? NULL : DRAFT(rw, op, a, b, c);
+    assert(op != UNMODELLED);
+    return DRAFT(rw, op, a, b, c);
 }
 
 Inst *draft_select(Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
@@ -132,7 +142,7 @@ Inst *draft_select(Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
     return draft_with_mask(rw, V_CNDMASK_B32, if_clear, if_set, mask);
 }
 
-Operand emit(Rewrite *rw, Inst *draft)
+Operand insert_at_anchor(Rewrite *rw, Inst *draft)
 {
     return rewrite_insert_before(rw, rw->anchor, draft);
 }

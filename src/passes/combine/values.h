@@ -11,6 +11,10 @@
 #include "rewrite/pairs.h"
 
 #define SIGN_BIT 0x80000000U
+#define EXPONENT_BITS 0x7f800000U
+
+/* Keeps linear the rules that look among a register's users. */
+enum { MAX_USES_SEARCHED = 32 };
 
 Known known_of(Rewrite *rw, Operand source);
 
@@ -27,16 +31,16 @@ const Inst *match_producer(Rewrite *rw, Operand source, Op op);
 /* An ordinary 32-bit instruction as a formula. */
 bool match_formula(const Inst *inst, Formula *formula);
 
-/* The producer of `source`, if it is this one 32-bit step. */
-const Inst *match_step(Rewrite *rw, Operand source, Step step, Operand *a, Operand *b);
-
-/* The same, with a constant for b, or for either if the step commutes. */
+/* The producer of `source`, if it is this one 32-bit step on `a` and a constant. */
 const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, uint32_t *k);
 
-bool is_constant(Operand source, uint32_t value);
+bool holds_value(Operand source, uint32_t value);
 
 /* Whether two sources supply the same bits. */
 bool equal_sources(Operand a, Operand b);
+
+/* The first two sources, in the order that ends in `second`. False if neither equals that. */
+bool order_sources(const Inst *inst, Operand second, Operand sides[2]);
 
 /* `mask ? way[1] : way[0]`, in each lane. */
 typedef struct Select {
@@ -47,13 +51,13 @@ bool as_select(const Inst *inst, Select *select);
 bool match_select(Rewrite *rw, Operand source, Select *select);
 bool match_constant_select(Rewrite *rw, Operand source, uint32_t way[2], Operand *mask);
 
-/* VALU drafts. An operation that the GPU lacks gives NULL. */
+/* VALU drafts. Every GPU has each single step; a fused pair must be one that this GPU has. */
 Inst *draft_step(Rewrite *rw, Step step, Operand a, Operand b);
 Inst *draft_fused(Rewrite *rw, Step first, Step second, Operand a, Operand b, Operand c);
 Inst *draft_select(Rewrite *rw, Operand if_clear, Operand if_set, Operand mask);
 
 /* Inserts a draft before the anchor, and gives its result. */
-Operand emit(Rewrite *rw, Inst *draft);
+Operand insert_at_anchor(Rewrite *rw, Inst *draft);
 
 /* Makes `value` the result of `inst`, if that costs no more. */
 bool replace_with_value(Rewrite *rw, const Inst *inst, Operand value);

@@ -28,8 +28,7 @@ Inst *draft_jump(Rewrite *rw, Op op, const Block *target);
 bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor, const Inst *phi,
                      size_t input);
 
-/* Tries a rule on each conditional branch, inner ones before outer ones and an else before its if.
- */
+/* Tries a rule on each conditional branch, inner before outer, and an else before its if. */
 void try_on_branches(Rewrite *rw, bool (*rule)(Rewrite *, const Inst *));
 
 void branch_on_flags(Rewrite *rw, const Function *function);

@@ -53,8 +53,7 @@ static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
            def->dst[0].reg->class->halves == operand_halves(test->dst[0]);
 }
 
-/* Which input of the PHI comes by taking the branch, if the other comes by not taking it; else -1.
- */
+/* The input of the PHI that comes by taking the branch, if the other does not; else -1. */
 static int taken_input(const Flow *flow, const Inst *fork, const Inst *phi)
 {
     const Block *head = fork->block, *target = branch_target(fork);

@@ -1,3 +1,4 @@
+/* flatten: takes away the branches around a few instructions. */
 #include "passes/passes.h"
 
 #include "passes/flatten/branch.h"

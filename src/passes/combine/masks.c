@@ -1,4 +1,4 @@
-#include "passes/combine/lanes.h"
+#include "passes/combine/masks.h"
 
 #include "passes/combine/evaluate.h"
 
@@ -135,7 +135,7 @@ Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
 {
     Inst *draft = draft_logic(rw, logic, a, b);
     draft->dst[0] = rewrite_new_register(rw, class_for_mask(rw->target));
-    return emit(rw, draft);
+    return insert_at_anchor(rw, draft);
 }
 
 Operand exec_mask(const Rewrite *rw)

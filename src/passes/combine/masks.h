@@ -2,8 +2,8 @@
  *
  * A compare clears the bits of inactive lanes, so it is looked through only under the anchor's own
  * EXEC. Scalar logic treats every lane alike. */
-#ifndef GCNOPT_PASSES_COMBINE_LANES_H
-#define GCNOPT_PASSES_COMBINE_LANES_H
+#ifndef GCNOPT_PASSES_COMBINE_MASKS_H
+#define GCNOPT_PASSES_COMBINE_MASKS_H
 
 #include "passes/combine/values.h"
 
