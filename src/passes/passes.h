@@ -7,7 +7,7 @@
 /* Those that llc has too. */
 extern const Pass sdwa_pass, fold_pass, shrink_pass, dead_pass;
 
-extern const Pass flatten_pass, tuples_pass, share_values_pass, combine_pass, order_pass,
+extern const Pass flatten_pass, tuples_pass, share_values_pass, combine_pass, reorder_pass,
     shorten_pass, share_constants_pass;
 
 /* Each list ends in NULL. */

@@ -83,7 +83,7 @@ static Cost cost_of_operation(const Rewrite *rw, const Inst *inst)
     const Target *target = rw->target;
     bool is_short = will_be_short(rw, inst);
     bool takes_literal = has_room_for_literal(target, inst, is_short);
-    bool takes_inline = inst->form.encoding != ENCODING_SDWA || target->generation > GFX8;
+    bool takes_inline = inst->form.encoding != ENCODING_SDWA;
     Cost cost = {CYCLE * operations[op_of(inst)].cycles, (is_short ? 1 : 2) * WORD_BYTES};
     for (unsigned i = 0; i < inst->src_count; i++) {
         Operand constant = constant_in(rw, inst->src[i]);

@@ -85,12 +85,8 @@ static Unit unit_from(const Timeline *timeline, const Inst *first)
     do {
         Freedom freedom = freedom_of(unit.end);
         unit.freedom = freedom > unit.freedom ? freedom : unit.freedom;
-        if (!has_trait(unit.end, TRAIT_DEBUG)) {
-            operands += operand_count(unit.end);
-            is_linked =
-                (is_linked || !first->prev || (unit.end->writes & (STATE_VCC | STATE_SCC))) &&
-                timeline_live_after(timeline, unit.end);
-        }
+        operands += has_trait(unit.end, TRAIT_DEBUG) ? 0 : operand_count(unit.end);
+        is_linked = timeline_live_after(timeline, unit.end);
         unit.end = unit.end->next;
     } while (unit.end && (is_linked || has_trait(unit.end, TRAIT_DEBUG)));
     if (is_linked || operands > MOST_OPERANDS)
@@ -102,16 +98,14 @@ static Unit unit_from(const Timeline *timeline, const Inst *first)
 
 static void stage_order(Rewrite *rw, const Unit *units, const uint32_t *order, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        const Unit *unit = &units[order[i]];
-        for (const Inst *inst = unit->first; inst != unit->end; inst = inst->next)
+    for (uint32_t i = 0; i < count; i++)
+        FOR_EACH_MEMBER (inst, &units[order[i]])
             rewrite_move_before(rw, inst, units[count - 1].end);
-    }
 }
 
 /* The registers beyond those that cost nothing. An SGPR counts double: llc's scheduler would have
- * shortened the lives of masks by itself, but not those of the constants that a new order
- * stretches. From gfx11 a dependent neighbour costs an S_DELAY_ALU, and VGPRs are plentiful. */
+ * shortened the lives of masks by itself, but not those of constants that a new order stretches.
+ * From gfx11 a dependent neighbour costs an S_DELAY_ALU, and VGPRs are plentiful. */
 static int excess_of(const Target *target, Load peak)
 {
     int vgprs = peak.vgprs - (target->generation >= GFX11 ? FREE_VGPRS_GFX11 : FREE_VGPRS);
@@ -207,12 +201,12 @@ static void order_depth_first(Rewrite *rw, const Function *function)
 static const Rule rules[] = {
     {"order-depth-first",
      "finish one computation before starting the next, where that frees registers",
-     .at_function = order_depth_first, .scope = RULE_NOT_IN_LLC},
+     .at_function = order_depth_first},
 };
 
 static const RuleSet order_rules = RULE_SET(rules);
 
-const Pass order_pass = {
+const Pass reorder_pass = {
     .name = "reorder",
     .summary = "reorder instructions within a block to need fewer registers",
     .sets = SETS(&order_rules),

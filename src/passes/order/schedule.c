@@ -4,9 +4,6 @@
 
 #include "analysis/pressure.h"
 
-#define FOR_EACH_MEMBER(inst, unit) \
-    for (const Inst *inst = (unit)->first; inst != (unit)->end; inst = inst->next)
-
 /* The last few readers of a value are worth a look, since they may be able to free it. */
 enum { FEW_READERS = 3 };
 
@@ -46,8 +43,7 @@ static uint32_t uses_left(const Tally *tally, const Reg *reg)
 
 void tally_add(Tally *tally, const Unit *unit)
 {
-    FOR_EACH_MEMBER(inst, unit)
-    {
+    FOR_EACH_MEMBER (inst, unit) {
         if (has_trait(inst, TRAIT_DEBUG))
             continue;
         FOR_EACH_OPERAND (operand, inst) {
@@ -68,9 +64,9 @@ void tally_add(Tally *tally, const Unit *unit)
 
 void tally_take_back(Tally *tally, const Unit *unit)
 {
-    FOR_EACH_MEMBER(inst, unit)
-    for (unsigned i = 0; i < inst->use_count && !has_trait(inst, TRAIT_DEBUG); i++)
-        tally->uses_met[inst->uses[i].operand->reg->index]--;
+    FOR_EACH_MEMBER (inst, unit)
+        for (unsigned i = 0; i < inst->use_count && !has_trait(inst, TRAIT_DEBUG); i++)
+            tally->uses_met[inst->uses[i].operand->reg->index]--;
 }
 
 /* A lane mask takes up to two SGPRs, and is then worth one VGPR. */
@@ -102,8 +98,7 @@ static void link_unit(Scheduler *scheduler, uint32_t index)
 {
     Node *node = &scheduler->nodes[index];
     node->first_input = scheduler->inputs.count;
-    FOR_EACH_MEMBER(inst, &scheduler->units[index])
-    {
+    FOR_EACH_MEMBER (inst, &scheduler->units[index]) {
         scheduler->keys[inst->id] = scheduler->base + index;
         FOR_EACH_OPERAND (operand, inst) {
             uint32_t input = 0;
@@ -151,8 +146,7 @@ static void place(Scheduler *scheduler, uint32_t index)
     scheduler->nodes[index].is_placed = true;
     VECTOR_PUSH(scheduler->scratch, scheduler->order, index);
     tally_add(scheduler->tally, unit);
-    FOR_EACH_MEMBER(inst, unit)
-    {
+    FOR_EACH_MEMBER (inst, unit) {
         FOR_EACH_OPERAND (operand, inst) {
             if (!is_virtual(*operand) || has_trait(inst, TRAIT_DEBUG))
                 continue;

@@ -18,6 +18,9 @@ typedef struct Unit {
     Freedom freedom;
 } Unit;
 
+#define FOR_EACH_MEMBER(inst, unit) \
+    for (const Inst *inst = (unit)->first; inst != (unit)->end; inst = inst->next)
+
 typedef struct Load {
     int sgprs, vgprs;
 } Load;

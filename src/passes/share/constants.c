@@ -98,7 +98,7 @@ static void share_group(Merger *merger, Group group)
     const Inst *kept = group.makings[0].reg->def;
     for (uint32_t i = 1; i < group.count; i++) {
         const Inst *twin = group.makings[i].reg->def;
-        const Inst *merged = merge(merger, kept, twin);
+        const Inst *merged = merge_twins(merger, kept, twin);
         kept = merged ? merged : twin;
     }
 }
@@ -152,23 +152,23 @@ static void hoist_constant(Rewrite *rw, const Function *function)
 
 static const Rule addresses[] = {
     {"share-address", "work out a symbol's address once for several users",
-     .at_function = share_address, .scope = RULE_NOT_IN_LLC},
+     .at_function = share_address},
 };
 
 const RuleSet address_rules = RULE_SET(addresses);
 
-static const Rule constants[] = {
+static const Rule moves[] = {
     {"share-constant", "keep one register for a constant that is moved several times",
-     .at_function = share_constant, .scope = RULE_NOT_IN_LLC},
+     .at_function = share_constant},
     {"hoist-constant", "make a constant before the loop that uses it",
-     .at_function = hoist_constant, .scope = RULE_NOT_IN_LLC},
+     .at_function = hoist_constant},
 };
 
-static const RuleSet constant_rules = RULE_SET(constants);
+static const RuleSet move_rules = RULE_SET(moves);
 
 const Pass share_constants_pass = {
     .name = "share-constants",
     .summary = "make each constant as seldom as the spare registers allow",
-    .sets = SETS(&constant_rules),
+    .sets = SETS(&move_rules),
     .erases_dead = true,
 };

@@ -6,8 +6,8 @@
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
 
-/* How far back from a branch to look for a place where VCC and SCC are free. */
-enum { LONGEST_BACKTRACK = 8 };
+/* How far to look for a place: back from a branch, and up the dominator tree. */
+enum { LONGEST_BACKTRACK = 8, HIGHEST_CLIMB = 8 };
 
 /* One attempt. For a plain hoist, `twin` is `kept`. */
 typedef struct Merge {
@@ -15,9 +15,8 @@ typedef struct Merge {
     const Flow *flow;
     const Timeline *timeline;
     Pressure *pressure;
-    bool lanes_follow_edges;
     const Inst *kept, *twin;
-    const Inst *place; /* `kept` if it stays; else what its copy goes before, or after if last */
+    const Inst *place; /* `kept` if it stays; else a neighbour of where its copy goes */
 } Merge;
 
 Operand constant_held_by(const Reg *reg)
@@ -93,11 +92,11 @@ static const Inst *last_before_branching(const Merge *merge, const Block *block)
     const Inst *inst = block->last;
     while (inst && has_trait(inst, TRAIT_TERMINATOR | TRAIT_DEBUG))
         inst = inst->prev;
-    const Inst *free = inst;
-    for (unsigned i = 0; free && i < LONGEST_BACKTRACK; i++, free = free->prev)
-        if (!timeline_live_after(merge->timeline, free))
-            return free;
-    return free ? inst : NULL;
+    const Inst *earlier = inst;
+    for (unsigned i = 0; earlier && i < LONGEST_BACKTRACK; i++, earlier = earlier->prev)
+        if (!timeline_live_after(merge->timeline, earlier))
+            return earlier;
+    return earlier ? inst : NULL;
 }
 
 /* What an instruction hoisted into `block` would go before. NULL if that is the block's end. */
@@ -116,7 +115,7 @@ static bool is_inside_loops_of(const Flow *flow, const Block *block, const Inst 
 /* Climbs from `block` to one whose end serves both, and is in no loop that either is outside. */
 static bool find_place(Merge *merge, const Block *block)
 {
-    for (unsigned climbs = 0; block && climbs < LONGEST_BACKTRACK; climbs++) {
+    for (unsigned climbs = 0; block && climbs < HIGHEST_CLIMB; climbs++) {
         const FlowNode *node = flow_node(merge->flow, block);
         if (!is_inside_loops_of(merge->flow, block, merge->kept) ||
             !is_inside_loops_of(merge->flow, block, merge->twin)) {
@@ -161,7 +160,7 @@ static bool require_movable(const Merge *merge)
         if (!is_defined_by_place(merge, *source) && !is_constant_register(*source))
             return refuse(merge->rw, def_of(*source), "%s is not defined where both paths begin",
                           name_of(merge->rw, *source));
-    return require_harmless(merge->rw, merge->kept) &&
+    return require_harmless(merge->rw, merge->kept) && require_harmless(merge->rw, merge->twin) &&
            require_masks_read_by_lane(merge, merge->kept);
 }
 
@@ -172,15 +171,15 @@ static uint16_t later_point(uint16_t a, uint16_t b)
     return a > b ? a : b;
 }
 
-static Span merged_life(const Merge *merge, unsigned result)
+static Span merged_life(const Merge *merge)
 {
-    Span life = pressure_between(merge->pressure, merge->place, merge->twin);
-    life.last =
-        later_point(life.last, pressure_between(merge->pressure, merge->place, merge->kept).last);
-    life.last =
-        later_point(life.last, pressure_life(merge->pressure, merge->kept->dst[result].reg).last);
-    life.last =
-        later_point(life.last, pressure_life(merge->pressure, merge->twin->dst[result].reg).last);
+    Span life = pressure_between(merge->pressure, merge->place, merge->place);
+    const Inst *both[] = {merge->kept, merge->twin};
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        Span until_made = pressure_between(merge->pressure, merge->place, both[i]);
+        Span own = pressure_life(merge->pressure, both[i]->dst[0].reg);
+        life.last = later_point(life.last, later_point(until_made.last, own.last));
+    }
     return life;
 }
 
@@ -201,7 +200,7 @@ static bool require_room(const Merge *merge)
     const Reg *reg = merge->kept->dst[0].reg;
     Bank bank = reg_bank(reg);
     int words = reg_words(reg) - words_freed(merge, bank);
-    Span life = merged_life(merge, 0), first = pressure_life(merge->pressure, reg);
+    Span life = merged_life(merge), first = pressure_life(merge->pressure, reg);
     Span second = pressure_life(merge->pressure, merge->twin->dst[0].reg);
     Span gaps[] = {{life.first, first.first},
                    {first.last, second.first},
@@ -277,7 +276,7 @@ static const Inst *commit_merge(const Merge *merge)
     if (!require_masks_read_by_lane(merge, twin) || !require_room(merge))
         return NULL;
     const Reg *result = kept->dst[0].reg;
-    Span life = merged_life(merge, 0);
+    Span life = merged_life(merge);
     stage_merge(merge);
     if (!rewrite_commit(merge->rw))
         return NULL;
@@ -303,44 +302,44 @@ static const Inst *commit_hoist(Merge *merge, const Block *block)
 static Merge begin_merge(Merger *merger, const Inst *kept, const Inst *twin)
 {
     Rewrite *rw = merger->rw;
-    if (!merger->is_prepared)
-        merger->lanes_follow_edges = lanes_follow_edges(rw->function, rewrite_timeline(rw));
-    merger->is_prepared = true;
     rewrite_begin(rw, twin);
     return (Merge){.rw = rw,
                    .flow = rewrite_flow(rw),
                    .timeline = rewrite_timeline(rw),
                    .pressure = rewrite_pressure(rw),
-                   .lanes_follow_edges = merger->lanes_follow_edges,
                    .kept = kept,
                    .twin = twin,
                    .place = kept};
 }
 
-static bool require_known_lanes(const Merge *merge)
+static bool require_known_lanes(Merger *merger, const Inst *inst)
 {
-    return merge->lanes_follow_edges || !works_by_lane(merge->kept) ||
-           refuse(merge->rw, merge->kept,
-                  "the function sets EXEC by other means than SI_IF and SI_LOOP");
+    Rewrite *rw = merger->rw;
+    if (!works_by_lane(inst))
+        return true;
+    if (!merger->has_studied_lanes)
+        merger->lanes_follow_edges = lanes_follow_edges(rw->function, rewrite_timeline(rw));
+    merger->has_studied_lanes = true;
+    return merger->lanes_follow_edges ||
+           refuse(rw, inst, "the function sets EXEC by other means than SI_IF and SI_LOOP");
 }
 
-const Inst *merge(Merger *merger, const Inst *kept, const Inst *twin)
+const Inst *merge_twins(Merger *merger, const Inst *kept, const Inst *twin)
 {
     Merge attempt = begin_merge(merger, kept, twin);
     if (kept->block == twin->block && serves(&attempt, kept, twin))
         return commit_merge(&attempt);
-    if (!require_known_lanes(&attempt))
+    if (!require_known_lanes(merger, kept))
         return NULL;
     if (flow_dominates(attempt.flow, kept->block, twin->block) && serves(&attempt, kept, twin))
         return commit_merge(&attempt);
     return commit_hoist(&attempt, flow_common_dominator(attempt.flow, kept->block, twin->block));
 }
 
-const Inst *hoist_from_loop(Merger *merger, const Inst *inst)
+void hoist_from_loop(Merger *merger, const Inst *inst)
 {
     Merge attempt = begin_merge(merger, inst, inst);
     const Block *header = flow_node(attempt.flow, inst->block)->loop->header;
-    if (!require_known_lanes(&attempt))
-        return NULL;
-    return commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
+    if (require_known_lanes(merger, inst))
+        commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
 }

@@ -8,7 +8,7 @@
 /* Start one as (Merger){.rw = rw}. */
 typedef struct Merger {
     Rewrite *rw;
-    bool is_prepared;
+    bool has_studied_lanes;
     bool lanes_follow_edges;
 } Merger;
 
@@ -22,10 +22,10 @@ bool takes_over_register(const Use *use);
 
 /* Merges `twin` into `kept`, which comes before it in reverse postorder, and commits. Returns the
  * instruction that now stands for both, or NULL after a refusal. */
-const Inst *merge(Merger *merger, const Inst *kept, const Inst *twin);
+const Inst *merge_twins(Merger *merger, const Inst *kept, const Inst *twin);
 
-/* Moves an instruction to just before its innermost loop, and commits. Returns the same way. */
-const Inst *hoist_from_loop(Merger *merger, const Inst *inst);
+/* Moves an instruction to just before its innermost loop, and commits. */
+void hoist_from_loop(Merger *merger, const Inst *inst);
 
 extern const RuleSet address_rules;
 

@@ -30,6 +30,9 @@ static bool is_shareable(Rewrite *rw, const Inst *inst)
         return false;
     if (inst->reads & (States) ~(STATE_EXEC | STATE_MODE))
         return false;
+    for (unsigned i = 0; i < inst->extra_count; i++)
+        if (is_virtual(inst->extra[i]))
+            return false;
     FOR_EACH_SOURCE (source, inst)
         if (!is_stable(*source))
             return false;
@@ -161,14 +164,14 @@ static void share_value(Rewrite *rw, const Function *function)
                 continue;
             rewrite_begin(rw, inst);
             if (require_worth_sharing(rw, inst) && require_worth_sharing(rw, twin))
-                merge(&merger, twin, inst);
+                merge_twins(&merger, twin, inst);
         }
     }
 }
 
 static const Rule rules[] = {
     {"share-value", "compute once what is computed twice, in one path or in two arms of a branch",
-     .at_function = share_value, .scope = RULE_NOT_IN_LLC},
+     .at_function = share_value},
 };
 
 static const RuleSet value_rules = RULE_SET(rules);

@@ -48,10 +48,7 @@ static bool invert_selects(Rewrite *rw, const Inst *compare)
         select->src[0] = use->user->src[1];
         select->src[1] = use->user->src[0];
     }
-    predicate.relations ^= RELATION_LESS | RELATION_EQUAL | RELATION_GREATER;
-    if (type_is_float((Type)predicate.type))
-        predicate.relations ^= RELATION_UNORDERED;
-    Op opposite = vector_compare_for(predicate);
+    Op opposite = vector_compare_for(predicate_inverse(predicate));
     if (opposite == UNMODELLED)
         return false;
     draft_set_form(rw, rewrite_edit(rw, compare), opposite, ENCODING_E64);
@@ -111,9 +108,9 @@ static bool pin_to_vcc(Rewrite *rw, const Inst *compare)
 
 static const Rule rules[] = {
     {"invert-selects", "invert a compare, so that its selects get a VGPR for their second source",
-     .at_inst = invert_selects, .traits = TRAIT_COMPARE, .scope = RULE_NOT_IN_LLC},
+     .at_inst = invert_selects, .traits = TRAIT_COMPARE},
     {"pin-to-vcc", "pass a mask from its compare to its selects in VCC", .at_inst = pin_to_vcc,
-     .traits = TRAIT_COMPARE, .scope = RULE_NOT_IN_LLC},
+     .traits = TRAIT_COMPARE},
 };
 
 static const RuleSet shorten_rules = RULE_SET(rules);

@@ -188,7 +188,7 @@ static void split_tuple_phis(Rewrite *rw, const Function *function)
 
 static const Rule rules[] = {
     {"split-tuple-phi", "keep a PHI only for those words of a wide tuple that change",
-     .at_function = split_tuple_phis, .scope = RULE_NOT_IN_LLC},
+     .at_function = split_tuple_phis},
 };
 
 static const RuleSet tuple_rules = RULE_SET(rules);
