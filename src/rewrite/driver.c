@@ -1,17 +1,24 @@
+#include "base/bits.h"
 #include "rewrite/rewrite.h"
 
-/* A rule, and its place in its pass. */
-typedef struct Step {
-    const Rule *rule;
-    uint32_t place;
-} Step;
+#include <assert.h>
 
-/* The rules of a pass that are switched on, and those to try on each operation. */
+/* A set of a pass's rules, one bit for each in order. */
+typedef uint64_t RuleMask;
+
+enum { MOST_RULES = 64, TRAIT_BITS = 16 };
+
+/* Which rules to try on an instruction. */
+typedef struct Index {
+    RuleMask everywhere, by_trait[TRAIT_BITS], by_op[OP_COUNT];
+} Index;
+
+/* The rules of a pass that are switched on. */
 struct Plan {
     const Pass *pass;
-    VECTOR(const Rule *) rules;
-    VECTOR(Step) steps;            /* one run for each operation met so far, ending in no rule */
-    uint32_t first_step[OP_COUNT]; /* 0 until the operation is met */
+    const Rule *rules[MOST_RULES];
+    RuleMask at_inst, at_use, at_function;
+    Index *by_inst, *by_user; /* NULL if no rule needs it */
 };
 
 /* Rules that settle make far fewer rewrites than this for each instruction. */
@@ -40,6 +47,39 @@ static bool is_switched_on(const Rule *rule, const DriverOptions *options)
     return rule->scope != (options->as_llc ? RULE_NOT_IN_LLC : RULE_LLC_HABIT);
 }
 
+static void add_to_index(Arena *arena, Index **index, RuleMask rule, const Op *ops, Traits traits)
+{
+    if (!*index)
+        *index = ARENA_NEW(arena, Index);
+    if (!ops && !traits)
+        (*index)->everywhere |= rule;
+    for (; ops && *ops != UNMODELLED; ops++)
+        (*index)->by_op[*ops] |= rule;
+    for (unsigned rest = traits; rest; rest &= rest - 1)
+        (*index)->by_trait[trailing_zeros(rest)] |= rule;
+}
+
+static RuleMask rules_for(const Index *index, const Inst *inst)
+{
+    RuleMask rules = index->everywhere | index->by_op[op_of(inst)];
+    for (unsigned rest = inst->traits; rest; rest &= rest - 1)
+        rules |= index->by_trait[trailing_zeros(rest)];
+    return rules;
+}
+
+static void add_to_plan(Arena *arena, Plan *plan, const Rule *rule)
+{
+    unsigned place = count_ones(plan->at_inst | plan->at_use | plan->at_function);
+    assert(place < MOST_RULES);
+    RuleMask bit = (RuleMask)1 << place;
+    plan->rules[place] = rule;
+    *(rule->at_inst ? &plan->at_inst : rule->at_use ? &plan->at_use : &plan->at_function) |= bit;
+    if (!rule->at_function)
+        add_to_index(arena, &plan->by_inst, bit, rule->ops, rule->traits);
+    if (rule->at_use)
+        add_to_index(arena, &plan->by_user, bit, NULL, 0);
+}
+
 static Plan *plan_for(Driver *driver, const Pass *pass)
 {
     for (uint32_t i = 0; i < driver->plans.count; i++)
@@ -50,59 +90,32 @@ static Plan *plan_for(Driver *driver, const Pass *pass)
     for (const RuleSet *const *set = pass->sets; *set; set++)
         for (size_t i = 0; i < (*set)->count; i++)
             if (is_switched_on(&(*set)->rules[i], &driver->options))
-                VECTOR_PUSH(driver->arena, plan->rules, &(*set)->rules[i]);
-    VECTOR_PUSH(driver->arena, plan->steps, (Step){0});
+                add_to_plan(driver->arena, plan, &(*set)->rules[i]);
     VECTOR_PUSH(driver->arena, driver->plans, plan);
     return plan;
 }
 
-static bool applies_to(const Rule *rule, Op op, Traits traits)
-{
-    for (const Op *listed = rule->ops; listed && *listed != UNMODELLED; listed++)
-        if (*listed == op)
-            return true;
-    return !rule->at_function && (rule->ops || rule->traits ? (rule->traits & traits) != 0 : true);
-}
-
-static void plan_operation(Arena *arena, Plan *plan, Op op)
-{
-    /* Unmodelled opcodes differ in their traits, so those are tested for each instruction. */
-    Traits traits = op == UNMODELLED ? (Traits)~0U : operations[op].traits;
-    plan->first_step[op] = plan->steps.count;
-    for (uint32_t place = 0; place < plan->rules.count; place++)
-        if (applies_to(plan->rules.items[place], op, traits))
-            VECTOR_PUSH(arena, plan->steps, ((Step){plan->rules.items[place], place}));
-    VECTOR_PUSH(arena, plan->steps, (Step){0});
-}
-
-/* The rules for an operation, from the one at `place` in the pass on. */
-static const Step *steps_for(Run *run, Op op, uint32_t place)
-{
-    Plan *plan = run->plan;
-    if (!plan->first_step[op])
-        plan_operation(run->rw.driver->arena, plan, op);
-    const Step *step = &plan->steps.items[plan->first_step[op]];
-    while (step->rule && step->place < place)
-        step++;
-    return step;
-}
-
 /* ---- Trying rules ---- */
 
-static bool try_at_use(Run *run, const Step *step, const Inst *def, const Use *use)
+/* Makes the first of `rules` the current one, and starts its attempt. */
+static const Rule *begin_first(Run *run, RuleMask rules, const Inst *anchor)
 {
-    Rewrite *rw = &run->rw;
-    for (; step->rule && step->rule->at_use; step++) {
-        rw->rule = step->rule;
-        rewrite_begin(rw, use->user);
-        if (step->rule->at_use(rw, def, use) && rewrite_commit(rw))
+    run->rw.rule = run->plan->rules[trailing_zeros(rules)];
+    rewrite_begin(&run->rw, anchor);
+    return run->rw.rule;
+}
+
+static bool try_at_use(Run *run, RuleMask rules, const Inst *def, const Use *use)
+{
+    for (rules &= rules_for(run->plan->by_user, use->user); rules; rules &= rules - 1)
+        if (begin_first(run, rules, use->user)->at_use(&run->rw, def, use) &&
+            rewrite_commit(&run->rw))
             return true;
-    }
     return false;
 }
 
 /* Tries a user's reads of the result in order, however they move as the user changes. */
-static bool try_at_user(Run *run, const Step *step, const Inst *def, const Inst *user)
+static bool try_at_user(Run *run, RuleMask rules, const Inst *def, const Inst *user)
 {
     const Reg *reg = def->dst[0].reg;
     bool fired = false;
@@ -112,7 +125,7 @@ static bool try_at_user(Run *run, const Step *step, const Inst *def, const Inst 
         if (use->operand->reg != reg || seen++ < finished)
             continue;
         uint32_t uses_before = reg->use_count;
-        if (try_at_use(run, step, def, use)) {
+        if (try_at_use(run, rules, def, use)) {
             fired = true;
             next = seen = 0;
         }
@@ -123,7 +136,7 @@ static bool try_at_user(Run *run, const Step *step, const Inst *def, const Inst 
 
 /* Tries a run of at_use rules on each use. They rewrite the use list, so its users are noted first.
  */
-static bool try_at_uses(Run *run, const Step *step, const Inst *def)
+static bool try_at_uses(Run *run, RuleMask rules, const Inst *def)
 {
     const Reg *reg = def->dst_count && def_of(def->dst[0]) == def ? def->dst[0].reg : NULL;
     if (!reg)
@@ -134,24 +147,22 @@ static bool try_at_uses(Run *run, const Step *step, const Inst *def)
             VECTOR_PUSH(run->rw.arena, run->users, use->user);
     bool fired = false;
     for (uint32_t i = 0; i < run->users.count && reg->def == def; i++)
-        fired |= try_at_user(run, step, def, run->users.items[i]);
+        fired |= try_at_user(run, rules, def, run->users.items[i]);
     return fired;
 }
 
-/* Tries the rule at `*step`, or the run of at_use rules there, and moves past. */
-static bool try_step(Run *run, const Step **step, const Inst *inst)
+/* The first of `rules`, with all the at_use rules that stand together with it. */
+static RuleMask next_turn(const Plan *plan, RuleMask rules)
 {
-    const Step *first = (*step)++;
-    if (op_of(inst) == UNMODELLED && !applies_to(first->rule, UNMODELLED, inst->traits))
-        return false;
-    if (first->rule->at_use) {
-        while ((*step)->rule && (*step)->rule->at_use)
-            ++*step;
-        return try_at_uses(run, first, inst);
-    }
-    run->rw.rule = first->rule;
-    rewrite_begin(&run->rw, inst);
-    return first->rule->at_inst(&run->rw, inst) && rewrite_commit(&run->rw);
+    RuleMask first = rules & -rules, others = rules & ~plan->at_use;
+    return first & plan->at_use ? rules & ((others & -others) - 1) : first;
+}
+
+static bool take_turn(Run *run, RuleMask turn, const Inst *inst)
+{
+    if (turn & run->plan->at_use)
+        return try_at_uses(run, turn, inst);
+    return begin_first(run, turn, inst)->at_inst(&run->rw, inst) && rewrite_commit(&run->rw);
 }
 
 static bool is_spinning(const Run *run)
@@ -163,14 +174,18 @@ static bool is_spinning(const Run *run)
  * and any other goes on to the next. */
 static void try_rules(Run *run, const Inst *inst)
 {
-    for (const Step *step = steps_for(run, op_of(inst), 0); step->rule;) {
-        if (!try_step(run, &step, inst))
+    const Plan *plan = run->plan;
+    for (RuleMask rules = rules_for(plan->by_inst, inst); rules;) {
+        RuleMask turn = next_turn(plan, rules);
+        rules &= ~turn;
+        if (!take_turn(run, turn, inst))
             continue;
         run->last_fired[1] = run->last_fired[0];
         run->last_fired[0] = run->rw.rule;
         if (!inst->block || is_spinning(run))
             return;
-        step = steps_for(run, op_of(inst), run->plan->pass->settles ? 0 : step[-1].place + 1);
+        rules =
+            rules_for(plan->by_inst, inst) & ~low_mask(plan->pass->settles ? 0 : bit_length(turn));
     }
 }
 
@@ -239,21 +254,9 @@ static void walk(Run *run)
 
 static void run_function_rules(Run *run)
 {
-    for (uint32_t i = 0; i < run->plan->rules.count; i++) {
-        run->rw.rule = run->plan->rules.items[i];
-        rewrite_begin(&run->rw, NULL);
-        if (run->rw.rule->at_function)
-            run->rw.rule->at_function(&run->rw, run->rw.function);
-    }
+    for (RuleMask rules = run->plan->at_function; rules; rules &= rules - 1)
+        begin_first(run, rules, NULL)->at_function(&run->rw, run->rw.function);
     run->rw.touched.count = 0;
-}
-
-static bool has_walking_rules(const Plan *plan)
-{
-    for (uint32_t i = 0; i < plan->rules.count; i++)
-        if (!plan->rules.items[i]->at_function)
-            return true;
-    return false;
 }
 
 static uint64_t count_operands(const Function *function)
@@ -277,7 +280,7 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
                .plan = plan_for(driver, pass),
                .most_rewrites = UINT64_MAX};
     run_function_rules(&run);
-    if (!has_walking_rules(run.plan))
+    if (!run.plan->by_inst)
         return true;
 
     if (pass->settles) {
