@@ -27,10 +27,19 @@ static inline bool is_control(const Inst *inst)
     return op_of(inst) == SI_IF_BREAK || inst->writes & STATE_EXEC;
 }
 
+/* TYPE_NONE unless it is one of a signature's operands. */
+static inline Type type_of(const Inst *inst, const Operand *operand)
+{
+    if (has_trait(inst, TRAIT_GENERIC) || operand >= inst->extra)
+        return TYPE_NONE;
+    const Signature *signature = signature_of(inst);
+    return (Type)(operand < inst->src ? signature->dst[operand - inst->dst]
+                                      : signature->src[operand - inst->src]);
+}
+
 /* ---- places.c ---- */
 
 /* The places of a block lie after its PHIs and inputs, and before its terminators. */
-Place first_place(Block *block);
 Place last_place(Block *block);
 
 Place random_place(Builder *b);
@@ -61,9 +70,6 @@ Operand any_value(Builder *b, Place place, Bank bank, unsigned halves, Type type
 
 /* A lane mask, often from a new compare. */
 Operand any_mask(Builder *b, Place place);
-
-/* Gives VCC or SCC a value at `place`, unless it has one. */
-void ensure_defined(Builder *b, Place place, PhysReg reg);
 
 /* ---- invent.c ---- */
 

@@ -74,11 +74,23 @@ static void fill_skeleton(Builder *b, const Model *model)
         redefine(b);
 }
 
+/* Lanes that are switched on outright have not written the VGPRs defined so far. */
+static bool widens_exec(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            if (inst->dst_count && is_physical(inst->dst[0]) &&
+                phys_state(inst->dst[0].phys) == STATE_EXEC)
+                return true;
+    return false;
+}
+
 static void vary_model(Builder *b)
 {
-    if (chance(b->random, 15))
+    bool can_grow = !widens_exec(b->function);
+    if (can_grow && chance(b->random, 15))
         quote(b, models_pick(b->models, b->random)->function);
-    stir(b, chance(b->random, 50) ? 3 : 0, 5);
+    stir(b, can_grow && chance(b->random, 50) ? 3 : 0, 5);
 }
 
 /* Nothing here can tell whether another GPU takes an unmodelled instruction's operands. */

@@ -6,19 +6,12 @@ static Operand *random_source(Builder *b, const Inst *draft)
     return &draft->src[random_below(b->random, draft->src_count)];
 }
 
-static Type source_type(const Inst *draft, const Operand *source)
-{
-    return has_trait(draft, TRAIT_GENERIC) || op_of(draft) == UNMODELLED
-               ? TYPE_NONE
-               : (Type)signature_of(draft)->src[source - draft->src];
-}
-
 static void change_constant(Builder *b, Inst *draft)
 {
     Operand *source = random_source(b, draft);
     if (!is_immediate(*source))
         source = random_source(b, draft);
-    Type type = source_type(draft, source);
+    Type type = type_of(draft, source);
     if (type == TYPE_NONE)
         return;
     bool stays_near = is_immediate(*source) && chance(b->random, 50);
@@ -30,7 +23,7 @@ static void change_constant(Builder *b, Inst *draft)
 static void change_register(Builder *b, Place place, Inst *draft)
 {
     Operand *source = random_source(b, draft);
-    Type type = source_type(draft, source);
+    Type type = type_of(draft, source);
     unsigned banks = operand_banks(*source);
     unsigned halves = operand_halves(*source);
     if (type != TYPE_NONE && (!banks || chance(b->random, 20))) {
@@ -52,7 +45,7 @@ static void swap_sources(Builder *b, Inst *draft)
     Operand *first = random_source(b, draft);
     Operand *second = random_source(b, draft);
     Operand kept = *first;
-    if (source_type(draft, first) == TYPE_NONE)
+    if (type_of(draft, first) == TYPE_NONE)
         return;
     *first = *second;
     if (chance(b->random, 70))
@@ -61,14 +54,14 @@ static void swap_sources(Builder *b, Inst *draft)
 
 static void change_modifier(Builder *b, Inst *draft)
 {
-    if (source_type(draft, draft->src) != TYPE_NONE)
+    if (type_of(draft, draft->src) != TYPE_NONE)
         vary_modifiers(b, draft);
 }
 
 static void change_flags(Builder *b, Inst *draft)
 {
     static const uint32_t flags[] = {INST_NSZ, INST_NNAN, INST_NOFPEXCEPT};
-    if (type_is_float(source_type(draft, draft->src)))
+    if (type_is_float(type_of(draft, draft->src)))
         draft->flags ^= ONE_OF(b->random, flags);
 }
 

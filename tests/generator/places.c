@@ -20,7 +20,7 @@ static Place step(Place place)
     return place;
 }
 
-Place first_place(Block *block)
+static Place first_place(Block *block)
 {
     Place place = {block, block->first};
     while (place.next && must_lead(place.next))

@@ -26,15 +26,6 @@ static bool is_quotable(const Inst *inst)
     return true;
 }
 
-static Type type_of(const Inst *inst, const Operand *operand)
-{
-    if (has_trait(inst, TRAIT_GENERIC) || operand >= inst->extra)
-        return TYPE_B32;
-    const Signature *signature = signature_of(inst);
-    return (Type)(operand < inst->src ? signature->dst[operand - inst->dst]
-                                      : signature->src[operand - inst->src]);
-}
-
 /* An input is chosen where it is first read, and then stays the same. */
 static Operand stand_in(Quotation *q, const Reg *reg, Type type)
 {

@@ -1,5 +1,4 @@
-/* One trial: a generated function goes through some passes, and is verified and checked after each.
- */
+/* One trial: a generated function goes through some passes, and is judged after each. */
 #ifndef GCNOPT_TESTS_TRIAL_H
 #define GCNOPT_TESTS_TRIAL_H
 

@@ -40,6 +40,45 @@ bool is_legal(const Builder *b, const Inst *draft)
     return !legal_check(b->function, draft);
 }
 
+static const Inst *inst_before(Place place)
+{
+    return place.next ? place.next->prev : place.block->last;
+}
+
+static bool is_defined(Place place, PhysReg reg)
+{
+    for (const Inst *inst = inst_before(place); inst; inst = inst->prev) {
+        /* Calls and control flow only clobber. */
+        if (inst_writes_physical(inst, reg))
+            return !has_trait(inst, TRAIT_GENERIC) || op_of(inst) == COPY;
+    }
+    for (uint32_t i = 0; i < place.block->live_ins.count; i++)
+        if (phys_covers(place.block->live_ins.items[i].reg, reg))
+            return true;
+    return false;
+}
+
+/* Gives VCC or SCC a value at `place`, unless it has one. */
+static void ensure_defined(Builder *b, Place place, PhysReg reg)
+{
+    States state = phys_state(reg);
+    if (!(state & (STATE_VCC | STATE_SCC)) || is_defined(place, reg))
+        return;
+
+    bool is_scc = state == STATE_SCC;
+    Inst draft = new_draft(
+        b, is_scc ? (Form){.op = S_CMP_LT_U32} : form_for(b->target, V_CMP_LT_U32, ENCODING_E64), 1,
+        2);
+    draft.dst[0] = physical_register(is_scc ? PHYS_SCC : phys_mask(b->target, WORD_VCC));
+    draft.dst[0].flags = OPERAND_DEF;
+    FOR_EACH_SOURCE (source, &draft) {
+        *source = find_value(b, place, is_scc ? BANK_SGPR : BANK_VGPR, 2);
+        if (!source->kind || operand_banks(*source) & BANK_AGPR)
+            *source = immediate(random_below(b->random, 2));
+    }
+    ir_insert_before(b->function, place.block, place.next, &draft);
+}
+
 bool try_insert(Builder *b, Place place, const Inst *draft)
 {
     if (!is_legal(b, draft))
@@ -89,11 +128,6 @@ static Operand fitting_part(Builder *b, Operand whole, unsigned banks, unsigned 
         return whole;
     unsigned offset = halves * random_below(b->random, size / halves);
     return operand_part(whole, (Subreg){(uint8_t)offset, (uint8_t)halves});
-}
-
-static const Inst *inst_before(Place place)
-{
-    return place.next ? place.next->prev : place.block->last;
 }
 
 /* A search that goes from the newest value to the oldest. */
@@ -222,37 +256,4 @@ Operand any_mask(Builder *b, Place place)
     if (chance(b->random, 60))
         invent(b, place, ONE_OF(b->random, compares));
     return any_value(b, place, BANK_SGPR, halves, TYPE_MASK);
-}
-
-static bool is_defined(Place place, PhysReg reg)
-{
-    for (const Inst *inst = inst_before(place); inst; inst = inst->prev) {
-        /* Calls and control flow only clobber. */
-        if (inst_writes_physical(inst, reg))
-            return !has_trait(inst, TRAIT_GENERIC) || op_of(inst) == COPY;
-    }
-    for (uint32_t i = 0; i < place.block->live_ins.count; i++)
-        if (phys_covers(place.block->live_ins.items[i].reg, reg))
-            return true;
-    return false;
-}
-
-void ensure_defined(Builder *b, Place place, PhysReg reg)
-{
-    States state = phys_state(reg);
-    if (!(state & (STATE_VCC | STATE_SCC)) || is_defined(place, reg))
-        return;
-
-    bool is_scc = state == STATE_SCC;
-    Inst draft = new_draft(
-        b, is_scc ? (Form){.op = S_CMP_LT_U32} : form_for(b->target, V_CMP_LT_U32, ENCODING_E64), 1,
-        2);
-    draft.dst[0] = physical_register(is_scc ? PHYS_SCC : phys_mask(b->target, WORD_VCC));
-    draft.dst[0].flags = OPERAND_DEF;
-    FOR_EACH_SOURCE (source, &draft) {
-        *source = find_value(b, place, is_scc ? BANK_SGPR : BANK_VGPR, 2);
-        if (!source->kind || operand_banks(*source) & BANK_AGPR)
-            *source = immediate(random_below(b->random, 2));
-    }
-    ir_insert_before(b->function, place.block, place.next, &draft);
 }

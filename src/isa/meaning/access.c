@@ -17,7 +17,7 @@ static Bits sign_extended(Bits bits, unsigned width)
 }
 
 /* abs, then neg. They act on the sign bit alone, so they apply to a select's sources too. */
-static Bits with_sign(Bits bits, unsigned width, bool absolute, bool negated)
+static Bits abs_and_neg(Bits bits, unsigned width, bool absolute, bool negated)
 {
     if (absolute)
         bits = bits_field(bits, 0, width - 1);
@@ -28,7 +28,7 @@ static Bits with_sign(Bits bits, unsigned width, bool absolute, bool negated)
 
 static Bits read_half(Bits bits, unsigned width, bool high, bool negated)
 {
-    return with_sign(bits_field(bits, high ? width : 0, width), width, false, negated);
+    return abs_and_neg(bits_field(bits, high ? width : 0, width), width, false, negated);
 }
 
 Bits read_source(Access access, Type type, Bits bits)
@@ -50,8 +50,8 @@ Bits read_source(Access access, Type type, Bits bits)
     }
     bits = bits_field(bits, width == 16 && modifiers & MODIFIER_OP_SEL ? 16 : 0, width);
     /* A mixed-precision operation keeps its abs in the neg_hi field. */
-    return with_sign(bits, width, modifiers & (MODIFIER_ABS | MODIFIER_NEG_HI),
-                     modifiers & MODIFIER_NEG);
+    return abs_and_neg(bits, width, modifiers & (MODIFIER_ABS | MODIFIER_NEG_HI),
+                       modifiers & MODIFIER_NEG);
 }
 
 /* The hardware ignores omod in IEEE mode or with output denormals on. It turns -0 into +0. */

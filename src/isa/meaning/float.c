@@ -67,21 +67,21 @@ static Real extreme(const Lane *lane, Relation wanted, Real a, Real b)
     return real_is_nan(b) ? a : real_is_nan(a) ? b : strict_extreme(wanted, a, b);
 }
 
-static Real smaller(const Lane *lane, Real a, Real b)
+static Real least(const Lane *lane, Real a, Real b)
 {
     return extreme(lane, RELATION_LESS, a, b);
 }
 
-static Real larger(const Lane *lane, Real a, Real b)
+static Real greatest(const Lane *lane, Real a, Real b)
 {
     return extreme(lane, RELATION_GREATER, a, b);
 }
 
-static Real median(const Lane *lane, Real a, Real b, Real c)
+static Real middle(const Lane *lane, Real a, Real b, Real c)
 {
     if (real_is_nan(a) || real_is_nan(b) || real_is_nan(c))
-        return smaller(lane, smaller(lane, a, b), c);
-    return larger(lane, smaller(lane, a, b), smaller(lane, larger(lane, a, b), c));
+        return least(lane, least(lane, a, b), c);
+    return greatest(lane, least(lane, a, b), least(lane, greatest(lane, a, b), c));
 }
 
 /* A larger power overflows or underflows every format all the same. */
@@ -159,13 +159,13 @@ OF_FLOATS(legacy_mad,    TANGLED, mad(lane, legacy_product, a, b, c));
 OF_FLOATS(mix_mad,       MIXED,   mad(lane, real_multiply, a, b, c));
 OF_FLOATS(mix_fma,       MIXED,   rounded(lane, fused(a, b, c)));
 
-OF_EXTREMES(float_min,     smaller(lane, a, b));
-OF_EXTREMES(float_max,     larger(lane, a, b));
-OF_EXTREMES(float_min3,    smaller(lane, smaller(lane, a, b), c));
-OF_EXTREMES(float_max3,    larger(lane, larger(lane, a, b), c));
-OF_EXTREMES(float_med3,    median(lane, a, b, c));
-OF_EXTREMES(float_min_max, larger(lane, smaller(lane, a, b), c));
-OF_EXTREMES(float_max_min, smaller(lane, larger(lane, a, b), c));
+OF_EXTREMES(float_min,     least(lane, a, b));
+OF_EXTREMES(float_max,     greatest(lane, a, b));
+OF_EXTREMES(float_min3,    least(lane, least(lane, a, b), c));
+OF_EXTREMES(float_max3,    greatest(lane, greatest(lane, a, b), c));
+OF_EXTREMES(float_med3,    middle(lane, a, b, c));
+OF_EXTREMES(float_min_max, greatest(lane, least(lane, a, b), c));
+OF_EXTREMES(float_max_min, least(lane, greatest(lane, a, b), c));
 OF_EXTREMES(legacy_min,    real_relation(a, b) == RELATION_LESS ? a : b);
 OF_EXTREMES(legacy_max,    real_relation(a, b) & (RELATION_GREATER | RELATION_EQUAL) ? a : b);
 OF_EXTREMES(minimum,       strict_extreme(RELATION_LESS, a, b));
