@@ -1,8 +1,6 @@
 /* The public view of the current function. Its handles are the IR's objects, renamed. */
 #include "api/session.h"
 
-#include "report/describe.h"
-
 static const Inst *inst_behind(const GcnOptInst *handle)
 {
     return (const Inst *)handle;
@@ -35,13 +33,13 @@ static bool put_into_words(GcnOpt *opt, void *argument)
         buffer_add(&words, function->name);
         break;
     case INST_OPCODE:
-        describe_opcode(&words, wording->handle);
+        inst_print_opcode(&words, wording->handle);
         break;
     case INST_TEXT:
         mir_print_inst(&words, function, wording->handle);
         break;
     case REG_NAME:
-        describe_value(&words, virtual_register((Reg *)wording->handle));
+        mir_print_operand(&words, virtual_register((Reg *)wording->handle));
         break;
     }
     wording->result = buffer_text(&words).start;

@@ -17,7 +17,7 @@ static Violation check_move(const Judge *judge, Operand to, unsigned halves, Ope
     if (judge->is_lenient)
         return NULL;
 
-    if (is_sgpr(to) && operand_banks(value) & (BANK_VGPR | BANK_AGPR))
+    if (is_sgpr(to) && is_vector_register(value))
         return "would move a vector register into a scalar one";
     /* A move of SCC, or between a half and a word, is a conversion that llc knows how to make. */
     unsigned given = operand_halves(value);

@@ -16,10 +16,7 @@ static void report(const Verifier *verifier, const Inst *inst, const char *what,
                    const char *why)
 {
     Buffer message = {.arena = verifier->arena};
-    if (op_of(inst) == UNMODELLED)
-        buffer_add(&message, *inst->name);
-    else
-        form_print(&message, inst->form);
+    inst_print_opcode(&message, inst);
     buffer_format(&message, " %s", what);
     if (reg && reg->name)
         buffer_format(&message, " %%%.*s%s", TEXT_ARGS(*reg->name), why);
@@ -36,9 +33,10 @@ static void report_plainly(const Verifier *verifier, const Inst *inst, const cha
     report(verifier, inst, what, NULL, NULL);
 }
 
+/* An internal read is of a value that its own bundle makes. */
 static bool is_read(Operand operand)
 {
-    return !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF | OPERAND_INTERNAL));
+    return needs_value(operand) && !(operand.flags & OPERAND_INTERNAL);
 }
 
 /* ---- Instructions and their order ---- */
@@ -187,8 +185,7 @@ static void check_phis(const Lives *lives)
     const void **seen =
         ARENA_ARRAY(verifier->arena, const void *, verifier->function->blocks.count);
     for (uint32_t i = 0; i < lives->flow->count; i++) {
-        const Inst *phi = lives->flow->dominator_preorder[i]->first;
-        for (; phi && op_of(phi) == PHI; phi = phi->next) {
+        FOR_EACH_PHI (phi, lives->flow->dominator_preorder[i]) {
             check_phi_blocks(verifier, phi, seen);
             for (unsigned pair = 0; pair < pair_count(phi); pair++)
                 check_read(lives, phi, pair_value(phi, pair), phi_block(phi, pair));

@@ -286,7 +286,7 @@ static void change_exec(Machine *machine, const Inst *inst)
     Bits before = {machine->exec, 0};
     Bits after = combine_with_exec(machine, logic, machine_get(machine, inst->src[0]));
 
-    unsigned words = signature_of(inst)->dst[0] == TYPE_B64 ? 2 : 1;
+    unsigned words = type_of_result(inst) == TYPE_B64 ? 2 : 1;
     machine_set(machine, inst->dst[0], text_starts_with(name, TEXT("WREXEC")) ? after : before);
     machine_set(machine, physical_register(PHYS_WORDS(WORD_EXEC, words)), after);
     machine_set(machine, inst->dst[1], (Bits){machine->exec != 0, 0});

@@ -2,11 +2,6 @@
  * knowledge of this, which is not used here, so that a mistake in it shows. */
 #include "interp/opaque.h"
 
-Text opaque_name(const Inst *inst)
-{
-    return op_of(inst) == UNMODELLED ? *inst->name : operations[op_of(inst)].name;
-}
-
 /* Whether one of the words of `text` is among `words`, which have a space on both sides. */
 static bool has_word(Text text, char separator, const char *words)
 {
@@ -115,7 +110,7 @@ static uint32_t find_mode_field(const Inst *inst, Text name)
 
 Opaque opaque_describe(const Inst *inst)
 {
-    Text name = opaque_name(inst);
+    Text name = inst_name(inst);
     Opaque opaque = {.inst = inst};
     opaque.mode_field = find_mode_field(inst, name);
     describe_role(&opaque);
@@ -126,6 +121,6 @@ Opaque opaque_describe(const Inst *inst)
     else if (name_has(name, " LOAD READ "))
         describe_narrow_load(&opaque, name);
     FOR_EACH_OPERAND (operand, inst)
-        opaque.is_vector |= (operand_banks(*operand) & (BANK_VGPR | BANK_AGPR)) != 0;
+        opaque.is_vector |= is_vector_register(*operand);
     return opaque;
 }

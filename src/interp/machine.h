@@ -93,7 +93,7 @@ void machine_clobber(Machine *machine, Operand operand);
 /* EXEC or VCC, as wide as the wave. */
 static inline Operand machine_mask(const Machine *machine, unsigned word)
 {
-    return physical_register(phys_mask(&machine->function->target, word));
+    return mask_register(&machine->function->target, word);
 }
 
 /* Lists the physical registers that the run has read as inputs, with their values in this lane. */

@@ -29,7 +29,6 @@ typedef struct Opaque {
     uint32_t mode_field; /* the bits of MODE that it sets from its first source */
 } Opaque;
 
-Text opaque_name(const Inst *inst);
 Opaque opaque_describe(const Inst *inst);
 
 /* Adds what reaches the instruction to `samples`. */

@@ -29,9 +29,6 @@ Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, 
 
 /* ---- PHIs ---- */
 
-#define FOR_EACH_PHI(phi, block) \
-    for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
-
 /* Sends these lanes along an edge. Scalars go only along the edge that the wave takes. */
 static void send_to_phis(Machine *machine, const Block *from, const Block *to, uint64_t lanes,
                          bool is_taken)

@@ -74,7 +74,7 @@ void steering_before(Steering *steering, Machine *machine, const Inst *inst)
         return;
 
     uint64_t lanes = has_trait(inst, TRAIT_VALU) ? machine->exec : 1;
-    uint64_t within = low_mask(type_bits(&machine->function->target, signature_of(inst)->src[0]));
+    uint64_t within = low_mask(type_bits(&machine->function->target, type_of_source(inst, 0)));
     Side sides[2];
     for (unsigned i = 0; i < 2; i++) {
         sides[i].place = place_of(machine, inst->src[i]);

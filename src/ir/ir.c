@@ -1,5 +1,13 @@
 #include "ir/ir.h"
 
+void inst_print_opcode(Buffer *out, const Inst *inst)
+{
+    if (op_of(inst) == UNMODELLED)
+        buffer_add(out, *inst->name);
+    else
+        form_print(out, inst->form);
+}
+
 Operand *inst_preserved(const Inst *inst)
 {
     for (unsigned i = 0; inst->unused == UNUSED_PRESERVE && i < inst->extra_count; i++)
@@ -8,17 +16,12 @@ Operand *inst_preserved(const Inst *inst)
     return NULL;
 }
 
-static bool is_read(Operand operand)
-{
-    return !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF));
-}
-
 bool inst_reads_physical(const Inst *inst, PhysReg reg)
 {
     if (operations[op_of(inst)].reads & phys_state(reg))
         return true;
     FOR_EACH_OPERAND (operand, inst)
-        if (is_physical(*operand) && is_read(*operand) && phys_overlap(operand->phys, reg))
+        if (is_physical(*operand) && needs_value(*operand) && phys_overlap(operand->phys, reg))
             return true;
     return false;
 }
@@ -44,7 +47,7 @@ void inst_find_states(const Inst *inst, States *reads, States *writes)
             written |= clobbered_by_call;
         else if (is_physical(*operand) && is_def(*operand))
             written |= phys_state(operand->phys);
-        else if (is_physical(*operand) && is_read(*operand))
+        else if (is_physical(*operand) && needs_value(*operand))
             read |= phys_state(operand->phys);
     }
     *reads = has_trait(inst, TRAIT_DEBUG) ? 0 : read;

@@ -1,5 +1,4 @@
-/* Functions, blocks, instructions and def-use lists. Anyone may read them; ir/edit.h changes them.
- */
+/* Functions, blocks, instructions and def-use lists. Only ir/edit.h changes them. */
 #ifndef GCNOPT_IR_IR_H
 #define GCNOPT_IR_IR_H
 
@@ -127,6 +126,8 @@ typedef struct Function {
     for (Block *block = (function)->blocks.count ? (function)->blocks.items[0] : NULL; block; \
          block = block_after(function, block))
 #define FOR_EACH_INST(inst, block) for (Inst *inst = (block)->first; inst; inst = inst->next)
+#define FOR_EACH_PHI(phi, block) \
+    for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
 #define FOR_EACH_USE(use, reg) for (const Use *use = (reg)->uses; use; use = use->next)
 #define FOR_EACH_OPERAND(operand, inst) \
     for (Operand *operand = (inst)->dst; operand != (inst)->extra + (inst)->extra_count; operand++)
@@ -150,6 +151,32 @@ static inline const Signature *signature_of(const Inst *inst)
     return &operations[inst->form.op].signature;
 }
 
+/* Of dst[0]. Both are TYPE_NONE if the operation has no signature. */
+static inline Type type_of_result(const Inst *inst)
+{
+    return (Type)signature_of(inst)->dst[0];
+}
+
+static inline Type type_of_source(const Inst *inst, size_t index)
+{
+    return (Type)signature_of(inst)->src[index];
+}
+
+/* The name of its operation, with no suffix for the encoding; or else its unmodelled opcode. */
+static inline Text inst_name(const Inst *inst)
+{
+    return op_of(inst) == UNMODELLED ? *inst->name : operations[op_of(inst)].name;
+}
+
+/* The whole opcode, as MIR spells it. */
+void inst_print_opcode(Buffer *out, const Inst *inst);
+
+/* Whether it is a floating-point operation whose exceptions count: it lacks nofpexcept. */
+static inline bool is_strict_float(const Inst *inst)
+{
+    return (inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT);
+}
+
 /* Whether it has any of these traits. */
 static inline bool has_trait(const Inst *inst, Traits traits)
 {
@@ -165,6 +192,13 @@ static inline unsigned operand_count(const Inst *inst)
 static inline const Inst *def_of(Operand operand)
 {
     return is_virtual(operand) ? operand.reg->def : NULL;
+}
+
+/* Whether it is flagged undef, or comes straight from an IMPLICIT_DEF. */
+static inline bool is_undefined_value(Operand operand)
+{
+    const Inst *def = def_of(operand);
+    return (operand.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF);
 }
 
 /* Which source of its user a use is; src_count or more if it is an extra. */

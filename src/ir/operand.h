@@ -67,6 +67,9 @@ typedef struct Operand {
     };
 } Operand;
 
+/* What a function gives when it has no operand to give. Its kind is OPERAND_NONE. */
+#define NO_OPERAND ((Operand){0})
+
 static inline Operand immediate(int64_t value)
 {
     return (Operand){.kind = OPERAND_IMMEDIATE, .value = value};
@@ -86,6 +89,12 @@ static inline Operand virtual_register(Reg *reg)
 static inline Operand physical_register(PhysReg phys)
 {
     return (Operand){.kind = OPERAND_PHYSICAL, .phys = phys};
+}
+
+/* VCC, EXEC or the null register, as wide as the wave. */
+static inline Operand mask_register(const Target *target, unsigned word)
+{
+    return physical_register(phys_mask(target, word));
 }
 
 static inline Operand subreg_index(Subreg sub)
@@ -124,6 +133,12 @@ static inline bool is_def(Operand operand)
     return operand.flags & OPERAND_DEF;
 }
 
+/* Whether it needs its register to hold a value: it is neither a def nor flagged undef. */
+static inline bool needs_value(Operand operand)
+{
+    return !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF));
+}
+
 /* Whether the value is read as it is, with no modifier or selection. */
 static inline bool is_plain(Operand operand)
 {
@@ -146,6 +161,12 @@ static inline bool is_vgpr(Operand operand)
 static inline bool is_sgpr(Operand operand)
 {
     return operand_banks(operand) == BANK_SGPR;
+}
+
+/* A VGPR, an AGPR, or a register that may be either. */
+static inline bool is_vector_register(Operand operand)
+{
+    return operand_banks(operand) & (BANK_VGPR | BANK_AGPR);
 }
 
 /* The size of a register operand, or of the part that it names. */
@@ -194,7 +215,7 @@ static inline bool same_source(Operand a, Operand b)
     return a.modifiers == b.modifiers && a.sel == b.sel && same_value(a, b);
 }
 
-/* One part of a register or a constant. OPERAND_NONE if it cannot be named, as for a symbol. */
+/* One part of a register or a constant. NO_OPERAND if it cannot be named, as for a symbol. */
 Operand operand_part(Operand whole, Subreg sub);
 
 /* The class of a virtual operand, or of the part that it names. NULL if there is none. */

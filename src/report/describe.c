@@ -5,21 +5,6 @@
 
 #include <inttypes.h>
 
-void describe_opcode(Buffer *out, const Inst *inst)
-{
-    if (op_of(inst) == UNMODELLED)
-        buffer_add(out, *inst->name);
-    else
-        form_print(out, inst->form);
-}
-
-void describe_value(Buffer *out, Operand operand)
-{
-    operand = value_of(operand);
-    operand.flags = 0;
-    mir_print_operand(out, operand);
-}
-
 /* A constant too large to be a count is a mask or a float. */
 static void describe_constant(Buffer *out, int64_t value, Type type)
 {
@@ -57,7 +42,7 @@ static void describe_source(Buffer *out, Operand source, Type type)
     if (is_immediate(source) && type != TYPE_NONE)
         describe_constant(out, source.value, type);
     else
-        describe_value(out, source);
+        mir_print_operand(out, source);
     buffer_format(out, "%s%s", bar, *call ? ")" : "");
 }
 
@@ -92,7 +77,7 @@ static void describe_selections(Buffer *out, const Inst *inst)
 static void describe_modifiers(Buffer *out, const Inst *inst)
 {
     static const char *const omods[] = {"", " mul:2", " mul:4", " div:2"};
-    bool packed = is_packed(signature_of(inst)->src[0]);
+    bool packed = is_packed(type_of_source(inst, 0));
     describe_selections(out, inst);
     describe_bits(out, inst, "op_sel", MODIFIER_OP_SEL, 0);
     describe_bits(out, inst, "op_sel_hi", MODIFIER_OP_SEL_HI, packed ? MODIFIER_OP_SEL_HI : 0);
@@ -113,7 +98,7 @@ static void describe_extras(Buffer *out, const Inst *inst)
         if (!is_virtual(*extra))
             continue;
         buffer_add_string(out, extra == inst_preserved(inst) ? " preserving " : " implicit ");
-        describe_value(out, *extra);
+        mir_print_operand(out, *extra);
     }
 }
 
@@ -121,10 +106,10 @@ void describe_inst(Buffer *out, const Inst *inst)
 {
     const Signature *signature = signature_of(inst);
     for (unsigned i = 0; i < inst->dst_count; i++) {
-        describe_value(out, inst->dst[i]);
+        mir_print_operand(out, inst->dst[i]);
         buffer_add_string(out, i + 1 < inst->dst_count ? ", " : " = ");
     }
-    describe_opcode(out, inst);
+    inst_print_opcode(out, inst);
     for (unsigned i = 0; i < inst->src_count; i++) {
         buffer_add_string(out, i ? ", " : " ");
         describe_source(out, inst->src[i],

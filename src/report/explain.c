@@ -33,12 +33,12 @@ static Text move_phrase(Explainer *explainer, const Change *change)
 static Text register_phrase(Explainer *explainer, const Change *change)
 {
     Buffer *phrase = new_phrase(explainer);
-    describe_value(phrase, virtual_register(change->reg));
+    mir_print_operand(phrase, virtual_register(change->reg));
     if (change->kind == CHANGE_CLASS) {
         buffer_format(phrase, " takes class %.*s", TEXT_ARGS(change->class->name));
     } else {
         buffer_add_string(phrase, change->kind == CHANGE_HINT ? " prefers " : " gives way to ");
-        describe_value(phrase, change->value);
+        mir_print_operand(phrase, change->value);
     }
     return buffer_text(phrase);
 }

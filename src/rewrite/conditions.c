@@ -12,7 +12,8 @@ static bool refuse_as_too_far(Rewrite *rw, const Inst *culprit)
     return refuse(rw, culprit, "llc looks no further than %u instructions", horizon_of(rw));
 }
 
-bool require_within_horizon(Rewrite *rw, const Inst *first, const Inst *last)
+/* That `last` follows `first` within the rule's llc_horizon. Always so without -as-llc. */
+static bool require_within_horizon(Rewrite *rw, const Inst *first, const Inst *last)
 {
     unsigned left = horizon_of(rw);
     if (!left)

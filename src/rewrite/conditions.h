@@ -18,9 +18,6 @@ bool require_same_exec(Rewrite *rw, const Inst *first, const Inst *last);
 /* That both run under the same floating-point mode. */
 bool require_same_mode(Rewrite *rw, const Inst *first, const Inst *last);
 
-/* That `last` follows `first` within the rule's llc_horizon. Always so without -as-llc. */
-bool require_within_horizon(Rewrite *rw, const Inst *first, const Inst *last);
-
 /* That Function.mode is the mode in force throughout. */
 bool require_fixed_mode(Rewrite *rw);
 

@@ -30,7 +30,7 @@ static bool only_reads_exec(const Inst *copy)
 /* Such a COPY stands for a lane read until instruction selection has finished. */
 static bool picks_one_lane(const Inst *copy)
 {
-    return is_sgpr(copy->dst[0]) && (operand_banks(copy->src[0]) & (BANK_VGPR | BANK_AGPR));
+    return is_sgpr(copy->dst[0]) && is_vector_register(copy->src[0]);
 }
 
 bool inst_is_move(const Inst *inst)
@@ -84,10 +84,10 @@ Operand sequence_part(const Inst *sequence, Subreg part)
             return operand_part(pair_value(sequence, i),
                                 (Subreg){(uint8_t)(part.offset - place.offset), part.halves});
     }
-    return (Operand){0};
+    return NO_OPERAND;
 }
 
-/* What a register was copied from, or OPERAND_NONE. */
+/* What a register was copied from, or NO_OPERAND. */
 static Operand copied_from(Operand operand)
 {
     const Inst *def = def_of(operand);
@@ -100,11 +100,16 @@ static Operand copied_from(Operand operand)
     if (operand_halves(operand) == 1 && operand_halves(from) == 2)
         from = operand_part(from, LO16);
     bool same_size = !is_register(from) || operand_halves(from) == operand_halves(operand);
-    return is_stable(from) && same_size && operand_halves(operand) ? from : (Operand){0};
+    return is_stable(from) && same_size && operand_halves(operand) ? from : NO_OPERAND;
 }
 
 Operand origin_of(Operand operand)
 {
+    /* Most operands are copies of nothing, and are settled at once. */
+    const Inst *def = def_of(operand);
+    if (!def || (def->src_count != 1 && op_of(def) != REG_SEQUENCE))
+        return value_of(operand);
+
     /* An SGPR may have moved on since a lane copied it, so only a constant is taken from there. */
     Operand origin = operand;
     bool same_bank = true;
@@ -138,6 +143,12 @@ bool match_constant64(Operand source, uint64_t *value)
         return false;
     *value = (uint64_t)high << 32 | low;
     return true;
+}
+
+bool holds_constant(Operand source, uint32_t wanted)
+{
+    uint32_t value = 0;
+    return match_constant(source, &value) && value == wanted;
 }
 
 bool match_with_constant(const Inst *inst, Op op, Operand *other, uint32_t *value)
@@ -175,13 +186,4 @@ const Inst *match_def(Rewrite *rw, Operand source, Op op)
         if (!require_readable_at(rw, def, *operand, rw->anchor))
             return NULL;
     return def;
-}
-
-const Inst *match_sole_def(Rewrite *rw, Operand source, Op op)
-{
-    const Inst *def = match_def(rw, source, op);
-    if (!def || reg_sole_user(source.reg))
-        return def;
-    require_sole_user(rw, source.reg, rw->anchor);
-    return NULL;
 }

@@ -23,7 +23,7 @@ bool inst_is_pure(const Inst *inst);
 /* Whether it only loads memory that never changes. */
 bool inst_is_invariant_load(const Inst *inst);
 
-/* The part of a REG_SEQUENCE's result, as one of its sources holds it. OPERAND_NONE if none holds
+/* The part of a REG_SEQUENCE's result, as one of its sources holds it. NO_OPERAND if none holds
  * all of it. */
 Operand sequence_part(const Inst *sequence, Subreg part);
 
@@ -36,6 +36,9 @@ Operand origin_of(Operand operand);
 bool match_constant(Operand source, uint32_t *value);
 bool match_constant64(Operand source, uint64_t *value);
 
+/* Whether it holds just this constant. */
+bool holds_constant(Operand source, uint32_t wanted);
+
 /* A plain `op` with a constant for one of its first two sources; `other` is the other one. The
  * operation should be commutative. */
 bool match_with_constant(const Inst *inst, Op op, Operand *other, uint32_t *value);
@@ -43,8 +46,5 @@ bool match_with_constant(const Inst *inst, Op op, Operand *other, uint32_t *valu
 /* The plain `op` whose first result a plain source reads whole, if its sources can all be read at
  * the anchor. */
 const Inst *match_def(Rewrite *rw, Operand source, Op op);
-
-/* The same, if nothing else uses that result. */
-const Inst *match_sole_def(Rewrite *rw, Operand source, Op op);
 
 #endif

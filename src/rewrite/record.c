@@ -24,8 +24,6 @@ const char *name_of(Rewrite *rw, Operand operand)
     if (is_virtual(operand) && operand.reg->index >= rw->function->regs.count)
         return "a new register";
     Buffer name = {.arena = rw->drafts};
-    operand = value_of(operand);
-    operand.flags = 0;
     mir_print_operand(&name, operand);
     return buffer_text(&name).start;
 }
@@ -35,10 +33,7 @@ const char *opcode_of(Rewrite *rw, const Inst *inst)
     if (!rw->driver->observer.refusal)
         return "";
     Buffer name = {.arena = rw->drafts};
-    if (op_of(inst) == UNMODELLED)
-        buffer_add(&name, *inst->name);
-    else
-        form_print(&name, inst->form);
+    inst_print_opcode(&name, inst);
     return buffer_text(&name).start;
 }
 
@@ -46,7 +41,7 @@ const char *mention(Rewrite *rw, const Inst *inst)
 {
     if (!rw->driver->observer.refusal)
         return "";
-    Text name = op_of(inst) == UNMODELLED ? *inst->name : operations[op_of(inst)].name;
+    Text name = inst_name(inst);
     Buffer words = {.arena = rw->drafts};
     buffer_format(&words, "the %.*s on line %u", TEXT_ARGS(name), inst->location.line);
     return buffer_text(&words).start;

@@ -28,7 +28,7 @@ struct Rewrite {
     InstList touched;       /* by commits, since the driver last looked */
     Timeline *timeline;
     struct Pressure *pressure;    /* see cost.h */
-    struct KnownBits *known_bits; /* see facts.h */
+    struct KnownBits *known_bits; /* see passes/combine/values.h */
 };
 
 /* Analyses, made when first asked for. */
@@ -113,8 +113,7 @@ void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place);
 /* Always true. Debug uses of a register that is left with no def become undefined. */
 bool rewrite_erase(Rewrite *rw, const Inst *inst);
 
-/* Makes every use of `reg` read the virtual register `value`, whose class commit narrows to suit.
- */
+/* Makes every use of `reg` read the virtual `value`, whose class commit narrows to suit. */
 void rewrite_forward(Rewrite *rw, const Reg *reg, Operand value);
 
 /* Makes `value`, a register or a constant, the first result of `inst`, which goes or becomes a

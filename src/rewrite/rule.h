@@ -38,8 +38,6 @@ typedef struct Rule {
     uint8_t llc_horizon;
 } Rule;
 
-#define OPS(...) ((const Op[]){__VA_ARGS__, UNMODELLED})
-
 /* The rules of one file, in the order in which they are tried. */
 typedef struct RuleSet {
     const Rule *rules;

@@ -56,7 +56,7 @@ static Operand new_result(Rewrite *rw, const Inst *draft, unsigned index)
     if (type == TYPE_SCC)
         result = physical_register(PHYS_SCC);
     else if (type == TYPE_MASK && draft->form.encoding == ENCODING_E32)
-        result = physical_register(phys_mask(rw->target, WORD_VCC));
+        result = mask_register(rw->target, WORD_VCC);
     else
         result = rewrite_new_register(rw, result_class(rw, draft, type));
     result.flags = index ? OPERAND_DEF | OPERAND_DEAD : OPERAND_DEF;
@@ -128,7 +128,7 @@ static Operand insert(Rewrite *rw, const Block *block, const Inst *place, Inst *
                        .inst = (Inst *)place,
                        .block = (Block *)block,
                        .draft = draft});
-    return draft->dst_count ? value_of(draft->dst[0]) : (Operand){0};
+    return draft->dst_count ? value_of(draft->dst[0]) : NO_OPERAND;
 }
 
 /* The first place from `place` on where `draft` may go. PHIs stay together at the top of their

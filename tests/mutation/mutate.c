@@ -32,7 +32,7 @@ static bool swap_sources(Inst *inst, unsigned index, uint64_t random)
 
 static bool change_selection(Inst *inst, unsigned index, uint64_t random)
 {
-    bool has_result = signature_of(inst)->dst[0] != TYPE_MASK;
+    bool has_result = type_of_result(inst) != TYPE_MASK;
     if (inst->form.encoding != ENCODING_SDWA || index > 1)
         return false;
     Operand *operand = has_result && random / SEL_COUNT % 3 == 0 ? inst->dst : &inst->src[index];

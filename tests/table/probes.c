@@ -52,7 +52,7 @@ static Operand plain_result(const Prober *prober, Layout layout, unsigned index)
     if (layout.implicit_results >> index & 1)
         result = physical_register(form_implicit_register(target, inst->form, type));
     else if (type == TYPE_MASK)
-        result = physical_register(phys_mask(target, WORD_VCC));
+        result = mask_register(target, WORD_VCC);
     else
         result = typed_register(prober, type, usual_bank(inst, type, signature_of(inst)->dst_slot),
                                 index);
@@ -64,7 +64,7 @@ static Operand plain_result(const Prober *prober, Layout layout, unsigned index)
 static Operand plain_source(const Prober *prober, Layout layout, unsigned index)
 {
     const Inst *inst = &prober->plain;
-    Type type = signature_of(inst)->src[index];
+    Type type = type_of_source(inst, index);
     Slot slot = signature_of(inst)->src_slot[index];
     if (layout.implicit_sources >> index & 1)
         return physical_register(

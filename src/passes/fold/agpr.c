@@ -11,7 +11,7 @@ static const RegClass *agpr_class_like(const Rewrite *rw, Operand operand)
     return class_for(rw->target, BANK_AGPR, operand_halves(operand));
 }
 
-/* The AGPR that a VGPR is a copy of, perhaps through a copy of a whole tuple; or OPERAND_NONE. */
+/* The AGPR that a VGPR is a copy of, perhaps through a copy of a whole tuple; or NO_OPERAND. */
 static Operand agpr_behind(Operand value)
 {
     for (unsigned copies = 0; copies < 2; copies++) {
@@ -22,7 +22,7 @@ static Operand agpr_behind(Operand value)
         if (is_virtual(value) && is_stable(value) && is_agpr(value))
             return value_of(value);
     }
-    return (Operand){0};
+    return NO_OPERAND;
 }
 
 /* ---- PHIs ---- */
@@ -76,8 +76,7 @@ static bool is_phi_input(const Use *use, const Block *block, Operand value)
            same_value(*use->operand, value);
 }
 
-/* Gives every PHI of the block that reads `value` a copy of it made through a VGPR, if several do.
- */
+/* If several of the block's PHIs read `value`, gives them one copy of it made through a VGPR. */
 static bool share_through_vgpr(Rewrite *rw, const Block *block, Operand value)
 {
     unsigned readers = 0;

@@ -6,7 +6,7 @@ static bool is_carry_op(Op op)
     return op == V_ADD_CO_U32 || op == V_SUB_CO_U32 || op == V_SUBREV_CO_U32;
 }
 
-/* A draft of the user with this use, or `value` in its place, as src0. NULL unless the use is a
+/* A draft of the user with this use as src0. NULL unless the use is a
  * constant in the e64 form of a carry operation. */
 static Inst *draft_constant_first(Rewrite *rw, const Inst *def, const Use *use)
 {
@@ -25,7 +25,7 @@ static bool shrink_through_vcc(Rewrite *rw, const Inst *inst, Inst *draft)
 {
     if (!require_free(rw, STATE_VCC, inst, inst))
         return false;
-    Operand carry = inst->dst[1], vcc = physical_register(phys_mask(rw->target, WORD_VCC));
+    Operand carry = inst->dst[1], vcc = mask_register(rw->target, WORD_VCC);
     draft_set_form(rw, draft, op_of(draft), ENCODING_E32);
     draft->dst[1] = vcc;
     draft->dst[1].flags = OPERAND_DEF | (carry.reg->use_count ? 0 : carry.flags & OPERAND_DEAD);

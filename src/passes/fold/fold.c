@@ -5,16 +5,16 @@
 static Operand constant_of_move(const Inst *move, Subreg part)
 {
     if (!move || !inst_is_move(move) || is_register(move->src[0]))
-        return (Operand){0};
+        return NO_OPERAND;
     bool is_whole = part.halves == operand_halves(move->dst[0]);
     Operand constant = operand_part(move->src[0], is_whole ? WHOLE_REGISTER : part);
-    return is_immediate(constant) || is_symbolic(constant) ? constant : (Operand){0};
+    return is_immediate(constant) || is_symbolic(constant) ? constant : NO_OPERAND;
 }
 
 static Operand constant_of_sequence(const Inst *sequence, Subreg part)
 {
     Operand source = sequence_part(sequence, part);
-    return is_virtual(source) ? constant_of_move(def_of(source), source.sub) : (Operand){0};
+    return is_virtual(source) ? constant_of_move(def_of(source), source.sub) : NO_OPERAND;
 }
 
 Operand folded_constant(const Inst *def, const Use *use)
@@ -35,7 +35,7 @@ Operand folded_value(const Inst *def, const Use *use)
     bool reads_low_half = operand_halves(source) == 2 && operand_halves(read) == 1 &&
                           !read.sub.offset && (is_sgpr(source) || op_of(use->user) == COPY);
     bool reads_all = !read.sub.halves && operand_halves(source) == operand_halves(read);
-    return (reads_all || reads_low_half) && is_stable(source) ? source : (Operand){0};
+    return (reads_all || reads_low_half) && is_stable(source) ? source : NO_OPERAND;
 }
 
 bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *user)

@@ -15,7 +15,7 @@ extern const RuleSet fold_simplify_rules, fold_agpr_rules, fold_constant_rules, 
 /* How far llc follows a VALU move to see that EXEC has not changed. */
 enum { LLC_EXEC_HORIZON = 20 };
 
-/* The immediate or symbol that this use of a foldable instruction reads, or OPERAND_NONE. */
+/* The immediate or symbol that this use of a foldable instruction reads, or NO_OPERAND. */
 Operand folded_constant(const Inst *def, const Use *use);
 
 /* That constant, or else the register that a move copies, if the use reads all of it. */
@@ -33,8 +33,7 @@ Inst *draft_with(Rewrite *rw, const Use *use, Operand value);
 /* The operation that is a MAC or FMAC but for the tie, or UNMODELLED. */
 Op untied_form_of(Op op);
 
-/* Whether the use is the data that a memory instruction stores, which from gfx90a may be in AGPRs.
- */
+/* Whether the use is the data of a store, which from gfx90a may be in AGPRs. */
 bool is_stored_data(const Use *use);
 
 #endif

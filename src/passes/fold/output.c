@@ -1,30 +1,25 @@
 /* Output modifiers: a multiply or a clamp becomes part of the instruction that feeds it. */
 #include "passes/fold/fold.h"
 
-static Type result_type(const Inst *inst)
-{
-    return (Type)signature_of(inst)->dst[0];
-}
-
 static bool keeps_input_denormals(const Rewrite *rw, const Inst *inst)
 {
     FpMode mode = rw->function->mode;
-    return result_type(inst) == TYPE_F32 ? mode.f32_input_denormals : mode.f64_f16_input_denormals;
+    return type_of_result(inst) == TYPE_F32 ? mode.f32_input_denormals
+                                            : mode.f64_f16_input_denormals;
 }
 
 static bool keeps_output_denormals(const Rewrite *rw, const Inst *inst)
 {
     FpMode mode = rw->function->mode;
-    return result_type(inst) == TYPE_F32 ? mode.f32_output_denormals
-                                         : mode.f64_f16_output_denormals;
+    return type_of_result(inst) == TYPE_F32 ? mode.f32_output_denormals
+                                            : mode.f64_f16_output_denormals;
 }
 
 /* MAD and MAC are not IEEE operations, and raise none. */
 static bool may_raise_exception(const Inst *inst)
 {
     Op op = untied_form_of(op_of(inst)) == UNMODELLED ? op_of(inst) : untied_form_of(op_of(inst));
-    return (inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT) && op != V_MAD_F32 &&
-           op != V_MAD_F16;
+    return is_strict_float(inst) && op != V_MAD_F32 && op != V_MAD_F16;
 }
 
 /* The draft of the instruction that gives `source` to `user` alone, which will now give the user's
@@ -37,12 +32,12 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
         return NULL;
     if (!require_sole_user(rw, source.reg, user) || !require_same_mode(rw, producer, user))
         return NULL;
-    if (result_type(producer) != result_type(user) || !is_plain(producer->dst[0])) {
+    if (type_of_result(producer) != type_of_result(user) || !is_plain(producer->dst[0])) {
         refuse(rw, producer, "%s does not give a whole value of the same type",
                mention(rw, producer));
         return NULL;
     }
-    if (result_type(user) == TYPE_F16 &&
+    if (type_of_result(user) == TYPE_F16 &&
         form_high_half(rw->target, producer->form) != form_high_half(rw->target, user->form)) {
         refuse(rw, producer, "%s does not zero the high half", mention(rw, producer));
         return NULL;
@@ -95,11 +90,11 @@ static Omod match_scaling(const Inst *inst, Operand *scaled)
     *scaled = inst->src[0];
     if (op_of(inst) == V_ADD_F16 || op_of(inst) == V_ADD_F32 || op_of(inst) == V_ADD_F64)
         return same_value(inst->src[0], inst->src[1]) ? OMOD_MUL_2 : OMOD_NONE;
-    Omod omod = omod_for_factor(result_type(inst), inst->src[1]);
+    Omod omod = omod_for_factor(type_of_result(inst), inst->src[1]);
     if (omod != OMOD_NONE)
         return omod;
     *scaled = inst->src[1];
-    return omod_for_factor(result_type(inst), inst->src[0]);
+    return omod_for_factor(type_of_result(inst), inst->src[0]);
 }
 
 /* The hardware ignores omod in IEEE mode or when it keeps denormals, and omod turns -0 into +0. */

@@ -18,15 +18,14 @@ static bool select_of_equals(Rewrite *rw, const Inst *select)
 /* (16-bit op) & 0xffff  ==>  (16-bit op), where the GPU zeroes the high half */
 static bool mask_of_zeroed_half(Rewrite *rw, const Inst *inst)
 {
-    uint32_t mask = 0;
-    if (!match_constant(inst->src[0], &mask) || mask != UINT16_MAX || !inst_is_plain(inst))
+    if (!holds_constant(inst->src[0], UINT16_MAX) || !inst_is_plain(inst))
         return false;
     Operand masked = inst->src[1];
     const Inst *def = def_of(masked);
     if (!def || !has_trait(def, TRAIT_VALU) || masked.sub.halves ||
         def->form.encoding == ENCODING_SDWA)
         return false;
-    if (type_bits(rw->target, (Type)signature_of(def)->dst[0]) != 16 || !is_vgpr(masked))
+    if (type_bits(rw->target, type_of_result(def)) != 16 || !is_vgpr(masked))
         return false;
     if (form_high_half(rw->target, def->form) != HIGH_HALF_ZEROED)
         return refuse(rw, def, "%s does not zero the high half on this GPU", mention(rw, def));
