@@ -22,6 +22,9 @@ typedef struct Text {
 
 #define TEXT(literal) ((Text){"" literal, sizeof(literal) - 1})
 
+/* The same, in a static initialiser. */
+#define STATIC_TEXT(literal) {"" literal, sizeof(literal) - 1}
+
 /* The arguments of a "%.*s". */
 #define TEXT_ARGS(text) (int)(text).length, (text).start
 

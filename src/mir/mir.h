@@ -25,12 +25,17 @@ typedef struct MirSink {
     void *context;
 } MirSink;
 
+/* A source that takes its bytes out of `unread`, and a sink that adds to a buffer. */
+MirSource mir_source_of_text(Text *unread);
+MirSink mir_sink_into(Buffer *buffer);
+
 typedef struct MirReader MirReader;
 
 typedef enum DocumentKind { DOCUMENT_END, DOCUMENT_MODULE, DOCUMENT_FUNCTION } DocumentKind;
 
 /* Its text, and any function parsed from it, last until the next document is read. The IR module
- * may be larger than any function, so it comes in pieces, each a DOCUMENT_MODULE. */
+ * may be larger than any function, so it comes in pieces, each a DOCUMENT_MODULE whose text is
+ * ready to be written out. */
 typedef struct Document {
     DocumentKind kind;
     Text text;

@@ -48,7 +48,9 @@ static void read_cpu(Module *module, const Scanner *in, Text name, Target *targe
 static bool read_string_attribute(Module *module, Scanner *in, Attributes *attributes)
 {
     Text key, value = {0};
-    if (!scan_quoted(in, &key) || (scan_sees(in, "=\"") && (in->at++, !scan_quoted(in, &value))))
+    if (!scan_quoted(in, &key))
+        return false;
+    if (scan_accept(in, "=") && *in->at == '"' && !scan_quoted(in, &value))
         return false;
     if (text_is(key, "target-cpu") && value.length)
         read_cpu(module, in, value, &attributes->target);
@@ -57,8 +59,7 @@ static bool read_string_attribute(Module *module, Scanner *in, Attributes *attri
     return true;
 }
 
-/* Reads an attribute that matters here, or passes one word or mark. False at the end of the line.
- */
+/* Reads an attribute, or passes a word or a mark. False at the end of the line. */
 static bool read_attribute(Module *module, Scanner *in, Attributes *attributes)
 {
     if (*in->at == '"')

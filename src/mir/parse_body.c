@@ -111,13 +111,12 @@ static bool parse_label(Parser *parser)
     if (scan_mark(in, '(')) {
         if (!scan_balanced(in, ")", &syntax->attributes))
             return false;
-        scan_spaces(in);
-        if (!scan_mark(in, ')'))
-            return scan_expected(in, "')'");
+        if (!scan_expect_mark(in, ')'))
+            return false;
     }
     if (parser->reader->options.as_llc)
         name_after_ir_block(syntax);
-    return scan_mark(in, ':') || scan_expected(in, "':'");
+    return scan_expect_mark(in, ':');
 }
 
 /* successor = "%bb." block ["(" WEIGHT ")"] */
@@ -134,9 +133,8 @@ static bool parse_successor(Parser *parser)
     if (scan_mark(in, '(')) {
         if (!scan_decimal_or_hex(in, "a branch weight", UINT32_MAX, &weight))
             return false;
-        scan_spaces(in);
-        if (!scan_mark(in, ')'))
-            return scan_expected(in, "')'");
+        if (!scan_expect_mark(in, ')'))
+            return false;
     }
     ir_add_edge(parser->function, parser->block, target.block, (uint32_t)weight);
     return true;
@@ -165,9 +163,8 @@ static bool parse_list(Parser *parser, bool (*parse_item)(Parser *))
     Scanner *in = &parser->in;
     if (parser->block->first)
         return scan_error(in, in->at, "this list must come before the block's instructions");
-    scan_spaces(in);
-    if (!scan_mark(in, ':'))
-        return scan_expected(in, "':'");
+    if (!scan_expect_mark(in, ':'))
+        return false;
     if (*in->at == '\n')
         return true;
     do {

@@ -87,8 +87,8 @@ SELDOM static bool report_unknown_key(const Parser *parser, Text key, const char
     return scan_unknown(&parser->in, "key", &suggestion);
 }
 
-/* register-key = "id:" NUMBER | "class:" CLASS | "preferred-register:" REGISTER | "flags:" |
- * "WWM_REG" */
+/* register-key = "id:" NUMBER | "class:" CLASS | "preferred-register:" REGISTER
+ *              | "flags:" | "WWM_REG" */
 static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
 {
     static const char *const keys[] = {"id", "class", "preferred-register", "flags"};
@@ -280,7 +280,8 @@ static bool parse_body_field(Yaml *yaml)
     return true;
 }
 
-/* The fields that mean something here. The first three are rebuilt. */
+/* The fields that mean something here, in the order of field_names. The first three are rebuilt,
+ * and the next three are in the order of Property. */
 typedef enum Key {
     KEY_NAME,
     KEY_REGISTERS,

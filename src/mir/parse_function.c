@@ -14,8 +14,7 @@ static Location locate_register(const Inst *inst, Operand operand, Text name)
     return inst->location;
 }
 
-/* What is wrong with one mention of a register, or NULL. `defined` says whether a def came first.
- */
+/* What is wrong with one mention of a register, or NULL. `defined`: a def came before it. */
 static const char *register_problem(const Parser *parser, const Inst *inst, Operand operand,
                                     bool defined, bool is_whole)
 {
@@ -136,6 +135,7 @@ Function *mir_parse_function(MirReader *reader, const Document *document, Arena 
     function->arena = arena;
     function->syntax = ARENA_NEW(arena, FunctionSyntax);
     function->syntax->opcodes = &reader->opcodes;
+    function->target = target_generic();
     function->mode = (FpMode){true, true, true, true, true, true};
     phys_parse(TEXT("private_rsrc_reg"), &function->scratch_descriptor);
 

@@ -87,8 +87,7 @@ static void note_branch_targets(Parser *parser, const Inst *inst, const Opcode *
             VECTOR_PUSH(parser->arena, parser->branch_targets, source->block);
 }
 
-_Static_assert((unsigned)VARIANT_COUNT *ENCODING_COUNT <= 32,
-               "each form of an operation needs a bit");
+_Static_assert(VARIANT_COUNT <= 32 / ENCODING_COUNT, "each form of an operation needs a bit");
 
 static void note_form(Parser *parser, Form form)
 {

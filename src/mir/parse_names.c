@@ -145,8 +145,8 @@ bool parse_subregister(Parser *parser, Subreg *sub)
 
 /* What a register has in place of a class before instruction selection: nothing, or a bank. */
 static const RegClass generic_classes[] = {
-    {.name = {"_", 1}},    {.name = {"sgpr", 4}}, {.name = {"vgpr", 4}},
-    {.name = {"agpr", 4}}, {.name = {"vcc", 3}},
+    {.name = STATIC_TEXT("_")},    {.name = STATIC_TEXT("sgpr")}, {.name = STATIC_TEXT("vgpr")},
+    {.name = STATIC_TEXT("agpr")}, {.name = STATIC_TEXT("vcc")},
 };
 
 SELDOM static const RegClass *add_class(MirReader *reader, Text name)

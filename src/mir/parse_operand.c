@@ -44,8 +44,7 @@ static bool parse_tie(Scanner *in, Operand *operand)
     if (!scan_decimal(in, "the index of a tied def", UINT8_MAX - 1, &index))
         return false;
     operand->tied_def = (uint8_t)(index + 1);
-    scan_spaces(in);
-    return scan_mark(in, ')') || scan_expected(in, "')'");
+    return scan_expect_mark(in, ')');
 }
 
 /* type = "(" ("s32" | "p1" | "<2 x s16>" | ...) ")" */
@@ -63,8 +62,8 @@ static bool parse_type(Parser *parser, Reg *reg)
     return true;
 }
 
-/* suffixes = ["." subregister] [":" CLASS] [type] [tie], of which a physical register has only the
- * last */
+/* suffixes = ["." subregister] [":" CLASS] [type] [tie]
+ * A physical register may have only a tie. */
 static bool parse_suffixes(Parser *parser, Operand *operand)
 {
     Scanner *in = &parser->in;
@@ -275,7 +274,7 @@ bool parse_defs(Parser *parser)
         def->flags |= OPERAND_DEF;
         written->def_count = ++written->count;
     } while (scan_mark(in, ','));
-    return scan_mark(in, '=') || scan_expected(in, "'='");
+    return scan_expect_mark(in, '=');
 }
 
 static bool sees_attachment(const Scanner *in)

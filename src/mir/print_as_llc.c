@@ -32,11 +32,11 @@ void print_frame_index_as_llc(const Printer *printer, Text text)
 enum { CONSTANT_ADDRESS_SPACE = 4, PRIVATE_ADDRESS_SPACE = 5 };
 
 /* What has been learnt of one memory operand so far. */
-typedef struct Access {
+typedef struct MemoryFacts {
     uint64_t bytes; /* 0 if unknown */
     uint64_t address_space;
     bool has_offset, is_past_size;
-} Access;
+} MemoryFacts;
 
 /* size = "(s" BITS ")" | "(<" COUNT " x s" BITS ">)". The scanner is a copy. */
 static uint64_t bytes_of_type(Scanner in)
@@ -45,7 +45,7 @@ static uint64_t bytes_of_type(Scanner in)
     return scan_accept(&in, "(s") || scan_accept(&in, " x s") ? count * scan_digits(&in) / 8 : 0;
 }
 
-static void learn_from(Access *access, Scanner in)
+static void learn_from(MemoryFacts *access, Scanner in)
 {
     if (*in.at == '(' && !access->bytes)
         access->bytes = bytes_of_type(in);
@@ -62,7 +62,7 @@ static void learn_from(Access *access, Scanner in)
 }
 
 /* Passes what llc leaves out, or moves to the end, if that comes next. */
-static bool skip_implied(Access *access, Scanner *in)
+static bool skip_implied(MemoryFacts *access, Scanner *in)
 {
     Scanner ahead = *in;
     if (scan_accept(&ahead, ", addrspace "))
@@ -89,7 +89,7 @@ static Text next_token(Scanner *in)
 }
 
 /* Respells one token inside an operand's parentheses. */
-static void respell_token(const Printer *printer, Access *access, Scanner *in)
+static void respell_token(const Printer *printer, MemoryFacts *access, Scanner *in)
 {
     if (skip_implied(access, in))
         return;
@@ -106,7 +106,7 @@ static void respell_token(const Printer *printer, Access *access, Scanner *in)
 
 void print_memory_as_llc(const Printer *printer, Text memory)
 {
-    Access access = {0};
+    MemoryFacts access = {0};
     unsigned depth = 0;
     for (Scanner in = {.at = memory.start}; in.at < text_end(memory);) {
         depth -= *in.at == ')';
@@ -114,7 +114,7 @@ void print_memory_as_llc(const Printer *printer, Text memory)
             if (access.address_space)
                 buffer_format(printer->out, ", addrspace %llu",
                               (unsigned long long)access.address_space);
-            access = (Access){0};
+            access = (MemoryFacts){0};
         }
         bool opens = *in.at == '(';
         if (depth == 1)

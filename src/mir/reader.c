@@ -54,7 +54,7 @@ static const char *foreign_format(Text line)
     return *line.start == '\033' ? "the text has a terminal's colour codes in it" : NULL;
 }
 
-static DocumentKind refuse(MirReader *reader, const char *at, const char *problem)
+static DocumentKind end_with_error(MirReader *reader, const char *at, const char *problem)
 {
     diagnose(reader->diagnostics, SEVERITY_ERROR, (Location){at, reader->lines.line}, "%s",
              problem);
@@ -69,16 +69,16 @@ static DocumentKind find_document(MirReader *reader)
     for (lines_release(lines); lines_peek(lines, &line); lines_release(lines)) {
         const char *problem = reader->past_first_document ? NULL : foreign_format(line);
         if (problem)
-            return refuse(reader, line.start, problem);
+            return end_with_error(reader, line.start, problem);
         if (!is_marker(line) && !is_empty_or_comment(line))
             return DOCUMENT_FUNCTION;
         const char *rest = is_marker(line) ? skip_blanks(line.start + 3) : "\n";
         if (*rest == '|' && *line.start == '-')
             return reader->past_first_document
-                       ? refuse(reader, rest, "only the first document may be an IR module")
+                       ? end_with_error(reader, rest, "only the first document may be an IR module")
                        : DOCUMENT_MODULE;
         if (*rest != '\n' && *rest != '#')
-            return refuse(reader, rest, "expected the end of the line");
+            return end_with_error(reader, rest, "expected the end of the line");
         lines_skip(lines, line);
     }
     return DOCUMENT_END;

@@ -147,6 +147,9 @@ SELDOM bool scan_error(const Scanner *in, const char *at, const char *format, ..
 /* "expected WHAT, found ..." */
 SELDOM bool scan_expected(const Scanner *in, const char *what);
 
+/* Passes spaces, `mark` and the spaces after it. */
+bool scan_expect_mark(Scanner *in, char mark);
+
 /* "unknown WHAT 'typed'", with the suggestion if there is one. */
 SELDOM bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
 

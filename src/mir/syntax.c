@@ -1,14 +1,13 @@
 #include "mir/syntax.h"
 
-#define NAME(literal) {literal, sizeof(literal) - 1}
-
 const Text inst_flag_names[] = {
-    NAME("frame-setup"), NAME("frame-destroy"), NAME("nnan"),          NAME("ninf"),
-    NAME("nsz"),         NAME("arcp"),          NAME("contract"),      NAME("afn"),
-    NAME("reassoc"),     NAME("nuw"),           NAME("nsw"),           NAME("exact"),
-    NAME("nofpexcept"),  NAME("nomerge"),       NAME("unpredictable"), NAME("noconvergent"),
-    NAME("nneg"),        NAME("disjoint"),      NAME("nusw"),          NAME("samesign"),
-    NAME("inbounds"),
+    STATIC_TEXT("frame-setup"),  STATIC_TEXT("frame-destroy"), STATIC_TEXT("nnan"),
+    STATIC_TEXT("ninf"),         STATIC_TEXT("nsz"),           STATIC_TEXT("arcp"),
+    STATIC_TEXT("contract"),     STATIC_TEXT("afn"),           STATIC_TEXT("reassoc"),
+    STATIC_TEXT("nuw"),          STATIC_TEXT("nsw"),           STATIC_TEXT("exact"),
+    STATIC_TEXT("nofpexcept"),   STATIC_TEXT("nomerge"),       STATIC_TEXT("unpredictable"),
+    STATIC_TEXT("noconvergent"), STATIC_TEXT("nneg"),          STATIC_TEXT("disjoint"),
+    STATIC_TEXT("nusw"),         STATIC_TEXT("samesign"),      STATIC_TEXT("inbounds"),
 };
 
 static bool has_phis(const Function *function)

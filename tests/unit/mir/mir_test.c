@@ -85,17 +85,8 @@ typedef struct Trickle {
 static ptrdiff_t read_a_little(void *context, char *bytes, size_t size)
 {
     Trickle *trickle = context;
-    size_t count = trickle->unread.length < trickle->step ? trickle->unread.length : trickle->step;
-    count = count < size ? count : size;
-    memcpy(bytes, trickle->unread.start, count);
-    trickle->unread = text_between(trickle->unread.start + count, text_end(trickle->unread));
-    return (ptrdiff_t)count;
-}
-
-static bool append(void *buffer, const char *bytes, size_t size)
-{
-    buffer_add(buffer, (Text){bytes, size});
-    return true;
+    MirSource whole = mir_source_of_text(&trickle->unread);
+    return whole.read(whole.context, bytes, size < trickle->step ? size : trickle->step);
 }
 
 /* Reads `text` at most `step` bytes at a time, prints it to `out`, and gives its last function. */
@@ -108,11 +99,11 @@ static Function read_file(Text text, size_t step, Buffer *out)
     Function last = {0};
     for (Document document; (document = mir_next_document(reader)).kind != DOCUMENT_END;) {
         if (document.kind == DOCUMENT_MODULE) {
-            assert_true(mir_print_module(reader, &document, (MirSink){append, out}));
+            buffer_add(out, document.text);
             continue;
         }
         const Function *function = mir_parse_function(reader, &document, out->arena);
-        assert_true(function && mir_print_function(reader, function, (MirSink){append, out}));
+        assert_true(function && mir_print_function(reader, function, mir_sink_into(out)));
         last = function ? *function : last;
     }
     assert_int_equal(diagnostics.errors, 0);

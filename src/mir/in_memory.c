@@ -1,0 +1,29 @@
+/* Sources and sinks for text that is in memory. */
+#include "mir/mir.h"
+
+static ptrdiff_t read_text(void *context, char *bytes, size_t size)
+{
+    Text *unread = context;
+    size_t count = unread->length < size ? unread->length : size;
+    if (count) {
+        memcpy(bytes, unread->start, count);
+        *unread = text_between(unread->start + count, text_end(*unread));
+    }
+    return (ptrdiff_t)count;
+}
+
+MirSource mir_source_of_text(Text *unread)
+{
+    return (MirSource){read_text, unread};
+}
+
+static bool write_to_buffer(void *buffer, const char *bytes, size_t size)
+{
+    buffer_add(buffer, (Text){bytes, size});
+    return true;
+}
+
+MirSink mir_sink_into(Buffer *buffer)
+{
+    return (MirSink){write_to_buffer, buffer};
+}
