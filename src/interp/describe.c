@@ -113,6 +113,7 @@ Opaque opaque_describe(const Inst *inst)
     Text name = inst_name(inst);
     Opaque opaque = {.inst = inst};
     opaque.mode_field = find_mode_field(inst, name);
+    opaque.kills_lanes = name_has(name, " KILL DEMOTE ");
     describe_role(&opaque);
     describe_stack_access(&opaque, name);
     opaque.action = find_action(&opaque, name);

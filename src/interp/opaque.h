@@ -17,6 +17,7 @@ typedef struct Opaque {
     Role role;
     bool reads_memory; /* that effects may change */
     bool is_vector;
+    bool kills_lanes;
 
     /* A stack access is known by its address: the offset, plus the bases that it has. */
     const Operand *offset, *bases, *bases_end;

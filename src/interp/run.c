@@ -212,6 +212,9 @@ static bool run_opaque(Runner *runner, const Inst *inst)
     }
     opaque_finish(machine, opaque, samples, &event, runner->effects);
     runner->effects += event.is_effect;
+    /* Once its last lane is killed, the hardware may end the wave. */
+    if (opaque->kills_lanes && !machine->exec && !runner->ending)
+        runner->ending = ENDING_CUT_SHORT;
     return has_trait(inst, TRAIT_TERMINATOR) &&
            (has_trait(inst, TRAIT_BARRIER) || hash_mix(machine->inputs->seed, runner->effects) & 1);
 }
