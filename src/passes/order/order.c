@@ -11,7 +11,7 @@
 /* A shorter run, or one with less excess, is not worth a look. */
 enum { SHORTEST_RUN = 16, LEAST_EXCESS = 4 };
 
-/* Nor is a shorter block. Passing over those means that only the values of one block are counted.
+/* Nor is a shorter block. Values that only pass through a block are not counted.
  */
 enum { SHORTEST_BLOCK = 48 };
 
@@ -78,7 +78,7 @@ static Freedom freedom_of(const Inst *inst)
 static Unit unit_from(const Timeline *timeline, const Inst *first)
 {
     Unit unit = {first, first, FREEDOM_FULL};
-    if (!first->prev && timeline_live_before(timeline, first))
+    if (timeline_live_before(timeline, first))
         unit.freedom = FREEDOM_NONE;
     unsigned operands = 0;
     bool is_linked = false;
@@ -96,10 +96,12 @@ static Unit unit_from(const Timeline *timeline, const Inst *first)
 
 /* ---- Runs ---- */
 
-static void stage_order(Rewrite *rw, const Unit *units, const uint32_t *order, uint32_t count)
+static void stage_order(Rewrite *rw, const Unit *units, const Schedule *found, uint32_t count)
 {
+    for (uint32_t i = 0; i < found->watched_early.count; i++)
+        rewrite_revalue(rw, found->watched_early.items[i]);
     for (uint32_t i = 0; i < count; i++)
-        FOR_EACH_MEMBER (inst, &units[order[i]])
+        FOR_EACH_MEMBER (inst, &units[found->order[i]])
             rewrite_move_before(rw, inst, units[count - 1].end);
 }
 
@@ -136,12 +138,12 @@ static void reorder_run(Ordering *ordering)
         tally_take_back(tally, &units[i]);
     tally->load = tally->peak = ordering->load_before_run;
     rewrite_begin(rw, units[0].first);
-    const uint32_t *order = schedule(ordering->scheduler, units, count, rw->drafts);
+    Schedule found = schedule(ordering->scheduler, units, count, rw->drafts);
     if (!is_much_lighter(rw->target, tally->peak, old_peak)) {
         refuse(rw, NULL, "no order was found that needs far fewer registers");
         return;
     }
-    stage_order(rw, units, order, count);
+    stage_order(rw, units, &found, count);
     rewrite_commit(rw);
 }
 
@@ -171,9 +173,12 @@ static void reorder_block(Ordering *ordering, const Block *block)
 {
     if (!ordering->timeline)
         prepare(ordering);
-    ordering->tally.load = (Load){0};
+    tally_start_block(&ordering->tally, block);
     start_run(ordering);
-    for (const Inst *next = block->first; next;) {
+    const Inst *next = block->first;
+    while (has_trait(next, TRAIT_DEBUG))
+        next = next->next;
+    while (next) {
         Unit unit = unit_from(ordering->timeline, next);
         next = unit.end;
         if (unit.freedom == FREEDOM_NONE)

@@ -26,6 +26,7 @@ struct Scheduler {
     const Unit *units;
     Node *nodes;
     Indices inputs, order, path, candidates;
+    Schedule result;
 };
 
 /* ---- The tally ---- */
@@ -60,6 +61,20 @@ void tally_add(Tally *tally, const Unit *unit)
         tally->peak.sgprs = tally->load.sgprs;
     if (tally->load.vgprs > tally->peak.vgprs)
         tally->peak.vgprs = tally->load.vgprs;
+}
+
+/* Each value is counted at its newest use, so that it is counted once. */
+void tally_start_block(Tally *tally, const Block *block)
+{
+    tally->load = (Load){0};
+    FOR_EACH_INST (inst, block) {
+        for (unsigned i = 0; i < inst->use_count && !has_trait(inst, TRAIT_DEBUG); i++) {
+            const Use *use = &inst->uses[i];
+            const Inst *def = use->operand->reg->def;
+            if (!use->next && def && def->block != block)
+                add_load(&tally->load, use->operand->reg, 1);
+        }
+    }
 }
 
 void tally_take_back(Tally *tally, const Unit *unit)
@@ -100,6 +115,8 @@ static void link_unit(Scheduler *scheduler, uint32_t index)
     node->first_input = scheduler->inputs.count;
     FOR_EACH_MEMBER (inst, &scheduler->units[index]) {
         scheduler->keys[inst->id] = scheduler->base + index;
+        if (has_trait(inst, TRAIT_DEBUG))
+            continue;
         FOR_EACH_OPERAND (operand, inst) {
             uint32_t input = 0;
             if (!find_unit(scheduler, def_of(*operand), &input) || input == index)
@@ -140,6 +157,14 @@ static void consider_readers(Scheduler *scheduler, const Reg *reg)
     }
 }
 
+/* A debug instruction must not sway the order, so it may come to stand above what it watches. */
+static void check_watch(Scheduler *scheduler, const Reg *reg)
+{
+    uint32_t maker = 0;
+    if (find_unit(scheduler, reg->def, &maker) && !scheduler->nodes[maker].is_placed)
+        VECTOR_PUSH(scheduler->scratch, scheduler->result.watched_early, reg);
+}
+
 static void place(Scheduler *scheduler, uint32_t index)
 {
     const Unit *unit = &scheduler->units[index];
@@ -148,10 +173,12 @@ static void place(Scheduler *scheduler, uint32_t index)
     tally_add(scheduler->tally, unit);
     FOR_EACH_MEMBER (inst, unit) {
         FOR_EACH_OPERAND (operand, inst) {
-            if (!is_virtual(*operand) || has_trait(inst, TRAIT_DEBUG))
+            if (!is_virtual(*operand))
                 continue;
             uint32_t left = uses_left(scheduler->tally, operand->reg);
-            if (is_def(*operand) || (left && left <= FEW_READERS))
+            if (has_trait(inst, TRAIT_DEBUG))
+                check_watch(scheduler, operand->reg);
+            else if (is_def(*operand) || (left && left <= FEW_READERS))
                 consider_readers(scheduler, operand->reg);
         }
     }
@@ -202,7 +229,7 @@ Scheduler *scheduler_new(const Function *function, Tally *tally, Arena *arena)
     return scheduler;
 }
 
-const uint32_t *schedule(Scheduler *scheduler, const Unit *units, uint32_t count, Arena *scratch)
+Schedule schedule(Scheduler *scheduler, const Unit *units, uint32_t count, Arena *scratch)
 {
     *scheduler = (Scheduler){.tally = scheduler->tally,
                              .keys = scheduler->keys,
@@ -226,5 +253,6 @@ const uint32_t *schedule(Scheduler *scheduler, const Unit *units, uint32_t count
         if (!scheduler->nodes[i].is_needed)
             place_with_inputs(scheduler, i);
     scheduler->base += count;
-    return scheduler->order.items;
+    scheduler->result.order = scheduler->order.items;
+    return scheduler->result;
 }

@@ -32,6 +32,9 @@ typedef struct Tally {
     Load load, peak;
 } Tally;
 
+/* Starts from the values that come into the block to be read there. */
+void tally_start_block(Tally *tally, const Block *block);
+
 void tally_add(Tally *tally, const Unit *unit);
 
 /* Forgets the uses of a unit, but not its load. */
@@ -41,7 +44,12 @@ typedef struct Scheduler Scheduler;
 
 Scheduler *scheduler_new(const Function *function, Tally *tally, Arena *arena);
 
-/* The indices of `units` in their new order, in which it adds them to the tally. */
-const uint32_t *schedule(Scheduler *scheduler, const Unit *units, uint32_t count, Arena *scratch);
+typedef struct Schedule {
+    const uint32_t *order;
+    VECTOR(const Reg *) watched_early; /* by a debug instruction that is now above their def */
+} Schedule;
+
+/* Orders the indices of `units`, and adds the units to the tally in that order. */
+Schedule schedule(Scheduler *scheduler, const Unit *units, uint32_t count, Arena *scratch);
 
 #endif
