@@ -70,14 +70,23 @@ static bool serves(const Merge *merge, const Inst *place, const Inst *inst)
            (!works_by_lane(inst) || runs_for_all_leaving(merge->timeline, place));
 }
 
-/* A compare writes 0 for each inactive lane, so where more lanes are active its mask differs. */
+static bool is_read_in_own_lanes(const Merge *merge, const Reg *mask)
+{
+    if (!is_read_by_lane(mask))
+        return false;
+    FOR_EACH_USE (use, mask)
+        if (!serves(merge, mask->def, use->user))
+            return false;
+    return true;
+}
+
+/* A compare writes 0 for each inactive lane, so where more lanes are active its mask differs. That
+ * goes for one EXEC too, since llc later runs whatever feeds a sample for whole quads of lanes. */
 static bool require_masks_read_by_lane(const Merge *merge, const Inst *inst)
 {
-    if (!works_by_lane(inst) || timeline_same_exec(merge->timeline, merge->place, inst))
-        return true;
-    for (unsigned i = 0; i < inst->dst_count; i++) {
+    for (unsigned i = 0; i < inst->dst_count && works_by_lane(inst); i++) {
         Operand result = inst->dst[i];
-        if (is_virtual(result) && is_sgpr(result) && !is_read_by_lane(result.reg))
+        if (is_virtual(result) && is_sgpr(result) && !is_read_in_own_lanes(merge, result.reg))
             return refuse(merge->rw, inst, "the bits of %s for inactive lanes may be read",
                           name_of(merge->rw, result));
     }
@@ -160,8 +169,7 @@ static bool require_movable(const Merge *merge)
         if (!is_defined_by_place(merge, *source) && !is_constant_register(*source))
             return refuse(merge->rw, def_of(*source), "%s is not defined where both paths begin",
                           name_of(merge->rw, *source));
-    return require_harmless(merge->rw, merge->kept) && require_harmless(merge->rw, merge->twin) &&
-           require_masks_read_by_lane(merge, merge->kept);
+    return require_harmless(merge->rw, merge->kept) && require_harmless(merge->rw, merge->twin);
 }
 
 /* ---- Pressure ---- */
@@ -273,7 +281,8 @@ static const Inst *commit_merge(const Merge *merge)
     const Inst *kept = merge->kept, *twin = merge->twin;
     if ((kept->reads & STATE_MODE) && !require_same_mode(merge->rw, merge->place, twin))
         return NULL;
-    if (!require_masks_read_by_lane(merge, twin) || !require_room(merge))
+    if (!require_masks_read_by_lane(merge, kept) || !require_masks_read_by_lane(merge, twin) ||
+        !require_room(merge))
         return NULL;
     const Reg *result = kept->dst[0].reg;
     Span life = merged_life(merge);
