@@ -81,25 +81,13 @@ static bool has_failed(const GcnOpt *opt)
 
 /* ---- Reading ---- */
 
-static ptrdiff_t read_memory(void *context, char *bytes, size_t size)
-{
-    GcnOptInput *input = context;
-    size_t count = input->length < size ? input->length : size;
-    if (count) {
-        memcpy(bytes, input->text, count);
-        input->text += count;
-        input->length -= count;
-    }
-    return (ptrdiff_t)count;
-}
-
 void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input)
 {
-    source->input = input;
+    source->unread = (Text){input.text, input.length};
     source->diagnostics = (Diagnostics){
         .file = input.name ? input.name : "<input>", .receive = deliver, .receiver = opt};
-    MirSource text = input.read ? (MirSource){input.read, input.context}
-                                : (MirSource){read_memory, &source->input};
+    MirSource text =
+        input.read ? (MirSource){input.read, input.context} : mir_source_of_text(&source->unread);
     source->reader = mir_open(&opt->arena, text, &opt->mir_options, &source->diagnostics);
 }
 
@@ -167,8 +155,10 @@ static void make_current(GcnOpt *opt, Document document, Function *function)
 
 static bool pass_module_on(GcnOpt *opt, const Document *module)
 {
-    return opt->options.format != GCNOPT_MIR || has_failed(opt) ||
-           mir_print_module(opt->source.reader, module, opt->output.sink) || session_stop(opt);
+    if (opt->options.format != GCNOPT_MIR || has_failed(opt))
+        return true;
+    MirSink sink = opt->output.sink;
+    return sink.write(sink.context, module->text.start, module->text.length) || session_stop(opt);
 }
 
 static bool next_function(GcnOpt *opt, void *unused)

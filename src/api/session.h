@@ -12,7 +12,7 @@
 
 /* An input that is being read. */
 typedef struct Source {
-    GcnOptInput input;
+    Text unread; /* of an input that is in memory */
     Diagnostics diagnostics;
     MirReader *reader;
 } Source;

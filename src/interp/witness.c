@@ -33,7 +33,7 @@ static Witness witness(Arena *arena, const Difference *difference, unsigned side
     const Inst *inst = difference->insts[side];
     if (difference->aspect != ASPECT_ACTION)
         return (Witness){inst, format_bits(arena, difference->values[side], difference->bit_count)};
-    return (Witness){inst, inst ? inst_name(inst) : TEXT("the end of the function")};
+    return (Witness){inst, inst ? inst_name(inst) : TEXT("the function has ended")};
 }
 
 /* Adds ", %5 = 0x1234" for a result of a load or call, a word at a time from the top. */

@@ -177,6 +177,12 @@ static inline unsigned operand_halves(Operand operand)
     return is_physical(operand) ? operand.phys.halves : 0;
 }
 
+/* The part of its register that a virtual operand names, with a size even if that is the whole. */
+static inline Subreg operand_extent(Operand operand)
+{
+    return (Subreg){operand.sub.offset, (uint8_t)operand_halves(operand)};
+}
+
 /* Whether it has one value wherever it is read: a constant, or a register that is defined once. */
 static inline bool is_stable(Operand operand)
 {

@@ -59,7 +59,7 @@ static Text change_phrase(Explainer *explainer, const Change *change, Part part)
     ChangeKind kind = change->kind;
     if (part == PART_REMOVED && change_removes(change))
         return inst_phrase(explainer, change->inst);
-    if (part == PART_ADDED && (kind == CHANGE_REPLACE || kind == CHANGE_INSERT))
+    if (part == PART_ADDED && change->draft)
         return inst_phrase(explainer, change->draft);
     if (part == PART_OTHER && kind == CHANGE_MOVE)
         return move_phrase(explainer, change);

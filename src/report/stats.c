@@ -45,7 +45,7 @@ void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, siz
     for (const Change *change = changes; change < changes + count; change++) {
         if (change_removes(change))
             size_add(&row->growth, -1, attempt->function, change->inst);
-        if (change->kind == CHANGE_REPLACE || change->kind == CHANGE_INSERT)
+        if (change->draft)
             size_add(&row->growth, 1, attempt->function, change->draft);
     }
 }

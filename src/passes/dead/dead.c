@@ -67,22 +67,18 @@ static bool may_be_read(const Function *function, const Inst *def, PhysReg reg)
 
 /* ---- The rule ---- */
 
-/* An operation that reads the floating-point mode may raise an exception, unless it is flagged not
- * to or is one of those that never do. */
+/* Some operations never do, whatever their flags. */
 static bool may_raise_exception(const Inst *inst)
 {
     static const Op quiet[] = {
-        V_MAD_F32,        V_MAC_F32,        V_MADAK_F32,        V_MADAK_F16,       V_MAD_LEGACY_F32,
-        V_MAC_LEGACY_F32, V_FMA_LEGACY_F32, V_MIN3_F32,         V_MAX3_F32,        V_MED3_F32,
-        V_DIV_SCALE_F32,  V_DIV_SCALE_F64,  V_CUBEID_F32,       V_CUBESC_F32,      V_CUBETC_F32,
-        V_CUBEMA_F32,     V_CVT_F32_I32,    V_CVT_F32_U32,      V_CVT_F64_I32,     V_CVT_F64_U32,
-        S_CVT_F32_I32,    S_CVT_F32_U32,    V_CVT_NORM_I16_F16, V_CVT_NORM_U16_F16};
-    if (!(inst->reads & STATE_MODE) || (inst->flags & INST_NOFPEXCEPT))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(quiet); i++)
-        if (op_of(inst) == quiet[i])
-            return false;
-    return true;
+        V_MAD_F32,        V_MAC_F32,        V_MADAK_F32,        V_MADAK_F16,
+        V_MAD_LEGACY_F32, V_MAC_LEGACY_F32, V_FMA_LEGACY_F32,   V_MIN3_F32,
+        V_MAX3_F32,       V_MED3_F32,       V_DIV_SCALE_F32,    V_DIV_SCALE_F64,
+        V_CUBEID_F32,     V_CUBESC_F32,     V_CUBETC_F32,       V_CUBEMA_F32,
+        V_CVT_F32_I32,    V_CVT_F32_U32,    V_CVT_F64_I32,      V_CVT_F64_U32,
+        S_CVT_F32_I32,    S_CVT_F32_U32,    V_CVT_NORM_I16_F16, V_CVT_NORM_U16_F16,
+        UNMODELLED};
+    return is_strict_float(inst) && !op_is_among(op_of(inst), quiet);
 }
 
 static bool is_needed(const Function *function, const Inst *inst, Operand result)

@@ -1,7 +1,6 @@
 /* Where each byte of a 32-bit value comes from. Every selection, and every shift, mask and field
- * extract that SDWA can stand in for, moves whole bytes and fills the rest with zeros or a sign. So
- * to compose two of them, follow each byte through both, and look for a selection with that effect.
- */
+ * extract that SDWA can stand in for, moves whole bytes and fills the rest with zeros or a sign. To
+ * compose two, follow each byte through both, and look for a selection with that effect. */
 #ifndef GCNOPT_PASSES_SDWA_BYTES_H
 #define GCNOPT_PASSES_SDWA_BYTES_H
 

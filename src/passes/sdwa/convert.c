@@ -31,7 +31,7 @@ Route route_of(const Inst *inst)
 
 static Operand vcc(const Rewrite *rw, uint8_t flags)
 {
-    Operand operand = physical_register(phys_mask(rw->target, WORD_VCC));
+    Operand operand = mask_register(rw->target, WORD_VCC);
     operand.flags = flags;
     return operand;
 }
@@ -50,7 +50,7 @@ static bool ends_carry_chain(const Use *carry)
 {
     const Inst *user = carry->user;
     return user->dst_count == 2 && source_index(carry) == 2 &&
-           signature_of(user)->src[2] == TYPE_MASK && is_virtual(user->dst[1]) &&
+           type_of_source(user, 2) == TYPE_MASK && is_virtual(user->dst[1]) &&
            !user->dst[1].reg->use_count;
 }
 

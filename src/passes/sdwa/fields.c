@@ -10,7 +10,7 @@ static bool match_move(const Inst *inst, Operand from, Bytes bytes, ByteMove *mo
 
 static bool is_16_bit(const Inst *inst)
 {
-    return signature_of(inst)->dst[0] == TYPE_B16;
+    return type_of_result(inst) == TYPE_B16;
 }
 
 /* A shift by n keeps the field from bit n to the top of its type, or fills that field. */

@@ -37,7 +37,7 @@ static bool place_by(Rewrite *rw, const Inst *shift, Route route)
         return false;
     if (!require_sdwa(rw))
         return false;
-    if (!has_sdwa_form(rw, producer) || signature_of(producer)->dst[0] == TYPE_MASK ||
+    if (!has_sdwa_form(rw, producer) || type_of_result(producer) == TYPE_MASK ||
         !same_value(producer->dst[0], placement.from))
         return refuse(rw, producer, "%s comes from %s, which cannot select where its result goes",
                       name_of(rw, placement.from), mention(rw, producer));
@@ -76,10 +76,9 @@ static bool place_in_carry(Rewrite *rw, const Inst *shift)
 static const Inst *match_placed(Operand source)
 {
     const Inst *def = def_of(source);
-    return def && def->form.encoding == ENCODING_SDWA && def->dst[0].sel != SEL_DWORD &&
-                   same_value(def->dst[0], source)
-               ? def
-               : NULL;
+    if (!def || def->form.encoding != ENCODING_SDWA || def->dst[0].sel == SEL_DWORD)
+        return NULL;
+    return same_value(def->dst[0], source) ? def : NULL;
 }
 
 static bool require_padded(Rewrite *rw, const Inst *inst)

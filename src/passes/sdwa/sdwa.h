@@ -54,8 +54,7 @@ Route route_of(const Inst *inst);
  * after a refusal, if they cannot be. Asking again gives the same draft. */
 Inst *edit_as_sdwa(Rewrite *rw, const Inst *inst);
 
-/* Once its selections are made: gives each source that the draft for `inst` cannot encode a move.
- */
+/* Stages a move for each source that the draft for `inst`, now with selections, cannot hold. */
 bool move_scalar_sources(Rewrite *rw, const Inst *inst);
 
 #endif

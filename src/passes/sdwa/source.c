@@ -49,10 +49,8 @@ static bool add_readers_of_part(Rewrite *rw, Readers *readers, const Use *filler
         return add_reader(rw, readers, filler, WHOLE_REGISTER);
     Subreg part = sequence_place(sequence, source_index(filler) / 2);
     FOR_EACH_USE (use, sequence->dst[0].reg) {
-        unsigned offset = use->operand->sub.offset;
-        bool overlaps = offset < part.offset + part.halves &&
-                        part.offset < offset + operand_halves(*use->operand);
-        if (overlaps && !add_reader(rw, readers, use, part))
+        if (subreg_overlap(operand_extent(*use->operand), part) &&
+            !add_reader(rw, readers, use, part))
             return false;
     }
     return true;
@@ -75,7 +73,7 @@ static bool find_readers(Rewrite *rw, const Inst *extract, Route route, Readers 
  * One that gives all four bytes comes first; failing that, a 16-bit source needs only two. */
 static bool choose_selection(const Rewrite *rw, const Use *use, Bytes extracted, Choice *choice)
 {
-    Type type = signature_of(use->user)->src[source_index(use)];
+    Type type = type_of_source(use->user, source_index(use));
     Choice before = {use->operand->sel, use->operand->modifiers & MODIFIER_SEXT};
     Bytes wanted = bytes_then(extracted, bytes_read(before));
     if (choose_read(wanted, ALL_BYTES, choice) && !(choice->is_signed && type_is_float(type)))
@@ -191,7 +189,7 @@ static void negate_accumulator_first(Rewrite *rw, const Inst *mac)
     Operand *accumulator = &rewrite_edit(rw, mac)->src[2];
     if (accumulator->modifiers != MODIFIER_NEG)
         return;
-    uint32_t sign = 1U << (type_bits(rw->target, signature_of(mac)->src[2]) - 1);
+    uint32_t sign = 1U << (type_bits(rw->target, type_of_source(mac, 2)) - 1);
     Inst *flip = DRAFT(rw, V_XOR_B32, immediate32(sign), value_of(*accumulator));
     draft_set_form(rw, flip, V_XOR_B32, ENCODING_E32);
     *accumulator = rewrite_insert_before(rw, mac, flip);

@@ -7,7 +7,8 @@
 /* The literal that a move gives. The e64 form is left until it has shrunk. */
 static bool match_literal_move(const Rewrite *rw, const Inst *move, uint32_t *value)
 {
-    if (move->form.encoding > ENCODING_E32 || !has_literal_at(rw, move, 0))
+    Encoding encoding = move->form.encoding;
+    if (encoding == ENCODING_E64 || encoding == ENCODING_SDWA || !has_literal_at(rw, move, 0))
         return false;
     *value = (uint32_t)move->src[0].value;
     return true;
@@ -16,9 +17,8 @@ static bool match_literal_move(const Rewrite *rw, const Inst *move, uint32_t *va
 /* Later passes fold a plain move, and the allocator repeats one rather than spill it. */
 static bool replace_move(Rewrite *rw, const Inst *move, Op op, uint32_t source)
 {
-    if (is_virtual(move->dst[0]) || op_of(move) == V_MOV_B32)
-        if (!require_allocated(rw))
-            return false;
+    if ((is_virtual(move->dst[0]) || op_of(move) == V_MOV_B32) && !require_allocated(rw))
+        return false;
     Inst *draft = rewrite_edit(rw, move);
     draft_set_form(rw, draft, op, move->form.encoding);
     draft->src[0] = immediate32(source);
@@ -37,7 +37,7 @@ static bool move_short_constant(Rewrite *rw, const Inst *move)
 static bool move_inverted_constant(Rewrite *rw, const Inst *move)
 {
     uint32_t value = 0;
-    return match_literal_move(rw, move, &value) && is_inline32(rw, ~value) &&
+    return match_literal_move(rw, move, &value) && is_inline_word(rw->target, ~value) &&
            replace_move(rw, move, V_NOT_B32, ~value);
 }
 
@@ -46,7 +46,8 @@ static bool move_reversed_constant(Rewrite *rw, const Inst *move)
 {
     uint32_t value = 0;
     Op reverse = op_of(move) == S_MOV_B32 ? S_BREV_B32 : V_BFREV_B32;
-    return match_literal_move(rw, move, &value) && is_inline32(rw, reverse_bits(value)) &&
+    return match_literal_move(rw, move, &value) &&
+           is_inline_word(rw->target, reverse_bits(value)) &&
            replace_move(rw, move, reverse, reverse_bits(value));
 }
 

@@ -69,32 +69,17 @@ static bool disjoint_or_to_addk(Rewrite *rw, const Inst *inst)
     return true;
 }
 
-/* The S_CMPK that tests this predicate of 32-bit integers. */
-static Op short_compare_for(Predicate wanted)
-{
-    static const Op compares[] = {S_CMPK_EQ_I32, S_CMPK_LG_I32, S_CMPK_LT_I32, S_CMPK_LE_I32,
-                                  S_CMPK_GT_I32, S_CMPK_GE_I32, S_CMPK_EQ_U32, S_CMPK_LG_U32,
-                                  S_CMPK_LT_U32, S_CMPK_LE_U32, S_CMPK_GT_U32, S_CMPK_GE_U32};
-    for (size_t i = 0; i < COUNT_OF(compares); i++) {
-        const Operation *row = &operations[compares[i]];
-        if (row->relations == wanted.relations && row->is_signed == wanted.is_signed)
-            return compares[i];
-    }
-    return UNMODELLED;
-}
-
 static bool is_long_scalar_compare(const Inst *inst)
 {
     return has_trait(inst, TRAIT_SALU) && signature_of(inst)->src_slot[1] != SLOT_SIMM16;
 }
 
 /* s_cmp x, k  ==>  s_cmpk x, k
- * A signed compare extends k with its sign and an unsigned one with zeros. Equality can use either.
- */
+ * A signed compare extends k with its sign, an unsigned one with zeros. Equality can be either. */
 static bool compare_short_constant(Rewrite *rw, const Inst *inst)
 {
     WithLiteral match;
-    if (!is_long_scalar_compare(inst) || signature_of(inst)->src[0] != TYPE_B32 ||
+    if (!is_long_scalar_compare(inst) || type_of_source(inst, 0) != TYPE_B32 ||
         !match_with_literal(rw, inst, &match))
         return false;
     Predicate predicate;
@@ -103,7 +88,8 @@ static bool compare_short_constant(Rewrite *rw, const Inst *inst)
     if (predicate.relations == RELATION_EQUAL ||
         predicate.relations == (RELATION_LESS | RELATION_GREATER))
         predicate.is_signed = fits_signed((int32_t)match.constant, 16);
-    return edit_operation(rw, inst, short_compare_for(predicate), match.variable, match.constant);
+    return edit_operation(rw, inst, scalar_compare_k_for(predicate), match.variable,
+                          match.constant);
 }
 
 /* ---- Masks ---- */
@@ -141,7 +127,7 @@ static bool set_one_bit(Rewrite *rw, const Inst *inst)
 static bool invert_mask(Rewrite *rw, const Inst *inst)
 {
     WithLiteral match;
-    if (!match_with_literal(rw, inst, &match) || !is_inline32(rw, ~match.constant) ||
+    if (!match_with_literal(rw, inst, &match) || !is_inline_word(rw->target, ~match.constant) ||
         !require_in_place(rw, inst, match))
         return false;
     Op op = op_of(inst) == S_AND_B32  ? S_ANDN2_B32
@@ -164,7 +150,7 @@ static bool gains_in_place(const Rewrite *rw, const Inst *inst, Operand *variabl
         return is_register(*variable);
     WithLiteral match;
     return match_with_literal(rw, inst, &match) &&
-           (is_inline32(rw, ~match.constant) ||
+           (is_inline_word(rw->target, ~match.constant) ||
             (changes_one_bit(inst, match) && (inst->dst[1].flags & OPERAND_DEAD)));
 }
 

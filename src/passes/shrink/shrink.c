@@ -8,12 +8,7 @@ bool has_literal_at(const Rewrite *rw, const Inst *inst, unsigned index)
 {
     Operand source = inst->src[index];
     return is_immediate(source) &&
-           !is_inline_constant(rw->target, signature_of(inst)->src[index], source.value);
-}
-
-bool is_inline32(const Rewrite *rw, uint32_t value)
-{
-    return is_inline_constant(rw->target, TYPE_B32, (int32_t)value);
+           !is_inline_constant(rw->target, type_of_source(inst, index), source.value);
 }
 
 bool require_allocated(Rewrite *rw)

@@ -11,9 +11,6 @@ extern const RuleSet shrink_constant_rules, shrink_swap_rules, shrink_scalar_rul
 /* Whether this source is a number that takes a literal: four bytes after the instruction. */
 bool has_literal_at(const Rewrite *rw, const Inst *inst, unsigned index);
 
-/* Whether a 32-bit operand can have this value without a literal. */
-bool is_inline32(const Rewrite *rw, uint32_t value);
-
 /* That the function has no virtual registers. */
 bool require_allocated(Rewrite *rw);
 

@@ -25,13 +25,13 @@ static bool overlap(Operand a, Operand b)
     if (is_physical(a) && is_physical(b))
         return phys_overlap(a.phys, b.phys);
     return is_virtual(a) && is_virtual(b) && a.reg == b.reg &&
-           a.sub.offset < b.sub.offset + operand_halves(b) &&
-           b.sub.offset < a.sub.offset + operand_halves(a);
+           subreg_overlap(operand_extent(a), operand_extent(b));
 }
 
-static bool names(const Operand *first, const Operand *end, Operand reg, uint8_t def_flag)
+/* Counts only the operands whose OPERAND_DEF flag is as given. */
+static bool names(const Inst *inst, Operand reg, uint8_t def_flag)
 {
-    for (const Operand *operand = first; operand != end; operand++)
+    FOR_EACH_OPERAND (operand, inst)
         if ((operand->flags & OPERAND_DEF) == def_flag && overlap(*operand, reg))
             return true;
     return false;
@@ -39,14 +39,12 @@ static bool names(const Operand *first, const Operand *end, Operand reg, uint8_t
 
 static bool reads(const Inst *inst, Operand reg)
 {
-    return !has_trait(inst, TRAIT_DEBUG) &&
-           names(inst->dst, inst->extra + inst->extra_count, reg, 0);
+    return !has_trait(inst, TRAIT_DEBUG) && names(inst, reg, 0);
 }
 
 static bool writes(const Inst *inst, Operand reg)
 {
-    return is_physical(reg) ? inst_writes_physical(inst, reg.phys)
-                            : names(inst->dst, inst->extra + inst->extra_count, reg, OPERAND_DEF);
+    return is_physical(reg) ? inst_writes_physical(inst, reg.phys) : names(inst, reg, OPERAND_DEF);
 }
 
 /* Whether an implicit def marks some register other than `own` as written by the move. */

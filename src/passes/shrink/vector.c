@@ -27,7 +27,7 @@ static Operand *mask_result(const Inst *inst)
 /* Its carry-in or its select's condition, or NULL. */
 static Operand *mask_source(const Inst *inst)
 {
-    return signature_of(inst)->src[2] == TYPE_MASK ? &inst->src[2] : NULL;
+    return type_of_source(inst, 2) == TYPE_MASK ? &inst->src[2] : NULL;
 }
 
 static bool has_virtual_mask(const Inst *inst)
@@ -77,16 +77,16 @@ static const Inst *sole_writer(const Reg *reg, const Inst *reader)
     return NULL;
 }
 
-/* The constant or address that a source gets straight from a move, or OPERAND_NONE. */
+/* The constant or address that a source gets straight from a move, or NO_OPERAND. */
 static Operand moved_constant(const Inst *move, Operand source)
 {
     if (!move || move->src_count != 1 || is_register(move->src[0]))
-        return (Operand){0};
+        return NO_OPERAND;
     if (move->dst[0].sub.halves) {
         bool is_move = op_of(move) == V_MOV_B32 || op_of(move) == S_MOV_B32;
-        return is_move && same_value(move->dst[0], source) ? move->src[0] : (Operand){0};
+        return is_move && same_value(move->dst[0], source) ? move->src[0] : NO_OPERAND;
     }
-    return inst_is_move(move) ? operand_part(move->src[0], source.sub) : (Operand){0};
+    return inst_is_move(move) ? operand_part(move->src[0], source.sub) : NO_OPERAND;
 }
 
 /* The e32 draft with the constant of this source as its first, if that is legal; else NULL. */
@@ -150,7 +150,7 @@ static bool hint_vcc(Rewrite *rw, const Inst *inst)
 {
     if (!has_virtual_mask(inst) || !has_shorter_form(rw, inst) || !draft_for_e32(rw, inst))
         return false;
-    Operand vcc = physical_register(phys_mask(rw->target, WORD_VCC));
+    Operand vcc = mask_register(rw->target, WORD_VCC);
     const Operand *result = mask_result(inst), *source = mask_source(inst);
     bool is_new = result && prefer_register(rw, *result, vcc);
     return (source && prefer_register(rw, *source, vcc)) || is_new;
@@ -165,7 +165,7 @@ static bool discard_unused_mask(Rewrite *rw, const Inst *inst)
         return false;
     if (!target_has(rw->target, FEATURE_GFX10_3))
         return refuse(rw, inst, "a lane mask can be written to null only from gfx1030 on");
-    Operand null = physical_register(phys_mask(rw->target, WORD_NULL));
+    Operand null = mask_register(rw->target, WORD_NULL);
     null.flags = mask->flags;
     rewrite_edit(rw, inst)->dst[mask - inst->dst] = null;
     return true;
