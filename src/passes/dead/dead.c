@@ -35,11 +35,13 @@ static bool overwrites(const Inst *inst, PhysReg reg)
     return false;
 }
 
+/* No block lists a register that its function has reserved, as for whole-wave values. Any register
+ * but VCC and SCC may be one. */
 static bool is_live_out(const Function *function, const Block *block, PhysReg reg)
 {
     for (uint32_t i = 0; i < block->successors.count; i++) {
         const Block *successor = block->successors.items[i].block;
-        if (!function->tracks_liveness)
+        if (!function->tracks_liveness || phys_state(reg) == STATE_OTHER_REGISTERS)
             return true;
         for (uint32_t j = 0; j < successor->live_ins.count; j++)
             if (phys_overlap(successor->live_ins.items[j].reg, reg))
