@@ -132,7 +132,7 @@ bool timeline_same_mode(const Timeline *timeline, const Inst *a, const Inst *b)
 
 bool timeline_mode_varies(const Timeline *timeline)
 {
-    return timeline->mode_varies;
+    return timeline->mode_varies || timeline->function->dynamic_mode;
 }
 
 bool states_survive(const Inst *first, const Inst *last, States states, const Inst **culprit)

@@ -25,7 +25,8 @@ bool timeline_same_exec(const Timeline *timeline, const Inst *a, const Inst *b);
 /* Whether both run under one MODE: in one block, or in a function that never writes it. */
 bool timeline_same_mode(const Timeline *timeline, const Inst *a, const Inst *b);
 
-/* Whether anything writes MODE, so that Function.mode may not be the mode in force. */
+/* Whether Function.mode may not be the mode in force, because the caller sets MODE or something
+ * here writes it. */
 bool timeline_mode_varies(const Timeline *timeline);
 
 /* Which of VCC and SCC hold a value that may yet be read. */

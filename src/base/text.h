@@ -8,8 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* For the few helpers that are quick only once the compiler sees the literal that they are given.
- */
+/* For the few helpers that are quick only once the compiler sees their literal argument. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* For what is seldom run, so that it does not weigh on its callers. */

@@ -97,7 +97,7 @@ static void unlink_operands(Inst *inst)
 
 /* ---- Kill and dead flags ---- */
 
-void ir_clear_kills(Reg *reg)
+static void clear_kills(Reg *reg)
 {
     for (const Use *use = reg->has_kills ? reg->uses : NULL; use; use = use->next)
         use->operand->flags &= (uint8_t)~OPERAND_KILLED;
@@ -106,7 +106,7 @@ void ir_clear_kills(Reg *reg)
 
 static void lengthen_life(Reg *reg)
 {
-    ir_clear_kills(reg);
+    clear_kills(reg);
     if (!reg->def)
         return;
     FOR_EACH_OPERAND (operand, reg->def)
@@ -240,7 +240,7 @@ Inst *ir_insert_before(Function *function, Block *block, Inst *place, const Inst
     lengthen_new_lives(draft, NULL);
     for (unsigned i = 0; i < draft->dst_count; i++)
         if (is_virtual(draft->dst[i]))
-            ir_clear_kills(draft->dst[i].reg); /* its def may be moving up */
+            clear_kills(draft->dst[i].reg); /* its def may be moving up */
     return insert(function, block, place, draft);
 }
 
@@ -261,7 +261,7 @@ void ir_move_before(Inst *inst, Inst *place)
     assert(place != inst && (!place || place->block == inst->block));
     FOR_EACH_OPERAND (operand, inst)
         if (is_virtual_use(*operand))
-            ir_clear_kills(operand->reg);
+            clear_kills(operand->reg);
     unlink_from_block(inst);
     link_into_block(inst, place);
 }

@@ -48,8 +48,6 @@ void ir_replace_uses(Reg *reg, Operand value);
 /* Makes debug uses of `reg` undefined. */
 void ir_drop_debug_uses(Reg *reg);
 
-void ir_clear_kills(Reg *reg);
-
 /* Unlinks `inst`. It stays readable, with no block. */
 void ir_erase(Inst *inst);
 

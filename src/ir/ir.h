@@ -111,6 +111,8 @@ typedef struct Function {
     bool is_allocated; /* noVRegs */
     bool no_signed_zeros;
     bool optnone;
+    bool dynamic_mode; /* strictfp or dynamic denormals: the caller sets the mode, whatever `mode`
+                          says */
     bool has_foreign_forms;     /* the input has an opcode that its GPU lacks */
     PhysReg scratch_descriptor; /* scratchRSrcReg */
     VECTOR(Block *) blocks;

@@ -29,7 +29,7 @@ Operand operand_part(Operand whole, Subreg sub)
         return whole;
     unsigned halves = is_immediate(whole) ? 4 : operand_halves(whole);
     if (sub.offset + sub.halves > halves)
-        return (Operand){0};
+        return NO_OPERAND;
     if (sub.halves == halves)
         return whole;
 

@@ -115,7 +115,7 @@ bool require_same_mode(Rewrite *rw, const Inst *first, const Inst *last)
 bool require_fixed_mode(Rewrite *rw)
 {
     return !timeline_mode_varies(rewrite_timeline(rw)) ||
-           refuse(rw, NULL, "the function changes its floating-point mode");
+           refuse(rw, NULL, "the function changes its floating-point mode, or its caller may");
 }
 
 bool require_free(Rewrite *rw, States state, const Inst *first, const Inst *last)

@@ -77,7 +77,7 @@ static void add_to_plan(Arena *arena, Plan *plan, const Rule *rule)
     if (!rule->at_function)
         add_to_index(arena, &plan->by_inst, bit, rule->ops, rule->traits);
     if (rule->at_use)
-        add_to_index(arena, &plan->by_user, bit, NULL, 0);
+        add_to_index(arena, &plan->by_user, bit, rule->users, rule->user_traits);
 }
 
 static Plan *plan_for(Driver *driver, const Pass *pass)

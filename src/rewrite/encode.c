@@ -13,11 +13,6 @@ typedef struct Fitting {
     Reg stand_ins[MAX_SOURCES];
 } Fitting;
 
-static Type source_type(const Inst *draft, unsigned index)
-{
-    return (Type)signature_of(draft)->src[index];
-}
-
 static SourceKind kind_of(const Rewrite *rw, Type type, Operand source)
 {
     if (is_register(source))
@@ -29,7 +24,7 @@ static SourceKind kind_of(const Rewrite *rw, Type type, Operand source)
 static const RegClass *class_to_hold(const Rewrite *rw, const Inst *draft, unsigned index,
                                      Bank bank)
 {
-    unsigned halves = type_bits(rw->target, source_type(draft, index)) / 16;
+    unsigned halves = type_bits(rw->target, type_of_source(draft, index)) / 16;
     if (halves == 1 && (bank == BANK_SGPR || draft->form.variant != VARIANT_TRUE16))
         halves = 2;
     return class_for(rw->target, bank, halves);
@@ -52,7 +47,7 @@ static bool has_stand_in(const Fitting *fitting, unsigned index)
 static bool can_be_moved(const Inst *draft, unsigned index)
 {
     Operand source = draft->src[index];
-    Type type = source_type(draft, index);
+    Type type = type_of_source(draft, index);
     if (type == TYPE_MASK || type == TYPE_SCC || is_vgpr(source))
         return false;
     return has_trait(draft, TRAIT_VALU) || !is_register(source);
@@ -88,7 +83,7 @@ static bool fit_sources(Rewrite *rw, Fitting *fitting)
     for (SourceKind kind = SOURCE_INLINE; kind < SOURCE_KINDS; kind++)
         for (unsigned i = 0; i < draft->src_count; i++)
             if (has_stand_in(fitting, i) &&
-                kind_of(rw, source_type(draft, i), fitting->wanted[i]) == kind)
+                kind_of(rw, type_of_source(draft, i), fitting->wanted[i]) == kind)
                 relax(rw, fitting, i, home);
     return true;
 }

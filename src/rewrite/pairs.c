@@ -14,7 +14,7 @@ Operand whole_of(Operand low, Operand high)
     high = origin_of(high);
     if (!def_of(low) || !is_virtual(high) || low.reg != high.reg || low.sub.halves != 2 ||
         high.sub.halves != 2 || high.sub.offset != low.sub.offset + 2 || low.sub.offset % 4)
-        return (Operand){0};
+        return NO_OPERAND;
     return operand_part(virtual_register(low.reg), (Subreg){low.sub.offset, 4});
 }
 

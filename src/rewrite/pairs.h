@@ -7,7 +7,7 @@
 /* `dst = high:low`, as a REG_SEQUENCE of two registers. */
 Inst *draft_pair(Rewrite *rw, Operand dst, Operand low, Operand high);
 
-/* The 64-bit register, or the aligned pair in a wider one, that has these halves. OPERAND_NONE if
+/* The 64-bit register, or the aligned pair in a wider one, that has these halves. NO_OPERAND if
  * there is none. */
 Operand whole_of(Operand low, Operand high);
 

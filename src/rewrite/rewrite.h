@@ -28,6 +28,7 @@ struct Rewrite {
     InstList touched;       /* by commits, since the driver last looked */
     Timeline *timeline;
     struct Pressure *pressure;    /* see cost.h */
+    struct Widening *widening;    /* see widening.h */
     struct KnownBits *known_bits; /* see passes/combine/values.h */
 };
 

@@ -31,6 +31,9 @@ typedef struct Rule {
      * neither given, it is tried on all. */
     const Op *ops;
     Traits traits;
+    /* The same, for the users that an at_use rule is tried on. */
+    const Op *users;
+    Traits user_traits;
 
     RuleScope scope;
     /* How many instructions llc 22 looks through for this rule before it gives up; 0 if all.
@@ -56,7 +59,7 @@ typedef enum Walk {
 typedef struct Pass {
     const char *name;
     const char *summary;
-    const RuleSet *const *sets; /* ends in NULL */
+    const RuleSet *const *sets; /* ends in NULL; they hold at most 64 rules */
     Walk walk;
     bool settles;     /* revisits whatever a rewrite touches, until no rule fires */
     bool weighs;      /* commits only what the cost model finds cheaper */

@@ -128,8 +128,8 @@ static Operand word_for_agprs(Rewrite *rw, const Inst *copy, Operand word)
 static bool assemble_in_agprs(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *copy = use->user;
-    if (op_of(copy) != COPY || !is_agpr(copy->dst[0]) || !inst_is_move(copy) ||
-        !def_of(copy->dst[0]) || use->operand->sub.halves)
+    if (!is_agpr(copy->dst[0]) || !inst_is_move(copy) || !def_of(copy->dst[0]) ||
+        use->operand->sub.halves)
         return false;
     /* The tuple may come through a copy into VGPRs. */
     bool is_copied = op_of(def) == COPY && !def->src[0].sub.halves;
@@ -204,7 +204,7 @@ static const Rule rules[] = {
     {"load-into-agprs", "a load that is only copied to AGPRs loads into them",
      .at_inst = load_into_agprs, .traits = TRAIT_LOAD},
     {"assemble-in-agprs", "a tuple that is copied to AGPRs is assembled there",
-     .at_use = assemble_in_agprs, .ops = OPS(COPY, REG_SEQUENCE)},
+     .at_use = assemble_in_agprs, .ops = OPS(COPY, REG_SEQUENCE), .users = OPS(COPY)},
 };
 
 const RuleSet fold_agpr_rules = RULE_SET(rules);

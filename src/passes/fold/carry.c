@@ -1,17 +1,13 @@
 /* Adds and subtracts with a carry-out, which take a literal only in their e32 form. */
 #include "passes/fold/fold.h"
 
-static bool is_carry_op(Op op)
-{
-    return op == V_ADD_CO_U32 || op == V_SUB_CO_U32 || op == V_SUBREV_CO_U32;
-}
+#define CARRY_OPS OPS(V_ADD_CO_U32, V_SUB_CO_U32, V_SUBREV_CO_U32)
 
-/* A draft of the user with this use as src0. NULL unless the use is a
- * constant in the e64 form of a carry operation. */
+/* A draft of the user with this use as src0. NULL unless the use is a constant in the e64 form. */
 static Inst *draft_constant_first(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *user = use->user;
-    if (!is_carry_op(op_of(user)) || user->form.encoding != ENCODING_E64 || !is_named_source(use))
+    if (user->form.encoding != ENCODING_E64 || !is_named_source(use))
         return NULL;
     if (folded_constant(def, use).kind == OPERAND_NONE || !is_virtual(user->dst[0]) ||
         !is_virtual(user->dst[1]))
@@ -74,12 +70,13 @@ enum { LLC_VCC_HORIZON = 16 };
 
 static const Rule rules[] = {
     {"shrink-to-fold", "an add or subtract with carry moves to VCC, to take a literal",
-     .at_use = shrink_to_fold, .ops = FOLDABLE, .scope = RULE_NOT_IN_LLC},
+     .at_use = shrink_to_fold, .ops = FOLDABLE, .users = CARRY_OPS, .scope = RULE_NOT_IN_LLC},
     {"shrink-before-folding", "the same move to VCC, leaving the literal unfolded",
-     .at_use = shrink_before_folding, .ops = FOLDABLE, .scope = RULE_LLC_HABIT,
+     .at_use = shrink_before_folding, .ops = FOLDABLE, .users = CARRY_OPS, .scope = RULE_LLC_HABIT,
      .llc_horizon = LLC_VCC_HORIZON},
     {"commute-before-shrinking", "the sources stay exchanged when that move is refused",
-     .at_use = commute_before_shrinking, .ops = FOLDABLE, .scope = RULE_LLC_HABIT},
+     .at_use = commute_before_shrinking, .ops = FOLDABLE, .users = CARRY_OPS,
+     .scope = RULE_LLC_HABIT},
 };
 
 const RuleSet fold_carry_rules = RULE_SET(rules);

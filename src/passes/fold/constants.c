@@ -2,44 +2,18 @@
 #include "isa/meaning.h"
 #include "passes/fold/fold.h"
 
-static bool is_bitwise_or_shift(Op op)
-{
-    switch (op) {
-    case V_AND_B32:
-    case V_OR_B32:
-    case V_XOR_B32:
-    case V_NOT_B32:
-    case V_LSHL_B32:
-    case V_LSHR_B32:
-    case V_ASHR_I32:
-    case V_LSHLREV_B32:
-    case V_LSHRREV_B32:
-    case V_ASHRREV_I32:
-    case S_AND_B32:
-    case S_OR_B32:
-    case S_XOR_B32:
-    case S_NOT_B32:
-    case S_NAND_B32:
-    case S_NOR_B32:
-    case S_XNOR_B32:
-    case S_ANDN2_B32:
-    case S_ORN2_B32:
-    case S_LSHL_B32:
-    case S_LSHR_B32:
-    case S_ASHR_I32:
-        return true;
-    default:
-        return false;
-    }
-}
+#define AND_OR_XOR V_AND_B32, V_OR_B32, V_XOR_B32, S_AND_B32, S_OR_B32, S_XOR_B32
+#define INVERTING V_NOT_B32, S_NOT_B32, S_NAND_B32, S_NOR_B32, S_XNOR_B32, S_ANDN2_B32, S_ORN2_B32
+#define SHIFTS                                                                                   \
+    V_LSHL_B32, V_LSHR_B32, V_ASHR_I32, V_LSHLREV_B32, V_LSHRREV_B32, V_ASHRREV_I32, S_LSHL_B32, \
+        S_LSHR_B32, S_ASHR_I32
 
 /* Whether the use is an immediate, in an operation that gives only what its sources say. An extra
  * read does not matter; an extra result does. */
 static bool meets_constant(const Inst *def, const Use *use)
 {
     const Inst *user = use->user;
-    if (!is_bitwise_or_shift(op_of(user)) || user->form.encoding == ENCODING_SDWA ||
-        !is_named_source(use))
+    if (user->form.encoding == ENCODING_SDWA || !is_named_source(use))
         return false;
     for (unsigned i = 0; i < user->extra_count; i++)
         if (is_def(user->extra[i]))
@@ -80,8 +54,6 @@ static bool bitwise_identity(Rewrite *rw, const Inst *def, const Use *use)
     const Inst *user = use->user;
     Op op = op_of(user);
     bool is_and = op == V_AND_B32 || op == S_AND_B32, is_or = op == V_OR_B32 || op == S_OR_B32;
-    if (!is_and && !is_or && op != V_XOR_B32 && op != S_XOR_B32)
-        return false;
     uint32_t constant = (uint32_t)folded_constant(def, use).value,
              neutral = is_and ? UINT32_MAX : 0;
     if (constant == neutral)
@@ -92,9 +64,9 @@ static bool bitwise_identity(Rewrite *rw, const Inst *def, const Use *use)
 
 static const Rule rules[] = {
     {"evaluate-constants", "a bitwise operation or shift of constants becomes a move",
-     .at_use = evaluate_constants, .ops = FOLDABLE},
+     .at_use = evaluate_constants, .ops = FOLDABLE, .users = OPS(AND_OR_XOR, INVERTING, SHIFTS)},
     {"bitwise-identity", "AND, OR or XOR with 0 or -1 becomes a move", .at_use = bitwise_identity,
-     .ops = FOLDABLE},
+     .ops = FOLDABLE, .users = OPS(AND_OR_XOR)},
 };
 
 const RuleSet fold_constant_rules = RULE_SET(rules);

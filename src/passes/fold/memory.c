@@ -111,8 +111,7 @@ static bool has_classed_sources(const Inst *inst)
     case SI_TCRETURN:
         return false;
     default:
-        return has_trait(inst, TRAIT_GENERIC) && !name_starts_with(inst, TEXT("G_")) &&
-               !has_trait(inst, TRAIT_CALL);
+        return !name_starts_with(inst, TEXT("G_")) && !has_trait(inst, TRAIT_CALL);
     }
 }
 
@@ -148,13 +147,14 @@ static bool fold_copy_of_same_class(Rewrite *rw, const Inst *def, const Use *use
 
 static const Rule rules[] = {
     {"fold-buffer-offset", "a buffer access takes an inline constant as its soffset",
-     .at_use = fold_buffer_offset, .ops = FOLDABLE},
+     .at_use = fold_buffer_offset, .ops = FOLDABLE, .user_traits = TRAIT_GENERIC},
     {"fold-slot-into-buffer", "a buffer access to the stack takes a frame index as its address",
-     .at_use = fold_slot_into_buffer, .ops = FOLDABLE},
+     .at_use = fold_slot_into_buffer, .ops = FOLDABLE, .user_traits = TRAIT_GENERIC},
     {"fold-slot-into-scratch", "a scratch access takes a frame index as its scalar address",
-     .at_use = fold_slot_into_scratch, .ops = FOLDABLE},
+     .at_use = fold_slot_into_scratch, .ops = FOLDABLE, .user_traits = TRAIT_GENERIC},
     {"fold-copy-of-same-class", "an instruction that is not modelled reads a copy's source",
-     .at_use = fold_copy_of_same_class, .ops = OPS(MOVE_OPS), .llc_horizon = LLC_EXEC_HORIZON},
+     .at_use = fold_copy_of_same_class, .ops = OPS(MOVE_OPS), .user_traits = TRAIT_GENERIC,
+     .llc_horizon = LLC_EXEC_HORIZON},
 };
 
 const RuleSet fold_memory_rules = RULE_SET(rules);

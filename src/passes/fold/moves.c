@@ -3,7 +3,7 @@
 
 static bool is_copied(const Use *use)
 {
-    return op_of(use->user) == COPY && inst_is_move(use->user) && source_index(use) == 0;
+    return inst_is_move(use->user) && source_index(use) == 0;
 }
 
 /* t = move k; r = copy t  ==>  r = move k */
@@ -41,8 +41,7 @@ static bool copy_of_copy(Rewrite *rw, const Inst *def, const Use *use)
 static bool read_uniform_lane(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *read = use->user;
-    if ((op_of(read) != V_READFIRSTLANE_B32 && op_of(read) != V_READLANE_B32) ||
-        source_index(use) != 0)
+    if (source_index(use) != 0)
         return false;
     Operand value = folded_value(def, use);
     if (value.kind == OPERAND_NONE || (is_register(value) && !is_sgpr(value)))
@@ -57,11 +56,12 @@ static bool read_uniform_lane(Rewrite *rw, const Inst *def, const Use *use)
 
 static const Rule rules[] = {
     {"copy-of-constant", "a copy of a constant becomes a move of it", .at_use = copy_of_constant,
-     .ops = FOLDABLE},
+     .ops = FOLDABLE, .users = OPS(COPY)},
     {"copy-of-copy", "a copy of a copy reads the first one's source", .at_use = copy_of_copy,
-     .ops = OPS(COPY), .llc_horizon = LLC_EXEC_HORIZON},
+     .ops = OPS(COPY), .users = OPS(COPY), .llc_horizon = LLC_EXEC_HORIZON},
     {"read-uniform-lane", "a lane read of a constant or an SGPR becomes a scalar move",
-     .at_use = read_uniform_lane, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+     .at_use = read_uniform_lane, .ops = FOLDABLE,
+     .users = OPS(V_READFIRSTLANE_B32, V_READLANE_B32), .llc_horizon = LLC_EXEC_HORIZON},
 };
 
 const RuleSet fold_move_rules = RULE_SET(rules);

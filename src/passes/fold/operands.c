@@ -79,7 +79,7 @@ static bool untie_to_fold(Rewrite *rw, const Inst *def, const Use *use)
 static bool fold_scalar_addend(Rewrite *rw, const Inst *def, const Use *use)
 {
     Operand value = folded_constant(def, use);
-    if (op_of(use->user) != S_FMAC_F32 || source_index(use) != 2 || !is_immediate(value))
+    if (source_index(use) != 2 || !is_immediate(value))
         return false;
     Inst *draft = draft_with(rw, use, value);
     draft_set_form(rw, draft, S_FMAAK_F32, ENCODING_FIXED);
@@ -91,7 +91,7 @@ static bool fold_scalar_addend(Rewrite *rw, const Inst *def, const Use *use)
 static bool fold_scalar_factor(Rewrite *rw, const Inst *def, const Use *use)
 {
     Operand value = folded_constant(def, use);
-    if (op_of(use->user) != S_FMAC_F32 || source_index(use) > 1 || !is_immediate(value))
+    if (source_index(use) > 1 || !is_immediate(value))
         return false;
     if (is_inline_constant(rw->target, TYPE_F32, value.value))
         return refuse(rw, use->user, "an inline constant fits the shorter S_FMAC");
@@ -106,7 +106,7 @@ static bool fold_scalar_factor(Rewrite *rw, const Inst *def, const Use *use)
 static bool fold_into_setreg(Rewrite *rw, const Inst *def, const Use *use)
 {
     Op op = op_of(use->user);
-    if ((op != S_SETREG_B32 && op != S_SETREG_B32_mode) || source_index(use) != 0)
+    if (source_index(use) != 0)
         return false;
     Operand value = folded_constant(def, use);
     if (!is_immediate(value))
@@ -168,17 +168,20 @@ static bool fold_register_part(Rewrite *rw, const Inst *def, const Use *use)
 
 static const Rule rules[] = {
     {"fold-scalar-factor", "S_FMAC by a literal becomes S_FMAMK", .at_use = fold_scalar_factor,
-     .ops = FOLDABLE, .scope = RULE_NOT_IN_LLC},
+     .ops = FOLDABLE, .users = OPS(S_FMAC_F32), .scope = RULE_NOT_IN_LLC},
     {"fold-source", "a source takes the constant or register that it was moved from",
-     .at_use = fold_source, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+     .at_use = fold_source, .ops = FOLDABLE, .user_traits = TRAIT_VALU | TRAIT_SALU,
+     .llc_horizon = LLC_EXEC_HORIZON},
     {"commute-to-fold", "exchange the sources of an e32 instruction so that a fold fits",
-     .at_use = commute_to_fold, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+     .at_use = commute_to_fold, .ops = FOLDABLE, .user_traits = TRAIT_VALU,
+     .llc_horizon = LLC_EXEC_HORIZON},
     {"untie-to-fold", "MAC becomes MAD, and FMAC becomes FMA, so that a fold fits",
-     .at_use = untie_to_fold, .ops = FOLDABLE, .llc_horizon = LLC_EXEC_HORIZON},
+     .at_use = untie_to_fold, .ops = FOLDABLE, .user_traits = TRAIT_TIED,
+     .llc_horizon = LLC_EXEC_HORIZON},
     {"fold-scalar-addend", "S_FMAC of a constant becomes S_FMAAK", .at_use = fold_scalar_addend,
-     .ops = FOLDABLE},
+     .ops = FOLDABLE, .users = OPS(S_FMAC_F32)},
     {"fold-into-setreg", "S_SETREG of a constant becomes S_SETREG_IMM32",
-     .at_use = fold_into_setreg, .ops = FOLDABLE},
+     .at_use = fold_into_setreg, .ops = FOLDABLE, .users = OPS(S_SETREG_B32, S_SETREG_B32_mode)},
     {"fold-splat", "a pair of equal constants becomes one inline constant", .at_use = fold_splat,
      .ops = OPS(REG_SEQUENCE)},
     {"fold-constant-pair", "a pair of constants becomes one 64-bit inline constant",

@@ -72,8 +72,7 @@ static bool negate_packed_constant(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *user = use->user;
     uint32_t halves = 0;
-    if ((op_of(user) != V_PK_ADD_U16 && op_of(user) != V_PK_SUB_U16) || source_index(use) != 1 ||
-        match_packed_literal(rw, def, use, &halves) == TYPE_NONE)
+    if (source_index(use) != 1 || match_packed_literal(rw, def, use, &halves) == TYPE_NONE)
         return false;
     if (user->clamp)
         return refuse(rw, user, "a clamped add and subtract saturate differently");
@@ -87,10 +86,10 @@ static bool negate_packed_constant(Rewrite *rw, const Inst *def, const Use *use)
 
 static const Rule rules[] = {
     {"fold-packed-constant", "op_sel turns a pair of 16-bit constants into an inline one",
-     .at_use = fold_packed_constant, .ops = FOLDABLE},
+     .at_use = fold_packed_constant, .ops = FOLDABLE, .user_traits = TRAIT_VALU},
     {"negate-packed-constant",
      "a packed add becomes a subtract, or the reverse, to make its constant inline",
-     .at_use = negate_packed_constant, .ops = FOLDABLE},
+     .at_use = negate_packed_constant, .ops = FOLDABLE, .users = OPS(V_PK_ADD_U16, V_PK_SUB_U16)},
 };
 
 const RuleSet fold_packed_rules = RULE_SET(rules);
