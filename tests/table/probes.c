@@ -1,6 +1,5 @@
 /* table-probes GPU FEATURES: prints an instruction for each form in the operation table, and
- * variations on those that the GPU has, each with our verdict. against_llc.py asks LLVM for its
- * own.
+ * variations on those that the GPU has, each with our verdict. against_llc.py gets LLVM's.
  *
  * A line is: variation, verdict ("legal", "tolerated" or "illegal") and MIR, with tabs between. */
 #include "check/legal.h"
@@ -38,9 +37,20 @@ static Bank usual_bank(const Inst *inst, Type type, Slot slot)
 {
     if (slot == SLOT_AGPR)
         return BANK_AGPR;
-    bool is_scalar = has_trait(inst, TRAIT_SALU) || type == TYPE_MASK ||
-                     (slot >= SLOT_SGPR_NOT_M0 && slot <= SLOT_SGPR_OR_INLINE);
-    return is_scalar ? BANK_SGPR : BANK_VGPR;
+    bool is_scalar_slot = slot == SLOT_SGPR_NOT_M0 || slot == SLOT_SGPR_NOT_EXEC ||
+                          slot == SLOT_SGPR || slot == SLOT_SCALAR || slot == SLOT_SGPR_OR_INLINE;
+    return is_scalar_slot || has_trait(inst, TRAIT_SALU) || type == TYPE_MASK ? BANK_SGPR
+                                                                              : BANK_VGPR;
+}
+
+static bool is_tied(Slot slot)
+{
+    return slot == SLOT_TIED || slot == SLOT_TIED_SECOND;
+}
+
+static bool takes_only_constant(Slot slot)
+{
+    return slot == SLOT_LITERAL || slot == SLOT_SIMM16 || slot == SLOT_CONSTANT;
 }
 
 static Operand plain_result(const Prober *prober, Layout layout, unsigned index)
@@ -69,9 +79,9 @@ static Operand plain_source(const Prober *prober, Layout layout, unsigned index)
     if (layout.implicit_sources >> index & 1)
         return physical_register(
             form_implicit_register(&prober->function->target, inst->form, type));
-    if (slot == SLOT_TIED || slot == SLOT_TIED_SECOND)
+    if (is_tied(slot))
         return value_of(inst->dst[slot == SLOT_TIED_SECOND]);
-    if (slot >= SLOT_LITERAL)
+    if (takes_only_constant(slot))
         return immediate(slot == SLOT_CONSTANT ? 1 : 1234);
     if (slot == SLOT_SGPR_OR_INLINE)
         return immediate(1);
@@ -146,7 +156,7 @@ static int64_t two_as(Type type)
 
 static void probe_source(const Prober *prober, Layout layout, unsigned index)
 {
-    Type type = signature_of(&prober->plain)->src[index];
+    Type type = type_of_source(&prober->plain, index);
     probe_value(prober, "sgpr", index, typed_register(prober, type, BANK_SGPR, 5));
     probe_value(prober, "vgpr", index, typed_register(prober, type, BANK_VGPR, 2));
     probe_value(prober, "integer", index, immediate(-7));
@@ -193,7 +203,7 @@ static void probe_variations(const Prober *prober)
     Layout layout = form_layout(prober->plain.form);
     for (unsigned i = 0; i < prober->plain.src_count; i++) {
         Slot slot = signature_of(&prober->plain)->src_slot[i];
-        if (!(layout.implicit_sources >> i & 1) && slot < SLOT_TIED)
+        if (!(layout.implicit_sources >> i & 1) && !is_tied(slot) && !takes_only_constant(slot))
             probe_source(prober, layout, i);
     }
     probe_bus(prober, layout);
@@ -221,7 +231,7 @@ static bool is_opcode(Arena *arena, Form form)
 static bool is_worth_varying(Op op)
 {
     unsigned relations = operations[op].relations;
-    return operations[op].swapped ? !relations || relations == RELATION_LESS : true;
+    return !operations[op].swapped || !relations || relations == RELATION_LESS;
 }
 
 static void probe_form(Prober *prober, Form form)
