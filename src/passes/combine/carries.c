@@ -86,7 +86,7 @@ static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
     Operand y = value_of(inst->src[!is_mirrored]), addends[2];
     if (!(op == V_ADDC_U32 ? split_carry_in(rw, sum, y, addends)
                            : order_sources(sum, y, addends)) ||
-        !require_same_exec(rw, sum, inst))
+        !require_same_exec(rw, sum, inst) || !require_written_lanes(rw))
         return false;
 
     Inst *add = DRAFT(rw, V_ADD_CO_U32, addends[0], addends[1]);

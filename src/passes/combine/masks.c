@@ -174,18 +174,20 @@ static bool is_within_exec(Rewrite *rw, const Inst *reader, Operand mask, unsign
 
 bool mask_is_within_exec(Rewrite *rw, Operand mask)
 {
-    return is_within_exec(rw, rw->anchor, mask, 0);
+    return is_within_exec(rw, rw->anchor, mask, 0) && require_written_lanes(rw);
 }
 
 bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth)
 {
     Op move = target_wave_size(rw->target) == 32 ? S_MOV_B32 : S_MOV_B64;
     rewrite_replace(rw, compare, DRAFT(rw, move, truth ? exec_mask(rw) : immediate(0)));
-    return require_no_loss(rw);
+    return require_written_lanes(rw) && require_no_loss(rw);
 }
 
 bool replace_with_mask(Rewrite *rw, const Inst *compare, Operand mask, bool inverted)
 {
+    if (!require_written_lanes(rw))
+        return false;
     if (!inverted && mask_is_within_exec(rw, mask))
         return replace_with_value(rw, compare, mask);
     return replace_if_cheaper(

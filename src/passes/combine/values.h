@@ -9,6 +9,7 @@
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
 #include "rewrite/pairs.h"
+#include "rewrite/widening.h"
 
 #define SIGN_BIT 0x80000000U
 #define EXPONENT_BITS 0x7f800000U

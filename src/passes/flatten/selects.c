@@ -9,6 +9,7 @@
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
 #include "rewrite/pairs.h"
+#include "rewrite/widening.h"
 
 enum {
     /* What the arms may cost, in issue cycles. Lanes that part run both anyway, while a uniform
@@ -340,7 +341,8 @@ static bool branch_to_select(Rewrite *rw, const Inst *branch)
     Fork fork = {.branch = branch};
     Hoisted hoisted;
     if (!(match_divergent(rw, &fork) || match_uniform(rw, &fork)) ||
-        !collect_arms(rw, &fork, &hoisted) || !require_unread_scc(rw, &fork))
+        !collect_arms(rw, &fork, &hoisted) || !require_unread_scc(rw, &fork) ||
+        !require_written_lanes(rw))
         return false;
     retire_branch(rw, &fork);
     for (unsigned i = 0; i < hoisted.count; i++) {
