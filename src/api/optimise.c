@@ -64,6 +64,22 @@ static bool require_usable_gpu(GcnOpt *opt, const Function *function)
     return session_stop(opt);
 }
 
+/* A pass that is asked for by name runs in any phase. The default pipeline does not. */
+static bool suits_default_pipeline(GcnOpt *opt, const Function *function)
+{
+    static const char *const obstacles[PHASE_COUNT] = {
+        [PHASE_ALLOCATING] = "has virtual registers but is not in SSA form",
+        [PHASE_FINAL] = "is final code, with its waits in place",
+    };
+    Phase phase = phase_of(function);
+    if (obstacles[phase] && !opt->warned_of[phase])
+        diagnose(&opt->source.diagnostics, SEVERITY_WARNING, function->location,
+                 "'%.*s' %s, so the default pipeline leaves it and any like it alone",
+                 TEXT_ARGS(function->name), obstacles[phase]);
+    opt->warned_of[phase] = true;
+    return !obstacles[phase];
+}
+
 static void print_after(GcnOpt *opt, const Pass *pass, const Function *function)
 {
     writer_format(&opt->log, STYLE_BOLD, "# *** IR Dump After %s on %.*s ***\n", pass->name,
@@ -92,6 +108,8 @@ static bool run_pipeline(GcnOpt *opt, Function *function)
                      "no pass runs on '%.*s', which is optnone", TEXT_ARGS(function->name));
         return true;
     }
+    if (!opt->options.passes && !suits_default_pipeline(opt, function))
+        return true;
     for (uint32_t i = 0; i < opt->pipeline.count; i++)
         if (!run_pass(opt, opt->pipeline.items[i], function))
             return false;

@@ -2,6 +2,7 @@
 #ifndef GCNOPT_API_SESSION_H
 #define GCNOPT_API_SESSION_H
 
+#include "api/phase.h"
 #include "report/diff.h"
 #include "report/explain.h"
 #include "report/stats.h"
@@ -45,6 +46,7 @@ struct GcnOpt {
 
     bool stopped; /* by a failure that no later function could escape */
     bool ended;
+    bool warned_of[PHASE_COUNT];
     unsigned selected_count;
     Suggestion only_function; /* in case no function has that name */
     uint64_t rewrites_seen;
