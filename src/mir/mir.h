@@ -54,8 +54,7 @@ Document mir_keep_document(Arena *arena, const Document *document);
 /* NULL after diagnosing errors. Parsing a document again gives a second, equal function. */
 Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena);
 
-/* These print whole documents, a bufferful at a time. False if the sink failed. */
-bool mir_print_module(MirReader *reader, const Document *document, MirSink sink);
+/* Prints a whole document, a bufferful at a time. False if the sink failed. */
 bool mir_print_function(MirReader *reader, const Function *function, MirSink sink);
 
 /* One instruction or draft, or one operand, with the user's numbers and no newline. */

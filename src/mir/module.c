@@ -7,7 +7,7 @@ enum { MOST_REMEMBERED_NAMES = 1 << 15 };
 typedef struct Attributes {
     Target target; /* unnamed if there is no "target-cpu" */
     Text features;
-    bool optnone;
+    bool optnone, dynamic_mode;
 } Attributes;
 
 struct IrFunction {
@@ -56,6 +56,8 @@ static bool read_string_attribute(Module *module, Scanner *in, Attributes *attri
         read_cpu(module, in, value, &attributes->target);
     else if (text_is(key, "target-features"))
         attributes->features = text_copy(module->arena, value);
+    else if (text_starts_with(key, TEXT("denormal-fp-math")))
+        attributes->dynamic_mode |= text_contains(value, TEXT("dynamic"));
     return true;
 }
 
@@ -68,6 +70,7 @@ static bool read_attribute(Module *module, Scanner *in, Attributes *attributes)
         return false;
     Text word = scan_run(in, CHARS_OF_WORD);
     attributes->optnone |= text_is(word, "optnone");
+    attributes->dynamic_mode |= text_is(word, "strictfp");
     in->at += !word.length;
     return true;
 }
@@ -122,7 +125,7 @@ static void read_header(Module *module, Scanner *in)
         else if (!read_attribute(module, in, &own))
             break;
     }
-    if (own.target.name || own.features.length || own.optnone) {
+    if (own.target.name || own.features.length || own.optnone || own.dynamic_mode) {
         VECTOR_PUSH(module->arena, function->attributes, ARENA_NEW(module->arena, Attributes));
         *VECTOR_LAST(function->attributes) = own;
     }
@@ -218,6 +221,7 @@ void module_describe_function(Module *module, Function *function)
         if (attributes->features.length)
             features = attributes->features;
         function->optnone |= attributes->optnone;
+        function->dynamic_mode |= attributes->dynamic_mode;
     }
     target_apply_features(&function->target, features);
     if (module->options->features)

@@ -23,8 +23,8 @@ typedef struct Module {
 Module module_start(Arena *arena, const MirOptions *options, Diagnostics *diagnostics);
 void module_read_line(Module *module, Location line);
 
-/* Gives a function, whose name and location are set, its target and its `optnone`. Diagnoses a name
- * that the module lacks or that another function has. */
+/* Gives a function, whose name and location are set, its target and its attributes. Diagnoses a
+ * name that the module lacks or that another function has. */
 void module_describe_function(Module *module, Function *function);
 
 #endif

@@ -129,6 +129,29 @@ static void the_frame_sets_the_mode_and_the_properties(void **state)
     arena_free(&arena);
 }
 
+static void attributes_can_make_the_mode_unknown(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *attributes;
+        bool dynamic_mode;
+    } cases[] = {
+        {"nounwind strictfp", true},
+        {"\"denormal-fp-math-f32\"=\"ieee,dynamic\"", true},
+        {"\"denormal-fp-math\"=\"preserve-sign\" \"strictfp\"=\"dynamic\"", false},
+    };
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Buffer text = {.arena = &arena};
+        buffer_format(&text,
+                      "--- |\n  define void @f() #0 {}\n  attributes #0 = { %s }\n---\nname: f\n",
+                      cases[i].attributes);
+        Function function = read_file(buffer_text(&text), SIZE_MAX, &(Buffer){.arena = &arena});
+        assert_int_equal(function.dynamic_mode, cases[i].dynamic_mode);
+    }
+    arena_free(&arena);
+}
+
 /* The module and the function each outgrow the first window and the output buffer. */
 static void the_size_of_a_read_changes_nothing(void **state)
 {
@@ -159,6 +182,7 @@ int main(void)
         cmocka_unit_test(modifiers_and_selections_go_with_their_operand),
         cmocka_unit_test(successors_are_the_branch_targets_and_then_the_next_block),
         cmocka_unit_test(the_frame_sets_the_mode_and_the_properties),
+        cmocka_unit_test(attributes_can_make_the_mode_unknown),
         cmocka_unit_test(the_size_of_a_read_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,4 @@
-/* Whole documents: the IR module, a function's frame, and the blocks of its body. */
+/* A whole function: its frame, and the blocks of its body. */
 #include "mir/printer.h"
 #include "mir/reader.h"
 
@@ -28,12 +28,6 @@ static inline char *settle(Output *output, char *at)
     pen_up(buffer, at);
     flush(output);
     return pen_down(buffer);
-}
-
-bool mir_print_module(MirReader *reader, const Document *document, MirSink sink)
-{
-    (void)reader;
-    return sink.write(sink.context, document->text.start, document->text.length);
 }
 
 /* ---- Blocks ---- */
