@@ -172,10 +172,10 @@ static bool is_spinning(const Run *run)
 
 /* Tries each rule in order. After a rewrite, a pass that settles starts again from its first rule,
  * and any other goes on to the next. */
-static void try_rules(Run *run, const Inst *inst)
+static void try_rules(Run *run, RuleMask rules, const Inst *inst)
 {
     const Plan *plan = run->plan;
-    for (RuleMask rules = rules_for(plan->by_inst, inst); rules;) {
+    while (rules) {
         RuleMask turn = next_turn(plan, rules);
         rules &= ~turn;
         if (!take_turn(run, turn, inst))
@@ -207,15 +207,17 @@ static void queue_touched(Run *run, const Inst *just_visited)
     rw->touched.count = 0;
 }
 
-static void visit(Run *run, const Inst *inst)
+static inline void visit(Run *run, const Inst *inst)
 {
     if (!inst->block || has_trait(inst, TRAIT_DEBUG))
         return;
-    try_rules(run, inst);
-    if (run->plan->pass->settles) {
+    RuleMask rules = rules_for(run->plan->by_inst, inst);
+    if (rules)
+        try_rules(run, rules, inst);
+    if (run->rw.touched.count)
         queue_touched(run, inst);
+    if (inst->id < run->standings.count)
         run->standings.items[inst->id] = VISITED;
-    }
 }
 
 /* ---- Walks ---- */
