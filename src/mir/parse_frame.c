@@ -10,11 +10,11 @@ static void note_reference(Parser *parser, Text scalar, Reg *hinted)
         VECTOR_PUSH(parser->arena, parser->references, reference);
 }
 
+/* llc reads a virtual register in a field only by its number. */
 static bool is_reference(Text scalar)
 {
-    if (scalar.length < 2 || scalar.start[0] != '%')
-        return false;
-    return text_starts_with(scalar, TEXT("%bb.")) || !memchr(scalar.start, '.', scalar.length);
+    return text_starts_with(scalar, TEXT("%bb.")) ||
+           (scalar.length > 1 && scalar.start[0] == '%' && is_digit(scalar.start[1]));
 }
 
 static void resolve_references(Parser *parser)
@@ -62,7 +62,7 @@ static void declare_register(Parser *parser, const RegisterEntry *entry)
         in->line = entry->class_line;
         declare_class(parser, entry->reg, entry->class);
         in->line = entry->hint_line;
-        if (entry->hint.length)
+        if (is_reference(entry->hint) || (entry->hint.length && *entry->hint.start != '%'))
             note_reference(parser, entry->hint, entry->reg);
         if (entry->is_wwm)
             VECTOR_PUSH(parser->arena, parser->syntax->wwm_regs, entry->reg);
