@@ -158,6 +158,11 @@ static inline bool is_vgpr(Operand operand)
     return operand_banks(operand) == BANK_VGPR;
 }
 
+static inline bool is_agpr(Operand operand)
+{
+    return operand_banks(operand) == BANK_AGPR;
+}
+
 static inline bool is_sgpr(Operand operand)
 {
     return operand_banks(operand) == BANK_SGPR;

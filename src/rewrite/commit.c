@@ -3,21 +3,6 @@
 #include "ir/edit.h"
 #include "rewrite/cost.h"
 
-const Flow *rewrite_flow(Rewrite *rw)
-{
-    Function *function = (Function *)rw->function;
-    if (!function->flow)
-        function->flow = flow_analyse(function, function->arena);
-    return function->flow;
-}
-
-const Timeline *rewrite_timeline(Rewrite *rw)
-{
-    if (!rw->timeline)
-        rw->timeline = timeline_analyse(rw->function, rw->arena);
-    return rw->timeline;
-}
-
 /* ---- Legality ---- */
 
 /* The draft as it will be once the staged changes of class are made. */
@@ -37,7 +22,7 @@ static const Inst *with_staged_classes(Rewrite *rw, const Inst *draft)
     return copy;
 }
 
-static Violation judge(Rewrite *rw, const Inst *draft, const Inst *original)
+static Violation violation_of(Rewrite *rw, const Inst *draft, const Inst *original)
 {
     if (rw->changes_classes)
         draft = with_staged_classes(rw, draft);
@@ -52,28 +37,23 @@ static Violation judge(Rewrite *rw, const Inst *draft, const Inst *original)
 bool draft_is_legal(Rewrite *rw, const Inst *draft)
 {
     if (!draft->dst_count || draft->dst[draft->dst_count - 1].kind != OPERAND_NONE)
-        return !judge(rw, draft, rw->anchor);
+        return !violation_of(rw, draft, rw->anchor);
     /* Any results will do for the question, so they are not kept. */
     uint32_t registers = rw->new_registers.count;
     Inst *whole = draft_copy(rw, draft);
     draft_fill_results(rw, whole, NULL);
     rw->new_registers.count = registers;
-    return !judge(rw, whole, rw->anchor);
+    return !violation_of(rw, whole, rw->anchor);
 }
 
 static bool check_legality(Rewrite *rw, const Change *change)
 {
     const Inst *original = change->kind == CHANGE_REPLACE ? change->inst : rw->anchor;
-    Violation violation = judge(rw, change->draft, original);
+    Violation violation = violation_of(rw, change->draft, original);
     return !violation || refuse(rw, original, "%s %s", opcode_of(rw, change->draft), violation);
 }
 
 /* ---- VCC and SCC ---- */
-
-const char *state_name(States state)
-{
-    return state & STATE_VCC ? "VCC" : "SCC";
-}
 
 static States written_as_first_result(const Inst *inst)
 {
@@ -108,24 +88,30 @@ static States live_past(Rewrite *rw, const Change *change)
                         : timeline_live_out(timeline, change->block);
 }
 
+/* The states whose values change if `old` gives way to a draft that writes `writes`, or to none. */
+static States disturbed_by_removal(const Inst *old, const Inst *draft, States writes)
+{
+    States disturbed = writes | old->writes;
+    if (draft)
+        disturbed &= (States) ~(writes & old->writes & written_alike(old, draft));
+    if (disturbed & STATE_SCC)
+        disturbed &= (States) ~(flagged_dead(old) & STATE_SCC);
+    return disturbed;
+}
+
 static bool check_states(Rewrite *rw, const Change *change)
 {
-    States guarded = (STATE_VCC | STATE_SCC) & (States)~rw->vouched, reads = 0, writes = 0;
+    States guarded = (STATE_VCC | STATE_SCC) & (States)~rw->vouched;
+    States new_reads = 0, disturbed = 0;
     if (change->draft)
-        inst_find_states(change->draft, &reads, &writes);
-    const Inst *old = change->kind == CHANGE_INSERT ? NULL : change->inst;
-    States disturbed = writes;
-    if (old) {
-        reads &= (States)~old->reads;
-        disturbed |= old->writes;
-        if (change->draft)
-            disturbed &= (States) ~(writes & old->writes & written_alike(old, change->draft));
-        if (disturbed & STATE_SCC)
-            disturbed &= (States) ~(flagged_dead(old) & STATE_SCC);
+        inst_find_states(change->draft, &new_reads, &disturbed);
+    if (change_removes(change)) {
+        new_reads &= (States)~change->inst->reads;
+        disturbed = disturbed_by_removal(change->inst, change->draft, disturbed);
     }
-    if (reads & guarded)
+    if (new_reads & guarded)
         return refuse(rw, change->inst, "%s is not known to hold the value",
-                      state_name(reads & guarded));
+                      state_name(new_reads & guarded));
     disturbed &= guarded;
     if (disturbed)
         disturbed &= live_past(rw, change);

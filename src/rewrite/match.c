@@ -1,6 +1,5 @@
 #include "rewrite/match.h"
 
-#include "base/bits.h"
 #include "rewrite/conditions.h"
 
 /* How many moves a matcher looks through. Folding shortens longer chains. */

@@ -27,14 +27,15 @@ struct Rewrite {
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
     InstList touched;       /* by commits, since the driver last looked */
     Timeline *timeline;
-    struct Pressure *pressure;    /* see cost.h */
-    struct Widening *widening;    /* see widening.h */
-    struct KnownBits *known_bits; /* see passes/combine/values.h */
+    struct Pressure *pressure; /* see cost.h */
+    struct Widening *widening; /* see widening.h */
+    struct KnownBits *known_bits;
 };
 
 /* Analyses, made when first asked for. */
 const Flow *rewrite_flow(Rewrite *rw);
 const Timeline *rewrite_timeline(Rewrite *rw);
+struct KnownBits *rewrite_known_bits(Rewrite *rw);
 
 /* ---- Refusing ---- */
 

@@ -137,8 +137,8 @@ static const Inst *past_phis(const Inst *place, const Inst *draft, bool follows_
 {
     while (place && op_of(place) == PHI)
         place = place->next;
-    bool is_vector = has_trait(draft, TRAIT_VALU) ||
-                     (draft->dst_count && operand_banks(draft->dst[0]) > BANK_SGPR);
+    bool is_vector =
+        has_trait(draft, TRAIT_VALU) || (draft->dst_count && is_vector_register(draft->dst[0]));
     while (follows_phi && is_vector && place && op_of(place) == SI_END_CF)
         place = place->next;
     return place;
@@ -237,7 +237,7 @@ const RegClass *rewrite_class_of(const Rewrite *rw, const Reg *reg)
 /* The largest class within `whole` whose part `sub` is within `class`, or NULL. */
 static const RegClass *narrowed(const RegClass *whole, Subreg sub, const RegClass *class)
 {
-    const RegClass *part = sub.halves ? class_of_part(whole, sub) : whole, *best = NULL;
+    const RegClass *part = class_of_part(whole, sub), *best = NULL;
     if (!part || class_contains(class, part))
         return part ? whole : NULL;
     const RegClass *common = class_common(class, part);
@@ -253,8 +253,8 @@ static const RegClass *narrowed(const RegClass *whole, Subreg sub, const RegClas
 
 bool rewrite_narrow(Rewrite *rw, Operand operand, const RegClass *class)
 {
-    const RegClass *now = rewrite_class_of(rw, operand.reg),
-                   *within = narrowed(now, operand.sub, class);
+    const RegClass *now = rewrite_class_of(rw, operand.reg);
+    const RegClass *within = narrowed(now, operand.sub, class);
     if (within && within != now)
         rewrite_set_class(rw, operand.reg, within);
     return within;

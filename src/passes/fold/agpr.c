@@ -1,11 +1,6 @@
 /* Keeps the values of matrix instructions in AGPRs, where they would pass through VGPRs. */
 #include "passes/fold/fold.h"
 
-static bool is_agpr(Operand operand)
-{
-    return operand_banks(operand) == BANK_AGPR;
-}
-
 static const RegClass *agpr_class_like(const Rewrite *rw, Operand operand)
 {
     return class_for(rw->target, BANK_AGPR, operand_halves(operand));

@@ -54,8 +54,8 @@ static bool bitwise_identity(Rewrite *rw, const Inst *def, const Use *use)
     const Inst *user = use->user;
     Op op = op_of(user);
     bool is_and = op == V_AND_B32 || op == S_AND_B32, is_or = op == V_OR_B32 || op == S_OR_B32;
-    uint32_t constant = (uint32_t)folded_constant(def, use).value,
-             neutral = is_and ? UINT32_MAX : 0;
+    uint32_t constant = (uint32_t)folded_constant(def, use).value;
+    uint32_t neutral = is_and ? UINT32_MAX : 0;
     if (constant == neutral)
         return become_move(rw, user, user->src[1 - source_index(use)]);
     return (is_and || is_or) && constant == ~neutral &&

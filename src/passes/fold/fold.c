@@ -1,6 +1,8 @@
 /* si-fold-operands: walks each move's uses, and gives them the move's source. */
 #include "passes/fold/fold.h"
 
+#include "passes/passes.h"
+
 /* A register's part, if the move that defines it gives a constant. */
 static Operand constant_of_move(const Inst *move, Subreg part)
 {
@@ -51,6 +53,11 @@ bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *u
 bool is_named_source(const Use *use)
 {
     return !has_trait(use->user, TRAIT_GENERIC) && source_index(use) < use->user->src_count;
+}
+
+Type type_read_by(const Use *use)
+{
+    return is_named_source(use) ? type_of_source(use->user, source_index(use)) : TYPE_NONE;
 }
 
 Inst *draft_with(Rewrite *rw, const Use *use, Operand value)

@@ -27,6 +27,9 @@ bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *u
 /* Whether the use is a named source of an operation with a signature. */
 bool is_named_source(const Use *use);
 
+/* The type of a named source; else TYPE_NONE. */
+Type type_read_by(const Use *use);
+
 /* A draft of the user, reading `value` in place of this use. */
 Inst *draft_with(Rewrite *rw, const Use *use, Operand value);
 

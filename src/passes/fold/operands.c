@@ -120,15 +120,14 @@ static bool fold_into_setreg(Rewrite *rw, const Inst *def, const Use *use)
 /* Whether the use is a 64-bit source that reads a REG_SEQUENCE of constants. */
 static bool match_constant_pair(const Use *use, uint64_t *value)
 {
-    Type type = is_named_source(use) ? type_of_source(use->user, source_index(use)) : TYPE_NONE;
+    Type type = type_read_by(use);
     return (type == TYPE_B64 || type == TYPE_F64) &&
            match_constant64(value_of(*use->operand), value);
 }
 
 static bool fold_pair(Rewrite *rw, const Inst *sequence, const Use *use, uint64_t value)
 {
-    if (!is_inline_constant(rw->target, type_of_source(use->user, source_index(use)),
-                            (int64_t)value))
+    if (!is_inline_constant(rw->target, type_read_by(use), (int64_t)value))
         return refuse(rw, sequence, "the pair %s is not an inline constant",
                       name_of(rw, *use->operand));
     return rewrite_replace(rw, use->user, draft_with(rw, use, immediate((int64_t)value)));

@@ -43,7 +43,7 @@ static bool route_inline_constant(const Target *target, Type type, uint32_t want
 static Type match_packed_literal(const Rewrite *rw, const Inst *def, const Use *use,
                                  uint32_t *halves)
 {
-    Type type = is_named_source(use) ? type_of_source(use->user, source_index(use)) : TYPE_NONE;
+    Type type = type_read_by(use);
     if (type != TYPE_PK_B16 && type != TYPE_PK_F16 && type != TYPE_PK_BF16)
         return TYPE_NONE;
     Operand constant = folded_constant(def, use);

@@ -46,3 +46,8 @@ const char *mention(Rewrite *rw, const Inst *inst)
     buffer_format(&words, "the %.*s on line %u", TEXT_ARGS(name), inst->location.line);
     return buffer_text(&words).start;
 }
+
+const char *state_name(States state)
+{
+    return state & STATE_VCC ? "VCC" : "SCC";
+}

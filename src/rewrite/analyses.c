@@ -1,0 +1,26 @@
+/* The analyses that rules consult, each made when it is first asked for. */
+#include "analysis/known_bits.h"
+#include "rewrite/rewrite.h"
+
+/* No rewrite changes an edge, so this one serves every pass. */
+const Flow *rewrite_flow(Rewrite *rw)
+{
+    Function *function = (Function *)rw->function;
+    if (!function->flow)
+        function->flow = flow_analyse(function, function->arena);
+    return function->flow;
+}
+
+const Timeline *rewrite_timeline(Rewrite *rw)
+{
+    if (!rw->timeline)
+        rw->timeline = timeline_analyse(rw->function, rw->arena);
+    return rw->timeline;
+}
+
+KnownBits *rewrite_known_bits(Rewrite *rw)
+{
+    if (!rw->known_bits)
+        rw->known_bits = known_bits_new(rw->function, rw->arena);
+    return rw->known_bits;
+}
