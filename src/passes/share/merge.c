@@ -5,6 +5,7 @@
 #include "rewrite/conditions.h"
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
+#include "rewrite/widening.h"
 
 /* How far to look for a place: back from a branch, and up the dominator tree. */
 enum { LONGEST_BACKTRACK = 8, HIGHEST_CLIMB = 8 };
@@ -321,11 +322,15 @@ static Merge begin_merge(Merger *merger, const Inst *kept, const Inst *twin)
                    .place = kept};
 }
 
+/* llc lets one arm reuse a VGPR that only the other arm's lanes need, and whole-wave code in that
+ * arm would overwrite those lanes too. */
 static bool require_known_lanes(Merger *merger, const Inst *inst)
 {
     Rewrite *rw = merger->rw;
     if (!works_by_lane(inst))
         return true;
+    if (!require_written_lanes(rw))
+        return false;
     if (!merger->has_studied_lanes)
         merger->lanes_follow_edges = lanes_follow_edges(rw->function, rewrite_timeline(rw));
     merger->has_studied_lanes = true;
