@@ -49,9 +49,7 @@ Bits read_source(Access access, Type type, Bits bits)
         return bits_insert(low, high, width, width);
     }
     bits = bits_field(bits, width == 16 && modifiers & MODIFIER_OP_SEL ? 16 : 0, width);
-    /* A mixed-precision operation keeps its abs in the neg_hi field. */
-    return abs_and_neg(bits, width, modifiers & (MODIFIER_ABS | MODIFIER_NEG_HI),
-                       modifiers & MODIFIER_NEG);
+    return abs_and_neg(bits, width, modifiers & MODIFIER_ABS, modifiers & MODIFIER_NEG);
 }
 
 /* The hardware ignores omod in IEEE mode or with output denormals on. It turns -0 into +0. */

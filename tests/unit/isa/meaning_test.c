@@ -124,7 +124,7 @@ EXAMPLES(modifiers,
     {GIVES(V_PK_ADD_U16, 0x00220012, 0x00020001, 0x00200011), .modifiers = {OP_SEL_HI, OP_SEL_HI}},
     {GIVES(V_PK_ADD_U16, 0x00120013, 0x00020001, 0x00200011), .modifiers = {OP_SEL, 0}},
     {GIVES(V_PK_MUL_F16, 0xc0003c00, 0x40003c00, 0x3c00), .modifiers = {OP_SEL_HI | NEG_HI, 0}},
-    {GIVES(V_MAD_MIX_F32, TWO, 0xbc000000, ONE, 0x3c00), .modifiers = {OP_SEL_HI | OP_SEL | NEG_HI, 0, OP_SEL_HI}})
+    {GIVES(V_MAD_MIX_F32, TWO, 0xbc000000, ONE, 0x3c00), .modifiers = {OP_SEL_HI | OP_SEL | ABS, 0, OP_SEL_HI}})
 
 EXAMPLES(output_modifiers,
     {GIVES(V_ADD_F32, ONE, HALF, 0), .omod = OMOD_MUL_2, .no_ieee = true, .flush_outputs = true},
