@@ -108,22 +108,36 @@ static IrFunction *add_function(Module *module, Text name)
     return function;
 }
 
+/* Passes parameters, and the arguments of an attribute, as far as the end of the line. */
+static void skip_parentheses(Module *module, Scanner *in)
+{
+    do {
+        in->at += strcspn(in->at, "()\";\n");
+        Text quoted;
+        if (*in->at == '"' && scan_quoted(in, &quoted))
+            continue;
+        if (*in->at != '(' && *in->at != ')')
+            return;
+        module->open_parentheses += *in->at++ == '(' ? 1 : -1;
+    } while (module->open_parentheses);
+}
+
 /* header = "(" parameters ")" {attribute | group} "{", on any number of lines */
 static void read_header(Module *module, Scanner *in)
 {
     IrFunction *function = module->open_header;
     Attributes own = {0};
-    while (module->open_header) {
-        if (*in->at == '#') {
+    for (bool more = true; more && module->open_header;) {
+        if (*in->at == '(' || module->open_parentheses) {
+            skip_parentheses(module, in);
+            more = !module->open_parentheses;
+        } else if (*in->at == '#') {
             VECTOR_PUSH(module->arena, function->attributes, read_group(module, in));
-            continue;
-        }
-        module->open_parentheses += *in->at == '(';
-        module->open_parentheses -= *in->at == ')' && module->open_parentheses;
-        if (*in->at == '{' && !module->open_parentheses)
+        } else if (*in->at == '{') {
             module->open_header = NULL;
-        else if (!read_attribute(module, in, &own))
-            break;
+        } else {
+            more = read_attribute(module, in, &own);
+        }
     }
     if (own.target.name || own.features.length || own.optnone || own.dynamic_mode) {
         VECTOR_PUSH(module->arena, function->attributes, ARENA_NEW(module->arena, Attributes));

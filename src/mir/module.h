@@ -12,11 +12,11 @@ typedef struct Module {
     Arena *arena;
     const MirOptions *options;
     Diagnostics *diagnostics;
-    Target default_target;     /* that of -mcpu, before -mattr */
-    Table functions;           /* IrFunction by name */
-    Table groups;              /* Attributes by "#0" */
-    IrFunction *open_header;   /* a definition whose "{" is still to come */
-    unsigned open_parentheses; /* of its parameters */
+    Target default_target;   /* that of -mcpu, before -mattr */
+    Table functions;         /* IrFunction by name */
+    Table groups;            /* Attributes by "#0" */
+    IrFunction *open_header; /* a definition whose "{" is still to come */
+    int open_parentheses;    /* of its parameters */
     bool is_present, warned_of_cpu;
 } Module;
 

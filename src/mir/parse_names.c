@@ -174,10 +174,8 @@ SELDOM static bool report_unknown_class(const Parser *parser, Text name)
     return scan_unknown(&parser->in, "register class", &suggestion);
 }
 
-bool declare_class(Parser *parser, Reg *reg, Text name)
+bool declare_new_class(Parser *parser, Reg *reg, Text name)
 {
-    if (reg->class && text_equal(reg->class->name, name))
-        return true;
     const RegClass *class = table_get(&parser->reader->classes, name);
     if (!class)
         class = add_class(parser->reader, name);

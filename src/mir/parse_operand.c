@@ -64,7 +64,7 @@ static bool parse_type(Parser *parser, Reg *reg)
 
 /* suffixes = ["." subregister] [":" CLASS] [type] [tie]
  * A physical register may have only a tie. */
-static bool parse_suffixes(Parser *parser, Operand *operand)
+static inline bool parse_suffixes(Parser *parser, Operand *operand)
 {
     Scanner *in = &parser->in;
     if (is_virtual(*operand) && scan_accept(in, ".") && !parse_subregister(parser, &operand->sub))

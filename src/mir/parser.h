@@ -89,8 +89,14 @@ bool parse_block_number(Parser *parser, Block **block);
 bool parse_physical_register(Parser *parser, PhysReg *reg);
 bool parse_subregister(Parser *parser, Subreg *sub);
 
+bool declare_new_class(Parser *parser, Reg *reg, Text name);
+
 /* Gives `reg` the class that `name` names, unless it has another. */
-bool declare_class(Parser *parser, Reg *reg, Text name);
+static inline bool declare_class(Parser *parser, Reg *reg, Text name)
+{
+    return (reg->class && text_equal(reg->class->name, name)) ||
+           declare_new_class(parser, reg, name);
+}
 
 /* parse_operand.c */
 

@@ -68,12 +68,6 @@ bool scan_expected(const Scanner *in, const char *what)
     return scan_error(in, in->at, "expected %s, found '%.*s'", what, TEXT_ARGS(found));
 }
 
-bool scan_expect_mark(Scanner *in, char mark)
-{
-    scan_spaces(in);
-    return scan_mark(in, mark) || scan_expected(in, (const char[]){'\'', mark, '\'', '\0'});
-}
-
 bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion)
 {
     Text typed = shortened(suggestion->typed);

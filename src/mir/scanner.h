@@ -148,7 +148,11 @@ SELDOM bool scan_error(const Scanner *in, const char *at, const char *format, ..
 SELDOM bool scan_expected(const Scanner *in, const char *what);
 
 /* Passes spaces, `mark` and the spaces after it. */
-bool scan_expect_mark(Scanner *in, char mark);
+ALWAYS_INLINE bool scan_expect_mark(Scanner *in, char mark)
+{
+    scan_spaces(in);
+    return scan_mark(in, mark) || scan_expected(in, (const char[]){'\'', mark, '\'', '\0'});
+}
 
 /* "unknown WHAT 'typed'", with the suggestion if there is one. */
 SELDOM bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);

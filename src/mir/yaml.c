@@ -129,7 +129,7 @@ static inline bool ends_plain_scalar(const Yaml *yaml, const char *at)
 bool yaml_scalar(Yaml *yaml, Text *scalar)
 {
     Scanner *in = &yaml->parser->in;
-    const char *start = in->at = skip_blanks(in->at);
+    const char *start = in->at = skip_blanks(in->at + (*in->at == ' '));
     if (*start == '\'' || *start == '"')
         return scan_quoted_scalar(in, scalar);
     if (*start != '{' && *start != '[')
