@@ -124,7 +124,7 @@ static uint32_t demanded_of_source(const Inst *user, const Operand *source, uint
 
     uint32_t bits = through_operation(user, source, result_bits);
     if (index < signature_of(user)->src_count) {
-        Type type = signature_of(user)->src[index];
+        Type type = type_of_source(user, index);
         if (type == TYPE_B16 || type == TYPE_F16)
             bits &= 0xffff;
     }

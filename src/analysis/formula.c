@@ -78,17 +78,16 @@ bool formula_of(const Inst *inst, Formula *formula)
     Recipe recipe = recipes[op_of(inst)];
     if (!recipe.first || inst->clamp || !is_plain(inst->dst[0]))
         return false;
-    FOR_EACH_SOURCE (source, inst) {
+    FOR_EACH_SOURCE (source, inst)
         if (source->modifiers)
             return false;
-    }
     *formula = (Formula){
         .first = recipe.first,
         .second = recipe.second,
         .a = &inst->src[recipe.reversed],
         .b = &inst->src[!recipe.reversed],
         .c = recipe.second ? &inst->src[2] : NULL,
-        .width = signature_of(inst)->dst[0] == TYPE_B16 ? 16 : 32,
+        .width = type_of_result(inst) == TYPE_B16 ? 16 : 32,
     };
     return true;
 }

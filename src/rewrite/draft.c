@@ -49,7 +49,10 @@ Inst *draft_op(Rewrite *rw, Op op, const Operand *sources, unsigned count)
 
 Inst *draft_generic(Rewrite *rw, Op op, Operand dst, const Operand *sources, unsigned count)
 {
-    Inst *draft = new_draft(rw, form_for(rw->target, op, ENCODING_FIXED), 1, sources, count);
+    Form form = form_for(rw->target, op, ENCODING_FIXED);
+    if (dst.kind == OPERAND_NONE)
+        return new_draft(rw, form, 0, sources, count);
+    Inst *draft = new_draft(rw, form, 1, sources, count);
     draft->dst[0] = dst;
     draft->dst[0].flags |= OPERAND_DEF;
     return draft;

@@ -1,3 +1,4 @@
+/* The driver: picks the rules that may apply to each instruction, and walks the function. */
 #include "base/bits.h"
 #include "rewrite/rewrite.h"
 
@@ -17,7 +18,8 @@ typedef struct Index {
 struct Plan {
     const Pass *pass;
     const Rule *rules[MOST_RULES];
-    RuleMask at_inst, at_use, at_function;
+    unsigned count;
+    RuleMask at_use, at_function;
     Index *by_inst, *by_user; /* NULL if no rule needs it */
 };
 
@@ -69,11 +71,12 @@ static RuleMask rules_for(const Index *index, const Inst *inst)
 
 static void add_to_plan(Arena *arena, Plan *plan, const Rule *rule)
 {
-    unsigned place = count_ones(plan->at_inst | plan->at_use | plan->at_function);
+    unsigned place = plan->count++;
     assert(place < MOST_RULES);
     RuleMask bit = (RuleMask)1 << place;
     plan->rules[place] = rule;
-    *(rule->at_inst ? &plan->at_inst : rule->at_use ? &plan->at_use : &plan->at_function) |= bit;
+    plan->at_use |= rule->at_use ? bit : 0;
+    plan->at_function |= rule->at_function ? bit : 0;
     if (!rule->at_function)
         add_to_index(arena, &plan->by_inst, bit, rule->ops, rule->traits);
     if (rule->at_use)
@@ -134,8 +137,7 @@ static bool try_at_user(Run *run, RuleMask rules, const Inst *def, const Inst *u
     return fired;
 }
 
-/* Tries a run of at_use rules on each use. They rewrite the use list, so its users are noted first.
- */
+/* Tries a run of at_use rules on each use. They edit the use list, so its users are noted first. */
 static bool try_at_uses(Run *run, RuleMask rules, const Inst *def)
 {
     const Reg *reg = def->dst_count && def_of(def->dst[0]) == def ? def->dst[0].reg : NULL;
@@ -184,8 +186,8 @@ static void try_rules(Run *run, RuleMask rules, const Inst *inst)
         run->last_fired[0] = run->rw.rule;
         if (!inst->block || is_spinning(run))
             return;
-        rules =
-            rules_for(plan->by_inst, inst) & ~low_mask(plan->pass->settles ? 0 : bit_length(turn));
+        RuleMask passed = plan->pass->settles ? 0 : low_mask(bit_length(turn));
+        rules = rules_for(plan->by_inst, inst) & ~passed;
     }
 }
 
@@ -295,10 +297,10 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
         visit(&run, run.queue.items[i]);
 
     if (is_spinning(&run))
-        diagnose(
-            driver->diagnostics, SEVERITY_ERROR, function->location,
-            "%s does not settle: the last rules to fire were %s and %s; this is a fault in gcn-opt",
-            pass->name, run.last_fired[1]->name, run.last_fired[0]->name);
+        diagnose(driver->diagnostics, SEVERITY_ERROR, function->location,
+                 "%s does not settle: the last rules to fire were %s and %s; "
+                 "this is a fault in gcn-opt",
+                 pass->name, run.last_fired[1]->name, run.last_fired[0]->name);
     return !is_spinning(&run);
 }
 

@@ -64,7 +64,7 @@ Inst *draft_op(Rewrite *rw, Op op, const Operand *sources, unsigned count);
  * such move. */
 Inst *draft_move(Rewrite *rw, Operand dst, Operand value);
 
-/* A draft of a generic operation, such as REG_SEQUENCE, with one result. */
+/* A draft of a generic operation, such as REG_SEQUENCE. With NO_OPERAND it has no result. */
 Inst *draft_generic(Rewrite *rw, Op op, Operand dst, const Operand *sources, unsigned count);
 
 /* Changes the operation or the encoding and keeps the operands; the signatures must be alike. */

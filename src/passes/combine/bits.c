@@ -33,7 +33,7 @@ static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
     Demand demand;
     demanded_bits_of(inst->dst[0].reg, &demand);
     uint32_t bits = demand.bits & (uint32_t)low_mask(16 * operand_halves(inst->dst[0]));
-    uint32_t computed = signature_of(inst)->dst[0] == TYPE_B16 ? UINT16_MAX : UINT32_MAX;
+    uint32_t computed = type_of_result(inst) == TYPE_B16 ? UINT16_MAX : UINT32_MAX;
     Known known = known_of(rw, x);
     if (!leaves_unchanged(sole_step(op_of(inst)),
                           known_step(STEP_AND, known, known_constant(computed)), k & computed,

@@ -63,8 +63,8 @@ static bool classify_float(Rewrite *rw, const Inst *def, ClassTest *test)
 {
     uint64_t k = 0;
     unsigned side = !is_vgpr(def->src[0]);
-    bool is_reflexive = same_value(def->src[0], def->src[1]),
-         is_class = op_of(def) == V_CMP_CLASS_F32;
+    bool is_reflexive = same_value(def->src[0], def->src[1]);
+    bool is_class = op_of(def) == V_CMP_CLASS_F32;
     if (!def_of(def->src[side]) || def->form.encoding == ENCODING_SDWA ||
         (is_class && (side || is_reflexive)) ||
         (!is_reflexive && !match_raw_constant(def, !side, &k)) ||
@@ -104,9 +104,8 @@ static bool classify(Rewrite *rw, Operand mask, ClassTest *test)
 static Operand subject_of(Rewrite *rw, Operand mask)
 {
     const Inst *def = def_of(mask);
-    if (!def || mask.sub.halves || !has_trait(def, TRAIT_VALU) ||
-        signature_of(def)->dst[0] != TYPE_MASK)
-        return (Operand){0};
+    if (!def || mask.sub.halves || !has_trait(def, TRAIT_VALU) || type_of_result(def) != TYPE_MASK)
+        return NO_OPERAND;
     Operand tested = value_of(def->src[!is_vgpr(def->src[0])]), x;
     uint32_t bits;
     return match_step_by(rw, tested, STEP_AND, &x, &bits) ? x : tested;

@@ -30,7 +30,7 @@ static bool compare_before_shift(Rewrite *rw, const Inst *inst)
     Range range;
     Operand x;
     uint32_t shift;
-    if (signature_of(inst)->src[0] != TYPE_B32 || !as_compare(inst, &compare) ||
+    if (type_of_source(inst, 0) != TYPE_B32 || !as_compare(inst, &compare) ||
         !compare_range(&compare, &range) ||
         !match_step_by(rw, compare.left, STEP_SHR, &x, &shift) ||
         !require_sole_user(rw, compare.left.reg, inst) || !range_before_shift(&range, shift & 31))
@@ -62,7 +62,7 @@ static bool high_halves_decide(const Compare *compare)
 static bool compare_32_bits(Rewrite *rw, const Inst *inst)
 {
     Compare compare;
-    if (signature_of(inst)->src[0] != TYPE_B64 || !as_compare(inst, &compare))
+    if (type_of_source(inst, 0) != TYPE_B64 || !as_compare(inst, &compare))
         return false;
     Operand right = compare.is_constant ? immediate((int64_t)compare.constant) : compare.right;
     Subreg half = SUB1;
@@ -83,7 +83,7 @@ static bool compare_32_bits(Rewrite *rw, const Inst *inst)
 static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
 {
     Logic logic;
-    Operand exec = exec_mask(rw);
+    Operand exec = mask_register(rw->target, WORD_EXEC);
     if (!as_logic(rw, inst, &logic) || logic != LOGIC_AND)
         return false;
     Operand mask = inst->src[same_value(inst->src[0], exec)];

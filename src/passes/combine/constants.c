@@ -15,7 +15,7 @@ static bool match_cases(Rewrite *rw, const Inst *inst, Cases *cases)
     for (unsigned i = 0; i < inst->src_count; i++) {
         uint32_t way[2];
         Operand mask;
-        Type type = signature_of(inst)->src[i];
+        Type type = type_of_source(inst, i);
         if (type == TYPE_MASK || type == TYPE_SCC)
             return false;
         if (match_raw_constant(inst, i, &cases->sources[0][i])) {
@@ -53,7 +53,7 @@ static bool fold_constants(Rewrite *rw, const Inst *inst)
     uint64_t result[2];
     if (!may_have_cases(inst) || !match_cases(rw, inst, &cases))
         return false;
-    bool is_compare = signature_of(inst)->dst[0] == TYPE_MASK;
+    bool is_compare = type_of_result(inst) == TYPE_MASK;
     if (!is_compare && operand_halves(inst->dst[0]) != 2)
         return false;
     if (!evaluate_exactly(rw, inst, cases.sources[0], &result[0]) ||

@@ -7,7 +7,7 @@
 #include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
 
-#define CONVERSIONS V_CVT_I32_F32, V_CVT_U32_F32, V_CVT_I32_F64, V_CVT_U32_F64
+#define CONVERSIONS OPS(V_CVT_I32_F32, V_CVT_U32_F32, V_CVT_I32_F64, V_CVT_U32_F64)
 
 /* A converted value is replaced with `limit` where it is beyond it. */
 typedef struct Bound {
@@ -17,11 +17,7 @@ typedef struct Bound {
 
 static bool is_conversion(const Inst *inst)
 {
-    static const Op conversions[] = {CONVERSIONS};
-    for (size_t i = 0; inst && i < COUNT_OF(conversions); i++)
-        if (op_of(inst) == conversions[i])
-            return is_ordinary(inst);
-    return false;
+    return inst && op_is_among(op_of(inst), CONVERSIONS) && is_ordinary(inst);
 }
 
 static bool convert(Rewrite *rw, const Inst *conversion, uint64_t x, uint32_t *result)
@@ -56,18 +52,19 @@ static bool match_bound(Rewrite *rw, const Inst *conversion, Operand x, Operand 
 {
     Compare compare;
     if (!match_compare(rw, mask, &compare) || !compare.is_constant ||
-        compare.how.type != signature_of(conversion)->src[0] || !equal_sources(compare.left, x) ||
+        compare.how.type != type_of_source(conversion, 0) || !equal_sources(compare.left, x) ||
         is_nan(compare.how.type, compare.constant) ||
         !convert(rw, conversion, compare.constant, &bound->limit))
         return false;
-    unsigned relations = (bit ? compare : compare_inverse(compare)).how.relations;
+    unsigned relations = (bit ? compare.how : predicate_inverse(compare.how)).relations;
     bool is_upper = relations & RELATION_GREATER;
     bool is_signed = op_of(conversion) == V_CVT_I32_F32 || op_of(conversion) == V_CVT_I32_F64;
     if (is_upper == (bool)(relations & RELATION_LESS))
         return false;
-    bound->step = is_upper    ? is_signed ? STEP_MIN_I : STEP_MIN_U
-                  : is_signed ? STEP_MAX_I
-                              : STEP_MAX_U;
+    if (is_upper)
+        bound->step = is_signed ? STEP_MIN_I : STEP_MIN_U;
+    else
+        bound->step = is_signed ? STEP_MAX_I : STEP_MAX_U;
     return apply_bound(rw, *bound, 0) == (relations & RELATION_UNORDERED ? bound->limit : 0) ||
            refuse(rw, def_of(mask), "a NaN would end on the wrong side of the bound");
 }
@@ -156,7 +153,7 @@ static bool bound_after_conversion(Rewrite *rw, const Inst *inst)
 
 static const Rule rules[] = {
     {"bound-before-conversion", "bound the integer that a float converts to, or let it saturate",
-     .at_inst = bound_before_conversion, .ops = OPS(CONVERSIONS)},
+     .at_inst = bound_before_conversion, .ops = CONVERSIONS},
     {"bound-after-conversion", "bound a converted integer without comparing the float",
      .at_inst = bound_after_conversion, .ops = OPS(V_CNDMASK_B32)},
 };

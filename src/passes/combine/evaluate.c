@@ -40,7 +40,7 @@ bool evaluate_exactly(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_
     }
     Bits first = meaning_evaluate(&computation, bits, (Bits){0}).dst[0];
     *result = first.value;
-    return !first.undefined && !is_nan(signature_of(inst)->dst[0], first.value);
+    return !first.undefined && !is_nan(type_of_result(inst), first.value);
 }
 
 bool match_raw_constant(const Inst *inst, unsigned index, uint64_t *value)
@@ -48,7 +48,7 @@ bool match_raw_constant(const Inst *inst, unsigned index, uint64_t *value)
     Operand source = value_of(inst->src[index]);
     uint32_t word;
     if (is_immediate(source))
-        *value = meaning_of_immediate(signature_of(inst)->src[index], source.value);
+        *value = meaning_of_immediate(type_of_source(inst, index), source.value);
     else if (match_constant(source, &word))
         *value = word;
     else

@@ -33,8 +33,7 @@ static uint32_t bits_of_right_shift(const Tile *tile)
 static Operand mask_of(const Rewrite *rw, const Tile *tile)
 {
     uint32_t widest = tile->mask | tile->spare;
-    return immediate32(is_inline_constant(rw->target, TYPE_B32, (int32_t)widest) ? widest
-                                                                                 : tile->mask);
+    return immediate32(is_inline_word(rw->target, widest) ? widest : tile->mask);
 }
 
 /* The tile as a register, or as one shift or mask of it. */
@@ -130,7 +129,7 @@ static Inst *draft_splice(Rewrite *rw, const Mosaic *mosaic)
             continue;
         if (low->rotation)
             return DRAFT(rw, V_ALIGNBIT_B32, high->source, low->source, immediate(low->rotation));
-        if (bits < ~bits || is_inline_constant(rw->target, TYPE_B32, (int32_t)bits))
+        if (bits < ~bits || is_inline_word(rw->target, bits))
             return DRAFT(rw, V_BFI_B32, immediate32(bits), low->source, high->source);
         return DRAFT(rw, V_BFI_B32, immediate32(~bits), high->source, low->source);
     }

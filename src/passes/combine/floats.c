@@ -21,8 +21,7 @@ static bool takes_sign_modifiers(const Use *use)
         index >= user->src_count || use->operand->sub.halves ||
         (use->operand->modifiers & ~(MODIFIER_NEG | MODIFIER_ABS)) || has_trait(user, TRAIT_TIED))
         return false;
-    return signature_of(user)->src[index] == TYPE_F32 ||
-           (op_of(user) == V_CNDMASK_B32 && index < 2);
+    return type_of_source(user, index) == TYPE_F32 || (op_of(user) == V_CNDMASK_B32 && index < 2);
 }
 
 /* x ^ sign,  x & ~sign,  x | sign  ==>  -x,  |x|,  -|x|  in every user */

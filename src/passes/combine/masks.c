@@ -2,10 +2,7 @@
 
 #include "passes/combine/evaluate.h"
 
-enum {
-    ORDERED = RELATION_LESS | RELATION_EQUAL | RELATION_GREATER,
-    MAX_LOGIC_DEPTH = 2,
-};
+enum { MAX_LOGIC_DEPTH = 2 };
 
 /* ---- Compares ---- */
 
@@ -34,10 +31,9 @@ bool as_compare(const Inst *inst, Compare *compare)
         inst->form.encoding == ENCODING_SDWA || inst->clamp || inst->extra_count ||
         !inst->dst_count || !def_of(inst->dst[0]) || (inst->writes & STATE_EXEC))
         return false;
-    FOR_EACH_SOURCE (source, inst) {
+    FOR_EACH_SOURCE (source, inst)
         if (!def_of(*source) && !is_immediate(*source))
             return false;
-    }
     compare->left = as_read(inst->src[0]);
     compare->right = as_read(inst->src[1]);
     compare->is_constant =
@@ -59,13 +55,6 @@ bool match_compare(Rewrite *rw, Operand mask, Compare *compare)
     const Timeline *timeline = rewrite_timeline(rw);
     return timeline_same_exec(timeline, def, rw->anchor) &&
            timeline_same_mode(timeline, def, rw->anchor);
-}
-
-Compare compare_inverse(Compare compare)
-{
-    compare.how.relations ^=
-        type_is_float(compare.how.type) ? ORDERED | RELATION_UNORDERED : ORDERED;
-    return compare;
 }
 
 bool compare_range(const Compare *compare, Range *range)
@@ -102,11 +91,9 @@ bool compare_range(const Compare *compare, Range *range)
 
 static Op logic_operation(const Rewrite *rw, Logic logic)
 {
-    static const Op ops[2][LOGIC_COUNT] = {
-        {S_AND_B64, S_OR_B64, S_XOR_B64, S_ANDN2_B64},
-        {S_AND_B32, S_OR_B32, S_XOR_B32, S_ANDN2_B32},
-    };
-    return ops[target_wave_size(rw->target) == 32][logic];
+    static const Op wave32[LOGIC_COUNT] = {S_AND_B32, S_OR_B32, S_XOR_B32, S_ANDN2_B32};
+    static const Op wave64[LOGIC_COUNT] = {S_AND_B64, S_OR_B64, S_XOR_B64, S_ANDN2_B64};
+    return target_wave_size(rw->target) == 32 ? wave32[logic] : wave64[logic];
 }
 
 bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic)
@@ -131,21 +118,16 @@ static Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
     return DRAFT(rw, logic_operation(rw, logic), value_of(a), value_of(b));
 }
 
-Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
+Operand insert_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
 {
     Inst *draft = draft_logic(rw, logic, a, b);
     draft->dst[0] = rewrite_new_register(rw, class_for_mask(rw->target));
     return insert_at_anchor(rw, draft);
 }
 
-Operand exec_mask(const Rewrite *rw)
-{
-    return physical_register(phys_mask(rw->target, WORD_EXEC));
-}
-
 static bool is_anchors_exec(Rewrite *rw, const Inst *reader, Operand source)
 {
-    return same_value(source, exec_mask(rw)) &&
+    return same_value(source, mask_register(rw->target, WORD_EXEC)) &&
            (reader == rw->anchor || timeline_same_exec(rewrite_timeline(rw), reader, rw->anchor));
 }
 
@@ -159,7 +141,7 @@ static bool is_within_exec(Rewrite *rw, const Inst *reader, Operand mask, unsign
     if (!def || origin.sub.halves)
         return is_anchors_exec(rw, reader, mask);
     if (has_trait(def, TRAIT_VALU))
-        return signature_of(def)->dst[0] == TYPE_MASK &&
+        return type_of_result(def) == TYPE_MASK &&
                timeline_same_exec(rewrite_timeline(rw), def, rw->anchor);
 
     Logic logic;
@@ -180,7 +162,8 @@ bool mask_is_within_exec(Rewrite *rw, Operand mask)
 bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth)
 {
     Op move = target_wave_size(rw->target) == 32 ? S_MOV_B32 : S_MOV_B64;
-    rewrite_replace(rw, compare, DRAFT(rw, move, truth ? exec_mask(rw) : immediate(0)));
+    rewrite_replace(rw, compare,
+                    DRAFT(rw, move, truth ? mask_register(rw->target, WORD_EXEC) : immediate(0)));
     return require_written_lanes(rw) && require_no_loss(rw);
 }
 
@@ -190,6 +173,7 @@ bool replace_with_mask(Rewrite *rw, const Inst *compare, Operand mask, bool inve
         return false;
     if (!inverted && mask_is_within_exec(rw, mask))
         return replace_with_value(rw, compare, mask);
-    return replace_if_cheaper(
-        rw, compare, draft_logic(rw, inverted ? LOGIC_AND_NOT : LOGIC_AND, exec_mask(rw), mask));
+    return replace_if_cheaper(rw, compare,
+                              draft_logic(rw, inverted ? LOGIC_AND_NOT : LOGIC_AND,
+                                          mask_register(rw->target, WORD_EXEC), mask));
 }

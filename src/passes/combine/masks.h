@@ -20,9 +20,6 @@ bool as_compare(const Inst *inst, Compare *compare);
 /* The compare that made `mask`, under the anchor's EXEC and MODE. */
 bool match_compare(Rewrite *rw, Operand mask, Compare *compare);
 
-/* The compare that holds exactly when this one does not. */
-Compare compare_inverse(Compare compare);
-
 /* The 32-bit numbers from `first` to `last`, wrapping past the greatest. Never empty. */
 typedef struct Range {
     uint32_t first, last;
@@ -50,9 +47,7 @@ bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic);
 const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic);
 
 /* Inserts logic before the anchor, and gives a mask that any instruction may read. */
-Operand emit_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
-
-Operand exec_mask(const Rewrite *rw);
+Operand insert_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
 
 /* Whether the bits of the anchor's inactive lanes are clear. */
 bool mask_is_within_exec(Rewrite *rw, Operand mask);

@@ -1,5 +1,7 @@
-/* NOLINTBEGIN(misc-no-recursion): MAX_LEVELS bounds it */
+/* Follows each bit of the anchor's result back to the register that it comes from. */
 #include "passes/combine/mosaic.h"
+
+/* NOLINTBEGIN(misc-no-recursion): MAX_LEVELS bounds it */
 
 enum { MAX_LEVELS = 5 };
 

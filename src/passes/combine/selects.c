@@ -87,11 +87,8 @@ static bool logic_on_flags(Rewrite *rw, const Inst *inst)
         left[1] != right[1])
         return false;
     Op op = op_of(inst);
-    Operand mask = emit_logic(rw,
-                              op == V_AND_B32  ? LOGIC_AND
-                              : op == V_OR_B32 ? LOGIC_OR
-                                               : LOGIC_XOR,
-                              c, d);
+    Logic logic = op == V_AND_B32 ? LOGIC_AND : op == V_OR_B32 ? LOGIC_OR : LOGIC_XOR;
+    Operand mask = insert_logic(rw, logic, c, d);
     return replace_if_cheaper(rw, inst, draft_select(rw, immediate(0), immediate32(left[1]), mask));
 }
 
@@ -115,8 +112,8 @@ static bool or_to_select(Rewrite *rw, const Inst *inst)
     Select cleared, placed;
     for (unsigned side = 0; side < 2; side++) {
         Operand otherwise = value_of(inst->src[side]), d;
-        if (!match_select(rw, inst->src[side], &cleared) || !holds_value(cleared.way[1], 0) ||
-            !match_select(rw, inst->src[!side], &placed) || !holds_value(placed.way[0], 0) ||
+        if (!match_select(rw, inst->src[side], &cleared) || !holds_constant(cleared.way[1], 0) ||
+            !match_select(rw, inst->src[!side], &placed) || !holds_constant(placed.way[0], 0) ||
             !is_ordinary(inst))
             continue;
         if (match_part(rw, cleared.mask, LOGIC_OR, placed.mask, &d))

@@ -28,7 +28,7 @@ static bool fits_three_operands(const Rewrite *rw, const Formula *formula)
     uint32_t k;
     return target_has(rw->target, FEATURE_VOP3_LITERAL) ||
            !(match_constant(*formula->a, &k) || match_constant(*formula->b, &k)) ||
-           is_inline_constant(rw->target, TYPE_B32, (int32_t)k);
+           is_inline_word(rw->target, k);
 }
 
 static void add_term(Tree *tree, Step step, Operand a, Operand b)
@@ -40,13 +40,13 @@ static void add_term(Tree *tree, Step step, Operand a, Operand b)
 static void open_formula(Tree *tree, const Formula *formula)
 {
     if (formula->first == tree->chain.joint) {
-        add_term(tree, STEP_NONE, *formula->a, (Operand){0});
-        add_term(tree, STEP_NONE, *formula->b, (Operand){0});
+        add_term(tree, STEP_NONE, *formula->a, NO_OPERAND);
+        add_term(tree, STEP_NONE, *formula->b, NO_OPERAND);
     } else {
         add_term(tree, formula->first, *formula->a, *formula->b);
     }
     if (formula->c)
-        add_term(tree, STEP_NONE, *formula->c, (Operand){0});
+        add_term(tree, STEP_NONE, *formula->c, NO_OPERAND);
     tree->instructions++;
 }
 
@@ -90,14 +90,14 @@ static bool regroup_tree(Rewrite *rw, const Inst *inst)
         has_inner |= def_of(*source) && source->reg->use_count == 1;
     if (!has_inner || !match_formula(inst, &root) || !has_one_result(inst))
         return false;
-    Tree tree;
+    Tree tree; /* its terms are many, and are not worth clearing */
     tree.chain.joint = last_step(&root);
     tree.chain.count = tree.instructions = tree.constant = 0;
     gather_tree(rw, &root, &tree);
     if (tree.instructions < 2 || (tree.constant && tree.chain.count == MAX_TERMS))
         return false;
     if (tree.constant)
-        add_term(&tree, STEP_NONE, immediate32(tree.constant), (Operand){0});
+        add_term(&tree, STEP_NONE, immediate32(tree.constant), NO_OPERAND);
 
     unsigned length = chain_length(rw, &tree.chain);
     return length && length < tree.instructions &&

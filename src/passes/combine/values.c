@@ -2,26 +2,18 @@
 
 #include <assert.h>
 
-static KnownBits *known_bits(Rewrite *rw)
-{
-    if (!rw->known_bits)
-        rw->known_bits = known_bits_new(rw->function, rw->arena);
-    return rw->known_bits;
-}
-
 Known known_of(Rewrite *rw, Operand source)
 {
-    return known_bits_of(known_bits(rw), source);
+    return known_bits_of(rewrite_known_bits(rw), source);
 }
 
 bool is_ordinary(const Inst *inst)
 {
     if (!inst->dst_count || !is_virtual(inst->dst[0]) || inst->dst[0].reg->def != inst)
         return false;
-    FOR_EACH_SOURCE (source, inst) {
+    FOR_EACH_SOURCE (source, inst)
         if (is_physical(*source) || (is_virtual(*source) && !source->reg->def))
             return false;
-    }
     return inst_is_plain(inst);
 }
 
@@ -74,12 +66,6 @@ const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, ui
         return NULL;
     *a = b;
     return def;
-}
-
-bool holds_value(Operand source, uint32_t value)
-{
-    uint32_t actual;
-    return match_constant(source, &actual) && actual == value;
 }
 
 bool equal_sources(Operand a, Operand b)
@@ -156,7 +142,7 @@ static void revalue(Rewrite *rw, const Inst *inst)
 {
     if (!inst->dst_count || !is_virtual(inst->dst[0]))
         return;
-    known_bits_forget(known_bits(rw), inst->dst[0].reg);
+    known_bits_forget(rewrite_known_bits(rw), inst->dst[0].reg);
     rewrite_revalue(rw, inst->dst[0].reg);
 }
 

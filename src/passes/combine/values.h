@@ -35,8 +35,6 @@ bool match_formula(const Inst *inst, Formula *formula);
 /* The producer of `source`, if it is this one 32-bit step on `a` and a constant. */
 const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, uint32_t *k);
 
-bool holds_value(Operand source, uint32_t value);
-
 /* Whether two sources supply the same bits. */
 bool equal_sources(Operand a, Operand b);
 

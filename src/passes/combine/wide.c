@@ -13,7 +13,7 @@ static bool match_extension(Rewrite *rw, Operand low, Operand high, Product *pro
 {
     Operand x;
     uint32_t shift;
-    *product = (Product){value_of(low), immediate(1), !holds_value(high, 0)};
+    *product = (Product){value_of(low), immediate(1), !holds_constant(high, 0)};
     return !product->is_signed ||
            (match_step_by(rw, high, STEP_SAR, &x, &shift) && shift == 31 && equal_sources(x, low));
 }

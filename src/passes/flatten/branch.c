@@ -16,10 +16,9 @@ const Inst *conditional_branch(const Block *block)
 
 const Block *branch_target(const Inst *branch)
 {
-    FOR_EACH_SOURCE (source, branch) {
+    FOR_EACH_SOURCE (source, branch)
         if (source->kind == OPERAND_BLOCK)
             return source->block;
-    }
     return NULL;
 }
 
@@ -49,14 +48,12 @@ const Inst *deciding_compare(const Inst *branch)
     if (op_of(branch) != S_CBRANCH_SCC0 && op_of(branch) != S_CBRANCH_SCC1)
         return NULL;
     const Inst *compare = last_writer(branch, STATE_SCC);
-
     if (!compare || compare->bundling || !has_trait(compare, TRAIT_COMPARE) ||
         signature_of(compare)->src_slot[1] == SLOT_SIMM16)
         return NULL;
-    FOR_EACH_SOURCE (source, compare) {
+    FOR_EACH_SOURCE (source, compare)
         if (!def_of(*source) && !is_immediate(*source))
             return NULL;
-    }
     return compare;
 }
 
@@ -65,9 +62,7 @@ Inst *draft_jump(Rewrite *rw, Op op, const Block *target)
     Operand block = {.kind = OPERAND_BLOCK, .block = (Block *)target};
     Operand tested = physical_register(op == S_CBRANCH_EXECZ ? PHYS_WORDS(WORD_EXEC, 2) : PHYS_SCC);
     tested.flags = OPERAND_IMPLICIT;
-    Inst *jump = draft_generic(rw, op, (Operand){0}, &block, 1);
-    jump->dst++;
-    jump->dst_count = 0;
+    Inst *jump = draft_generic(rw, op, NO_OPERAND, &block, 1);
     draft_add_extra(rw, jump, tested);
     return jump;
 }

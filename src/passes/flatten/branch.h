@@ -1,8 +1,10 @@
-/* What the rules of flatten share: reading the end of a block. */
+/* What the files of flatten share, which is mostly how to read the end of a block. */
 #ifndef GCNOPT_PASSES_FLATTEN_BRANCH_H
 #define GCNOPT_PASSES_FLATTEN_BRANCH_H
 
 #include "rewrite/rewrite.h"
+
+extern const RuleSet flatten_flag_rules, flatten_select_rules;
 
 /* The one conditional terminator of a block that has two successors, or NULL. */
 const Inst *conditional_branch(const Block *block);
@@ -30,8 +32,5 @@ bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor
 
 /* Tries a rule on each conditional branch, inner before outer, and an else before its if. */
 void try_on_branches(Rewrite *rw, bool (*rule)(Rewrite *, const Inst *));
-
-void branch_on_flags(Rewrite *rw, const Function *function);
-void branches_to_selects(Rewrite *rw, const Function *function);
 
 #endif

@@ -12,21 +12,16 @@ typedef struct Flag {
     bool inverted;
 } Flag;
 
-static bool is_constant(Operand source, uint32_t wanted)
-{
-    uint32_t value;
-    return match_constant(source, &value) && value == wanted;
-}
-
 /* select(0, 1, m) != 1 is how instruction selection inverts m. */
 static Operand match_inversion(const Inst *compare)
 {
     const Inst *select = def_of(compare->src[0]);
     if (op_of(compare) == V_CMP_NE_U32 && inst_is_plain(compare) &&
-        is_constant(compare->src[1], 1) && select && op_of(select) == V_CNDMASK_B32 &&
-        inst_is_plain(select) && is_constant(select->src[0], 0) && is_constant(select->src[1], 1))
+        holds_constant(compare->src[1], 1) && select && op_of(select) == V_CNDMASK_B32 &&
+        inst_is_plain(select) && holds_constant(select->src[0], 0) &&
+        holds_constant(select->src[1], 1))
         return select->src[2];
-    return (Operand){0};
+    return NO_OPERAND;
 }
 
 /* vcc = exec & flag, for the branch alone. */
@@ -36,8 +31,8 @@ static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
     Op lane_and = target_wave_size(rw->target) == 32 ? S_AND_B32 : S_AND_B64;
     if (!test || op_of(test) != lane_and || !inst_is_plain(test) ||
         is_read_between(test, branch, STATE_VCC) || is_read_between(test, branch, STATE_SCC) ||
-        !same_value(test->dst[0], physical_register(phys_mask(rw->target, WORD_VCC))) ||
-        !same_value(test->src[0], physical_register(phys_mask(rw->target, WORD_EXEC))))
+        !same_value(test->dst[0], mask_register(rw->target, WORD_VCC)) ||
+        !same_value(test->src[0], mask_register(rw->target, WORD_EXEC)))
         return false;
 
     const Inst *def = def_of(origin_of(test->src[1]));
@@ -100,8 +95,15 @@ static bool branch_on_flag(Rewrite *rw, const Inst *branch)
     return rewrite_replace(rw, branch, jump);
 }
 
-void branch_on_flags(Rewrite *rw, const Function *function)
+static void branch_on_flags(Rewrite *rw, const Function *function)
 {
     (void)function;
     try_on_branches(rw, branch_on_flag);
 }
+
+static const Rule rules[] = {
+    {"branch-on-flag", "branch on the compare that decided a flag, not on the flag",
+     .at_function = branch_on_flags, .scope = RULE_NOT_IN_LLC},
+};
+
+const RuleSet flatten_flag_rules = RULE_SET(rules);

@@ -123,8 +123,8 @@ static bool is_harmless(const Inst *inst)
 {
     Op op = op_of(inst);
     if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD | TRAIT_CROSS_LANE) ||
-        ((inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT)) ||
-        (inst->writes & ~STATE_SCC) || (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
+        is_strict_float(inst) || (inst->writes & ~STATE_SCC) ||
+        (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
         !(has_trait(inst, TRAIT_VALU | TRAIT_SALU) || op == COPY || op == REG_SEQUENCE ||
           op == IMPLICIT_DEF))
         return false;
@@ -137,13 +137,10 @@ static bool is_harmless(const Inst *inst)
 /* Whether each lane's bit of its result depends on that lane's bits alone. */
 static bool passes_mask_on(const Inst *inst)
 {
-    static const Op passers[] = {COPY,        S_AND_B32,  S_AND_B64, S_OR_B32,
-                                 S_OR_B64,    S_XOR_B32,  S_XOR_B64, S_ANDN2_B32,
-                                 S_ANDN2_B64, S_ORN2_B32, S_ORN2_B64};
-    for (size_t i = 0; i < COUNT_OF(passers); i++)
-        if (op_of(inst) == passers[i])
-            return is_sgpr(inst->dst[0]);
-    return false;
+    static const Op passers[] = {COPY,        S_AND_B32,  S_AND_B64,  S_OR_B32,
+                                 S_OR_B64,    S_XOR_B32,  S_XOR_B64,  S_ANDN2_B32,
+                                 S_ANDN2_B64, S_ORN2_B32, S_ORN2_B64, UNMODELLED};
+    return op_is_among(op_of(inst), passers) && is_sgpr(inst->dst[0]);
 }
 
 /* A mask made in the arm will gain bits for the lanes that skipped it. A ballot would see them. */
@@ -154,7 +151,7 @@ static bool reads_mask_as_number(const Flow *flow, const Block *head, const Inst
         if (def && (has_trait(def, TRAIT_VALU) || passes_mask_on(def)) &&
             !flow_dominates(flow, def->block, head) && !passes_mask_on(inst) &&
             !(has_trait(inst, TRAIT_VALU) &&
-              signature_of(inst)->src[source - inst->src] == TYPE_MASK))
+              type_of_source(inst, (size_t)(source - inst->src)) == TYPE_MASK))
             return true;
     }
     return false;
@@ -293,7 +290,7 @@ static bool phis_to_selects(Rewrite *rw, Fork *fork)
     /* What goes is the scalar branch; or S_AND_SAVEEXEC and S_OR; and for an else, S_XOR too. */
     unsigned saved = fork->compare ? 1 : op_of(fork->branch) == SI_IF ? 2 : 3;
     unsigned selects = 0, phis = 0;
-    for (const Inst *phi = fork->join->first; phi && op_of(phi) == PHI; phi = phi->next) {
+    FOR_EACH_PHI (phi, fork->join) {
         if (++phis > MAX_PHIS)
             return refuse(rw, phi, "the join has more than %d PHIs", MAX_PHIS);
         if (!phi_to_select(rw, fork, phi, &selects))
@@ -352,8 +349,15 @@ static bool branch_to_select(Rewrite *rw, const Inst *branch)
     return phis_to_selects(rw, &fork) && require_encodable(rw);
 }
 
-void branches_to_selects(Rewrite *rw, const Function *function)
+static void branches_to_selects(Rewrite *rw, const Function *function)
 {
     (void)function;
     try_on_branches(rw, branch_to_select);
 }
+
+static const Rule rules[] = {
+    {"branch-to-select", "run a short conditional arm always, and select its results",
+     .at_function = branches_to_selects, .scope = RULE_NOT_IN_LLC},
+};
+
+const RuleSet flatten_select_rules = RULE_SET(rules);
