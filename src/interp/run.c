@@ -129,17 +129,16 @@ static bool is_structured(const Inst *inst)
     }
 }
 
-/* SI_ELSE becomes two steps. The first, at the top of its block, brings the waiting lanes back. */
-static void start_else(Machine *machine, const Block *block)
+/* Whether llc will bring the waiting lanes back at the top of the block, once it lowers this. That
+ * is the first half of an SI_ELSE, and all of an SI_END_CF. */
+static bool wakes_lanes_at_top(const Inst *inst)
 {
-    for (const Inst *inst = block->last; inst && has_trait(inst, TRAIT_TERMINATOR);
-         inst = inst->prev) {
-        if (op_of(inst) != SI_ELSE || !is_structured(inst))
-            continue;
-        const Inst *def = def_of(inst->src[0]);
-        if (!def || def->block != block || op_of(def) == PHI)
-            switch_on(machine, inst->src[0]);
-    }
+    if ((op_of(inst) != SI_ELSE && op_of(inst) != SI_END_CF) || !is_structured(inst))
+        return false;
+    const Inst *def = def_of(inst->src[0]);
+    if (def && def->block != inst->block)
+        return true;
+    return op_of(inst) == SI_ELSE && (!def || op_of(def) == PHI);
 }
 
 /* Runs SI_IF and its kin, and says whether it jumps. */
@@ -265,7 +264,9 @@ static Visit run_block(Runner *runner, const Block *block)
     Machine *machine = &runner->machine;
     Visit visit = {.block = block};
     receive_phis(machine, block, STORAGE_SCALAR, 1);
-    start_else(machine, block);
+    FOR_EACH_INST (inst, block)
+        if (wakes_lanes_at_top(inst))
+            switch_on(machine, inst->src[0]);
     welcome_new_lanes(machine, &visit);
     visit.leaving = machine->exec;
     runner->steps++;
