@@ -6,12 +6,12 @@
 
 #define NO_SWAP UNMODELLED
 
-#define ROW(op, signature, its_encodings, its_needs, its_swapped, its_cycles)     \
-    .name = {#op, sizeof #op - 1}, SIG_##signature, .encodings = (its_encodings), \
-    .needs = (its_needs), .swapped = (its_swapped), .cycles = (its_cycles)
+#define ROW(op, signature, its_encodings, its_needs, its_swapped, its_cycles)                      \
+    .name = STATIC_TEXT(#op), SIG_##signature, .encodings = (its_encodings), .needs = (its_needs), \
+    .swapped = (its_swapped), .cycles = (its_cycles)
 
 const Operation operations[OP_COUNT] = {
-    {.name = {"", 0}, SIG_EFFECT, .encodings = BARE, .needs = ANY_GPU, .cycles = 1},
+    {.name = STATIC_TEXT(""), SIG_EFFECT, .encodings = BARE, .needs = ANY_GPU, .cycles = 1},
 #define OP(op, signature, encodings, needs, swapped, cycles, meaning) \
     {ROW(op, signature, encodings, needs, swapped, cycles)},
 #define COMPARE(its_relations, signedness, op, signature, encodings, needs, swapped, cycles, \

@@ -231,8 +231,23 @@ static inline bool type_is_float(Type type)
            type == TYPE_PK_F32;
 }
 
-/* The bits that an operand of this type supplies. */
-unsigned type_bits(const Target *target, Type type);
+/* The bits that an operand of this type supplies to one lane. */
+static inline unsigned lane_bits(Type type)
+{
+    static const uint8_t bits[TYPE_COUNT] = {
+        [TYPE_B16] = 16,    [TYPE_B32] = 32,     [TYPE_B64] = 64,    [TYPE_F16] = 16,
+        [TYPE_BF16] = 16,   [TYPE_F32] = 32,     [TYPE_F64] = 64,    [TYPE_PK_B16] = 32,
+        [TYPE_PK_F16] = 32, [TYPE_PK_BF16] = 32, [TYPE_PK_B32] = 64, [TYPE_PK_F32] = 64,
+        [TYPE_MASK] = 1,    [TYPE_SCC] = 1,
+    };
+    return bits[type];
+}
+
+/* The bits of the whole operand, which for a mask has one for each lane. */
+static inline unsigned type_bits(const Target *target, Type type)
+{
+    return type == TYPE_MASK ? target_wave_size(target) : lane_bits(type);
+}
 
 /* Whether the hardware can give this value to an operand of this type without a literal. */
 bool is_inline_constant(const Target *target, Type type, int64_t value);

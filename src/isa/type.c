@@ -1,18 +1,7 @@
-/* Operand types: their sizes and their inline constants. */
+/* The inline constants of each operand type. */
 #include "isa/op.h"
 
 #include "base/bits.h"
-
-unsigned type_bits(const Target *target, Type type)
-{
-    static const uint8_t bits[TYPE_COUNT] = {
-        [TYPE_B16] = 16,    [TYPE_B32] = 32,     [TYPE_B64] = 64,    [TYPE_F16] = 16,
-        [TYPE_BF16] = 16,   [TYPE_F32] = 32,     [TYPE_F64] = 64,    [TYPE_PK_B16] = 32,
-        [TYPE_PK_F16] = 32, [TYPE_PK_BF16] = 32, [TYPE_PK_B32] = 64, [TYPE_PK_F32] = 64,
-        [TYPE_SCC] = 1,
-    };
-    return type == TYPE_MASK ? target_wave_size(target) : bits[type];
-}
 
 /* Where a float format keeps its sign and exponent, and its patterns for 0.5 and for 1/(2 pi). */
 typedef struct FloatConstants {

@@ -62,7 +62,7 @@ bool try_insert(Builder *b, Place place, const Inst *draft);
 Operand new_result(Builder *b, const RegClass *class);
 
 /* A register or part of one that holds a value at `place`, a recent one more likely than not.
- * OPERAND_NONE if there is none. */
+ * NO_OPERAND if there is none. */
 Operand find_value(Builder *b, Place place, unsigned banks, unsigned halves);
 
 /* The same, but now and then, or if there is none, it is made from a constant or other values. */

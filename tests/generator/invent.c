@@ -88,14 +88,14 @@ static unsigned halves_of(const Builder *b, const Inst *draft, const Operand *op
     return class ? class->halves : bits < 32 ? 2 : bits / 16;
 }
 
-/* A mask or SCC that the encoding puts in a fixed register; else OPERAND_NONE. */
+/* A mask or SCC that the encoding puts in a fixed register; else NO_OPERAND. */
 static Operand fixed_register(Builder *b, const Inst *draft, Type type)
 {
     if (type == TYPE_SCC)
         return physical_register(PHYS_SCC);
     if (type == TYPE_MASK && (draft->form.encoding != ENCODING_E64 || chance(b->random, 15)))
-        return physical_register(phys_mask(b->target, WORD_VCC));
-    return (Operand){0};
+        return mask_register(b->target, WORD_VCC);
+    return NO_OPERAND;
 }
 
 static Operand invent_result(Builder *b, const Inst *draft, unsigned index)
@@ -116,7 +116,7 @@ static Operand invent_result(Builder *b, const Inst *draft, unsigned index)
 static Operand invent_source(Builder *b, Place place, const Inst *draft, unsigned index,
                              bool cautious)
 {
-    Type type = (Type)signature_of(draft)->src[index];
+    Type type = type_of_source(draft, index);
     Operand fixed = fixed_register(b, draft, type);
     if (fixed.kind)
         return fixed;

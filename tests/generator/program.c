@@ -3,23 +3,16 @@
 
 #include "check/verify.h"
 
-static ptrdiff_t read_program(void *context, char *bytes, size_t size)
-{
-    Program *unread = context;
-    Text *rest = unread->module.length ? &unread->module : &unread->function;
-    size_t count = rest->length < size ? rest->length : size;
-    memcpy(bytes, rest->start, count);
-    *rest = text_between(rest->start + count, text_end(*rest));
-    return (ptrdiff_t)count;
-}
-
 MirReader *program_open(Arena *arena, const Program *program, Diagnostics *diagnostics)
 {
-    Program *unread = ARENA_NEW(arena, Program);
-    *unread = *program;
+    Buffer file = {.arena = arena};
+    buffer_add(&file, program->module);
+    buffer_add(&file, program->function);
+    Text *unread = ARENA_NEW(arena, Text);
+    *unread = buffer_text(&file);
     MirOptions *options = ARENA_NEW(arena, MirOptions);
     *options = (MirOptions){.cpu = program->cpu, .features = program->features, .simplify = true};
-    return mir_open(arena, (MirSource){read_program, unread}, options, diagnostics);
+    return mir_open(arena, mir_source_of_text(unread), options, diagnostics);
 }
 
 Parsed program_parse(Arena *arena, const Program *program, Diagnostics *diagnostics)
@@ -33,16 +26,10 @@ Parsed program_parse(Arena *arena, const Program *program, Diagnostics *diagnost
     return parsed;
 }
 
-static bool add_to_buffer(void *buffer, const char *bytes, size_t size)
-{
-    buffer_add(buffer, (Text){bytes, size});
-    return true;
-}
-
 Text program_print(Arena *arena, const Parsed *parsed)
 {
     Buffer out = {.arena = arena};
-    mir_print_function(parsed->reader, parsed->function, (MirSink){add_to_buffer, &out});
+    mir_print_function(parsed->reader, parsed->function, mir_sink_into(&out));
     return buffer_text(&out);
 }
 

@@ -96,7 +96,7 @@ bool try_insert(Builder *b, Place place, const Inst *draft)
 Operand new_result(Builder *b, const RegClass *class)
 {
     if (!class)
-        return (Operand){0};
+        return NO_OPERAND;
 
     Operand result;
     if (b->function->is_allocated) {
@@ -121,7 +121,7 @@ static Operand fitting_part(Builder *b, Operand whole, unsigned banks, unsigned 
     bool is_special = is_physical(whole) && phys_state(whole.phys) != STATE_OTHER_REGISTERS;
     if (!(operand_banks(whole) & banks) || size < halves || is_special ||
         (is_virtual(whole) && !whole.reg->def))
-        return (Operand){0};
+        return NO_OPERAND;
 
     whole.flags = whole.modifiers = whole.sel = whole.tied_def = 0;
     if (size == halves)
@@ -170,10 +170,10 @@ Operand find_value(Builder *b, Place place, unsigned banks, unsigned halves)
     return search.found;
 }
 
-/* The result of a draft, as a source; OPERAND_NONE if the draft is not legal. */
+/* The result of a draft, as a source; NO_OPERAND if the draft is not legal. */
 static Operand result_of(Builder *b, Place place, const Inst *draft)
 {
-    return try_insert(b, place, draft) ? value_of(draft->dst[0]) : (Operand){0};
+    return try_insert(b, place, draft) ? value_of(draft->dst[0]) : NO_OPERAND;
 }
 
 static Operand make_unary(Builder *b, Place place, Form form, const RegClass *class, Operand source)
@@ -188,7 +188,7 @@ static Operand make_constant(Builder *b, Place place, Bank bank, unsigned halves
 {
     static const Op moves[][2] = {{V_MOV_B32, V_MOV_B64_PSEUDO}, {S_MOV_B32, S_MOV_B64}};
     if (halves != 2 && halves != 4)
-        return (Operand){0};
+        return NO_OPERAND;
     Op op = moves[bank == BANK_SGPR][halves == 4];
     int64_t value = random_constant(b->random, type);
     if (op == S_MOV_B64 && !fits_signed(value, 32))
@@ -200,7 +200,7 @@ static Operand make_constant(Builder *b, Place place, Bank bank, unsigned halves
 static Operand make_sequence(Builder *b, Place place, Bank bank, unsigned halves)
 {
     if (halves < 4)
-        return (Operand){0};
+        return NO_OPERAND;
     Inst draft = new_draft(b, (Form){.op = REG_SEQUENCE}, 1, halves);
     draft.dst[0] = new_result(b, class_for(b->target, bank, halves));
     for (unsigned at = 0; at < halves; at += 2) {

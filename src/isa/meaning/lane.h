@@ -54,18 +54,6 @@ typedef struct Meaning {
 #define OF_SIGNED(name, nature, result) DEFINE_MEANING(name, nature, int64_t, signed_source, result)
 #define OF_FLOATS(name, nature, result) DEFINE_MEANING(name, nature, Real, float_source, result)
 
-/* The bits of an operand of this type, or of a lane's share of it. */
-static inline unsigned lane_bits(Type type)
-{
-    static const uint8_t bits[TYPE_COUNT] = {
-        [TYPE_B16] = 16,    [TYPE_B32] = 32,     [TYPE_B64] = 64,    [TYPE_F16] = 16,
-        [TYPE_BF16] = 16,   [TYPE_F32] = 32,     [TYPE_F64] = 64,    [TYPE_PK_B16] = 32,
-        [TYPE_PK_F16] = 32, [TYPE_PK_BF16] = 32, [TYPE_PK_B32] = 64, [TYPE_PK_F32] = 64,
-        [TYPE_MASK] = 1,    [TYPE_SCC] = 1,
-    };
-    return bits[type];
-}
-
 /* The format of a float type that is not packed, under the function's denormal mode. */
 static inline Format format_of(const Lane *lane, Type type)
 {

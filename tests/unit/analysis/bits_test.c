@@ -102,7 +102,7 @@ static void run(const Function *function, Bits values[VALUES], unsigned first)
             computation.src[j].sel = source.sel;
             sources[j] =
                 is_virtual(source) ? values[source.reg->index] : (Bits){(uint32_t)source.value, 0};
-            if (signature_of(inst)->src[j] == TYPE_MASK)
+            if (type_of_source(inst, j) == TYPE_MASK)
                 sources[j] = (Bits){is_virtual(source) ? values[0].value & 1 : 1, 0};
         }
         values[i] = meaning_evaluate(&computation, sources, (Bits){0}).dst[0];

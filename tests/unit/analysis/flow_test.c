@@ -1,3 +1,4 @@
+/* Dominators, loops and the lives of VCC and SCC. */
 #include "analysis/flow.h"
 #include "analysis/timeline.h"
 #include "base/bits.h"

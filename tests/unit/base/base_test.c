@@ -1,3 +1,4 @@
+/* Arenas, tables, text and bit arithmetic. */
 #include "base/bits.h"
 #include "base/table.h"
 #include "support/sample.h"

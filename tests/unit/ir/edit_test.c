@@ -1,3 +1,4 @@
+/* Each edit must leave the use lists and the flags true. */
 #include "ir/edit.h"
 #include "support/sample.h"
 

@@ -1,20 +1,5 @@
 #include "support/sample.h"
 
-static ptrdiff_t read_text(void *context, char *bytes, size_t size)
-{
-    Text *unread = context;
-    size_t count = size < unread->length ? size : unread->length;
-    memcpy(bytes, unread->start, count);
-    *unread = text_between(unread->start + count, text_end(*unread));
-    return (ptrdiff_t)count;
-}
-
-static bool write_text(void *context, const char *bytes, size_t size)
-{
-    buffer_add(context, (Text){bytes, size});
-    return true;
-}
-
 void sample_parse(Sample *sample, const char *cpu, const char *body)
 {
     *sample = (Sample){.options = {.triple = "amdgcn", .cpu = cpu}};
@@ -26,8 +11,8 @@ void sample_parse(Sample *sample, const char *cpu, const char *body)
                       TEXT_ARGS(line));
     }
     sample->unread = buffer_text(&text);
-    sample->reader = mir_open(&sample->arena, (MirSource){read_text, &sample->unread},
-                              &sample->options, &sample->diagnostics);
+    sample->reader = mir_open(&sample->arena, mir_source_of_text(&sample->unread), &sample->options,
+                              &sample->diagnostics);
     Document document = mir_next_document(sample->reader);
     sample->function = mir_parse_function(sample->reader, &document, &sample->arena);
     assert_non_null(sample->function);
@@ -41,7 +26,7 @@ void sample_free(Sample *sample)
 const char *sample_text(Sample *sample)
 {
     Buffer text = {.arena = &sample->arena};
-    assert_true(mir_print_function(sample->reader, sample->function, (MirSink){write_text, &text}));
+    assert_true(mir_print_function(sample->reader, sample->function, mir_sink_into(&text)));
     return buffer_text(&text).start;
 }
 
