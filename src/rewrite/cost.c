@@ -68,12 +68,12 @@ static bool will_be_short(const Rewrite *rw, const Inst *inst)
            (operations[op].swapped && is_true_vgpr(rw, inst->src[0]));
 }
 
-static bool has_room_for_literal(const Target *target, const Inst *inst, bool is_short)
+static bool will_take_literal(const Target *target, const Inst *inst, bool is_short)
 {
     if (target_has(target, FEATURE_VOP3_LITERAL))
         return inst->form.encoding != ENCODING_SDWA;
     /* Before gfx10, reading a mask takes the whole constant bus. */
-    return is_short && signature_of(inst)->src[2] != TYPE_MASK;
+    return is_short && type_of_source(inst, 2) != TYPE_MASK;
 }
 
 /* ---- Instructions ---- */
@@ -82,7 +82,7 @@ static Cost cost_of_operation(const Rewrite *rw, const Inst *inst)
 {
     const Target *target = rw->target;
     bool is_short = will_be_short(rw, inst);
-    bool takes_literal = has_room_for_literal(target, inst, is_short);
+    bool takes_literal = will_take_literal(target, inst, is_short);
     bool takes_inline = inst->form.encoding != ENCODING_SDWA;
     Cost cost = {CYCLE * operations[op_of(inst)].cycles, (is_short ? 1 : 2) * WORD_BYTES};
     for (unsigned i = 0; i < inst->src_count; i++) {
@@ -90,7 +90,7 @@ static Cost cost_of_operation(const Rewrite *rw, const Inst *inst)
         if (is_register(constant))
             continue;
         if (takes_inline && is_immediate(constant) &&
-            is_inline_constant(target, (Type)signature_of(inst)->src[i], constant.value))
+            is_inline_constant(target, type_of_source(inst, i), constant.value))
             continue;
         add_cost(&cost, takes_literal ? LITERAL : cost_of_holding(inst->src[i]), 1);
         takes_literal = false;
@@ -101,8 +101,7 @@ static Cost cost_of_operation(const Rewrite *rw, const Inst *inst)
 /* The allocator merges registers of one bank, unless the high half of one is to be a low half. */
 static Cost cost_of_placing(const Rewrite *rw, Operand result, Subreg place, Operand source)
 {
-    const Inst *def = def_of(source);
-    if ((source.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF))
+    if (is_undefined_value(source))
         return FREE;
     if (!is_register(constant_in(rw, source)))
         return HELD_CONSTANT;
@@ -116,10 +115,10 @@ static Cost cost_of(const Rewrite *rw, const Inst *inst)
 {
     Cost cost = FREE;
     if (op_of(inst) == REG_SEQUENCE) {
-        for (unsigned i = 0; i < pair_count(inst); i++)
-            add_cost(
-                &cost,
-                cost_of_placing(rw, inst->dst[0], sequence_place(inst, i), pair_value(inst, i)), 1);
+        for (unsigned i = 0; i < pair_count(inst); i++) {
+            Subreg place = sequence_place(inst, i);
+            add_cost(&cost, cost_of_placing(rw, inst->dst[0], place, pair_value(inst, i)), 1);
+        }
     } else if (inst_is_move(inst)) {
         if (is_register(constant_in(rw, inst->src[0])))
             cost = op_of(inst) == COPY

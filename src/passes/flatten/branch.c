@@ -76,9 +76,9 @@ bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor
            flow_dominates(flow, successor, phi_block(phi, input));
 }
 
-void try_on_branches(Rewrite *rw, bool (*rule)(Rewrite *, const Inst *))
+void try_on_branches(Rewrite *rw, const Function *function, bool (*rule)(Rewrite *, const Inst *))
 {
-    if (!rw->function->is_ssa || rw->function->blocks.count < 2)
+    if (!function->is_ssa || function->blocks.count < 2)
         return;
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = flow->count; i-- > 0;) {

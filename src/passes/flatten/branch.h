@@ -31,6 +31,6 @@ bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor
                      size_t input);
 
 /* Tries a rule on each conditional branch, inner before outer, and an else before its if. */
-void try_on_branches(Rewrite *rw, bool (*rule)(Rewrite *, const Inst *));
+void try_on_branches(Rewrite *rw, const Function *function, bool (*rule)(Rewrite *, const Inst *));
 
 #endif

@@ -97,13 +97,12 @@ static bool branch_on_flag(Rewrite *rw, const Inst *branch)
 
 static void branch_on_flags(Rewrite *rw, const Function *function)
 {
-    (void)function;
-    try_on_branches(rw, branch_on_flag);
+    try_on_branches(rw, function, branch_on_flag);
 }
 
 static const Rule rules[] = {
     {"branch-on-flag", "branch on the compare that decided a flag, not on the flag",
-     .at_function = branch_on_flags, .scope = RULE_NOT_IN_LLC},
+     .at_function = branch_on_flags},
 };
 
 const RuleSet flatten_flag_rules = RULE_SET(rules);

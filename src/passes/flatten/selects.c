@@ -351,13 +351,12 @@ static bool branch_to_select(Rewrite *rw, const Inst *branch)
 
 static void branches_to_selects(Rewrite *rw, const Function *function)
 {
-    (void)function;
-    try_on_branches(rw, branch_to_select);
+    try_on_branches(rw, function, branch_to_select);
 }
 
 static const Rule rules[] = {
     {"branch-to-select", "run a short conditional arm always, and select its results",
-     .at_function = branches_to_selects, .scope = RULE_NOT_IN_LLC},
+     .at_function = branches_to_selects},
 };
 
 const RuleSet flatten_select_rules = RULE_SET(rules);

@@ -10,3 +10,14 @@ const Pass sdwa_pass = {
     .walk = WALK_LAYOUT,
     .settles = true,
 };
+
+/* The same rules, under the cost model. */
+const Pass weighed_sdwa_pass = {
+    .name = "sdwa-if-cheaper",
+    .summary = "si-peephole-sdwa, but only where the moves that it needs cost less than it saves",
+    .sets = SETS(&sdwa_result_rules, &sdwa_source_rules),
+    .walk = WALK_LAYOUT,
+    .settles = true,
+    .weighs = true,
+    .erases_dead = true,
+};

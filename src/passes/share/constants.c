@@ -1,6 +1,5 @@
 /* Shares the constants and addresses that are made more than once. Spare registers go first to
  * those that are made most often. */
-#include "analysis/pressure.h"
 #include "passes/passes.h"
 #include "passes/share/merge.h"
 
@@ -23,27 +22,27 @@ typedef struct Group {
 
 /* ---- Collecting ---- */
 
-/* The constant that an instruction makes, if its users only read it; else OPERAND_NONE. */
+/* The constant that an instruction makes, if its users only read it; else NO_OPERAND. */
 static Operand shareable_constant(const Inst *inst)
 {
     bool reads_registers = inst->use_count && op_of(inst) != REG_SEQUENCE;
     if (reads_registers || !inst->dst_count || def_of(inst->dst[0]) != inst ||
         !inst->dst[0].reg->uses)
-        return (Operand){0};
+        return NO_OPERAND;
     Operand constant = constant_held_by(inst->dst[0].reg);
     if (constant.kind == OPERAND_NONE)
         return constant;
     FOR_EACH_USE (use, inst->dst[0].reg)
         if (takes_over_register(use))
-            return (Operand){0};
+            return NO_OPERAND;
     return constant;
 }
 
-static Makings collect(Rewrite *rw, OperandKind kind)
+static Makings collect(Rewrite *rw, const Function *function, OperandKind kind)
 {
     Makings makings = {0};
     const Flow *flow = rewrite_flow(rw);
-    for (uint32_t i = 0; i < flow->count && rw->function->is_ssa; i++) {
+    for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
         FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
             if ((op_of(inst) == SI_PC_ADD_REL_OFFSET) != (kind == OPERAND_GLOBAL))
                 continue;
@@ -124,15 +123,13 @@ static void share_makings(Rewrite *rw, Makings makings)
 /* a = address of g ... b = address of g  ==>  one of them, where it dominates both */
 static void share_address(Rewrite *rw, const Function *function)
 {
-    (void)function;
-    share_makings(rw, collect(rw, OPERAND_GLOBAL));
+    share_makings(rw, collect(rw, function, OPERAND_GLOBAL));
 }
 
 /* a = k ... b = k  ==>  one of them, where it dominates both */
 static void share_constant(Rewrite *rw, const Function *function)
 {
-    (void)function;
-    share_makings(rw, collect(rw, OPERAND_IMMEDIATE));
+    share_makings(rw, collect(rw, function, OPERAND_IMMEDIATE));
 }
 
 /* loop { a = k }  ==>  a = k; loop { }

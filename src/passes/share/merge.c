@@ -25,14 +25,14 @@ Operand constant_held_by(const Reg *reg)
     const Inst *def = reg->def;
     uint64_t value = 0;
     if (!def)
-        return (Operand){0};
+        return NO_OPERAND;
     if (op_of(def) == SI_PC_ADD_REL_OFFSET)
         return def->src[0];
     if (op_of(def) == REG_SEQUENCE)
         return match_constant64(value_of(def->dst[0]), &value) ? immediate((int64_t)value)
-                                                               : (Operand){0};
+                                                               : NO_OPERAND;
     bool moves_immediate = def->src_count == 1 && is_immediate(def->src[0]) && inst_is_move(def);
-    return moves_immediate ? def->src[0] : (Operand){0};
+    return moves_immediate ? def->src[0] : NO_OPERAND;
 }
 
 bool takes_over_register(const Use *use)
@@ -160,7 +160,7 @@ static bool require_harmless(Rewrite *rw, const Inst *inst)
     if (has_trait(inst, TRAIT_LOAD))
         return text_contains(inst->annotations->memory, TEXT("from got")) ||
                refuse(rw, inst, "the load might fault on a path that did not make it");
-    return !(inst->reads & STATE_MODE) || (inst->flags & INST_NOFPEXCEPT) ||
+    return !is_strict_float(inst) ||
            refuse(rw, inst, "it might raise an exception on a path that did not run it");
 }
 

@@ -13,7 +13,7 @@ typedef struct Merger {
 } Merger;
 
 /* What a register holds whenever it is read: an immediate, or the symbol whose address it is.
- * OPERAND_NONE if it is not such a constant. */
+ * NO_OPERAND if it is not such a constant. */
 Operand constant_held_by(const Reg *reg);
 
 /* Whether the user would take the register over, as a PHI, a copy, a tuple or an accumulator does.

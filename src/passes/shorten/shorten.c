@@ -85,7 +85,7 @@ static bool pin_to_vcc(Rewrite *rw, const Inst *compare)
     bool is_before_gfx10 = rw->target->generation < GFX10;
     if (is_before_gfx10 && !reads_own_literal(compare))
         return refuse(rw, NULL, "before gfx10 it pays only if the compare takes a literal");
-    Operand vcc = physical_register(phys_mask(rw->target, WORD_VCC));
+    Operand vcc = mask_register(rw->target, WORD_VCC);
     const Timeline *timeline = rewrite_timeline(rw);
     const Inst *last = compare;
     bool would_help = false;

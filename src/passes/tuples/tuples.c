@@ -12,45 +12,41 @@ static Subreg word_at(unsigned index)
     return (Subreg){(uint8_t)(2 * index), 2};
 }
 
-static bool is_undefined(Operand operand)
-{
-    const Inst *def = def_of(operand);
-    return (operand.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF);
-}
-
 /* ---- Following one word back ---- */
 
 /* What a part of an INSERT_SUBREG's result is a part of. */
 static Operand inserted_part(const Inst *insert, Subreg part)
 {
     Subreg place = insert->src[2].sub;
-    if (part.offset + part.halves <= place.offset || place.offset + place.halves <= part.offset)
+    if (!subreg_overlap(part, place))
         return operand_part(insert->src[0], part);
     if (part.offset < place.offset)
-        return (Operand){0};
+        return NO_OPERAND;
     return operand_part(insert->src[1],
                         (Subreg){(uint8_t)(part.offset - place.offset), part.halves});
 }
 
-/* Where a word was before it was copied or put into a tuple, or OPERAND_NONE. */
+/* Where a word was before it was copied or put into a tuple, or NO_OPERAND. */
 static Operand one_step_back(Operand word)
 {
     const Inst *def = def_of(word);
-    if (!def || op_of(def) == COPY)
-        return def ? operand_part(def->src[0], word.sub) : (Operand){0};
+    if (!def)
+        return NO_OPERAND;
+    if (op_of(def) == COPY)
+        return operand_part(def->src[0], word.sub);
     if (op_of(def) == REG_SEQUENCE)
         return sequence_part(def, word.sub);
     return op_of(def) == INSERT_SUBREG && word.sub.halves ? inserted_part(def, word.sub)
-                                                          : (Operand){0};
+                                                          : NO_OPERAND;
 }
 
-/* The earliest VGPR that holds a word of a tuple; OPERAND_NONE if the word is undefined. */
+/* The earliest VGPR that holds a word of a tuple; NO_OPERAND if the word is undefined. */
 static Operand source_of_word(Operand tuple, unsigned index)
 {
     Operand source = operand_part(value_of(tuple), word_at(index)), word = source;
     for (unsigned i = 0; i < LONGEST_CHAIN && is_virtual(word) && is_stable(word); i++) {
-        if (is_undefined(word))
-            return (Operand){0};
+        if (is_undefined_value(word))
+            return NO_OPERAND;
         if (!is_vgpr(word) || operand_halves(word) != 2)
             break;
         source = value_of(word);
@@ -83,7 +79,7 @@ static Word word_of_phi(Rewrite *rw, const Inst *phi, unsigned index)
     const Inst *def = def_of(word.only);
     if (varies || !def || def->block == phi->block ||
         !flow_dominates(rewrite_flow(rw), def->block, phi->block))
-        word.only = (Operand){0};
+        word.only = NO_OPERAND;
     return word;
 }
 
@@ -147,8 +143,8 @@ static bool split_tuple_phi(Rewrite *rw, const Inst *phi, const Inst *rejoining)
     for (unsigned i = 0; i < words; i++) {
         Word word = word_of_phi(rw, phi, i);
         for (unsigned edge = 0; edge < pair_count(phi); edge++)
-            has_undefined |=
-                word.inputs[edge].kind == OPERAND_NONE && !is_undefined(pair_value(phi, edge));
+            has_undefined |= word.inputs[edge].kind == OPERAND_NONE &&
+                             !is_undefined_value(pair_value(phi, edge));
         if (!word.is_defined)
             continue;
         phis += !is_virtual(word.only);
@@ -167,7 +163,7 @@ static void split_in_block(Rewrite *rw, const Block *block)
 {
     const Inst *rejoining = NULL;
     bool has_looked = false;
-    for (const Inst *inst = block->first; inst && op_of(inst) == PHI; inst = inst->next) {
+    FOR_EACH_PHI (inst, block) {
         if (!inst->block || !is_wide_vgpr_phi(inst))
             continue;
         if (!has_looked)

@@ -1,6 +1,5 @@
 /* Commit and the driver, tried with rules that are wrong on purpose. */
-#include "rewrite/rewrite.h"
-#include "support/sample.h"
+#include "support/one_rule.h"
 
 static const char body[] = "bb.0:\n"
                            "%0:vgpr_32 = COPY $vgpr0\n"
@@ -11,46 +10,21 @@ static const char body[] = "bb.0:\n"
                            "%5:sreg_32 = S_CSELECT_B32 %3, 0, implicit $scc\n"
                            "S_ENDPGM 0, implicit %4, implicit %5\n";
 
-typedef struct Outcome {
-    Sample sample;
-    const char *before, *reason;
-    uint64_t rewrites;
-    bool settled;
-} Outcome;
-
-static void note_reason(void *context, const Attempt *attempt, const Inst *culprit,
-                        const char *reason)
-{
-    (void)attempt, (void)culprit;
-    Outcome *outcome = context;
-    outcome->reason = text_copy(&outcome->sample.arena, text_of(reason)).start;
-}
-
-/* Runs a pass, like `pass`, of one rule for one operation. */
 static void run(Outcome *outcome, Pass pass, Op op, bool (*at_inst)(Rewrite *, const Inst *))
 {
     sample_parse(&outcome->sample, "gfx900", body);
-    outcome->before = sample_text(&outcome->sample);
-    const Rule rules[] = {{"rule", "", .at_inst = at_inst, .ops = OPS(op)}};
-    const RuleSet set = RULE_SET(rules);
-    pass.name = "pass";
-    pass.sets = SETS(&set);
-    Driver driver = {.arena = &outcome->sample.arena,
-                     .diagnostics = &outcome->sample.diagnostics,
-                     .observer = {.refusal = note_reason, .context = outcome},
-                     .rewrite_limit = UINT64_MAX};
-    outcome->settled = driver_run(&driver, &pass, outcome->sample.function);
-    outcome->rewrites = driver.rewrites;
-    driver_free(&driver);
+    run_one_rule(outcome, pass, op, at_inst);
 }
 
 static void assert_refused(Op op, bool (*at_inst)(Rewrite *, const Inst *), const char *reason)
 {
     Outcome outcome = {0};
-    run(&outcome, (Pass){0}, op, at_inst);
+    sample_parse(&outcome.sample, "gfx900", body);
+    const char *before = sample_text(&outcome.sample);
+    run_one_rule(&outcome, (Pass){0}, op, at_inst);
     assert_int_equal(outcome.rewrites, 0);
     assert_true(text_contains(text_of(outcome.reason), text_of(reason)));
-    assert_string_equal(sample_text(&outcome.sample), outcome.before);
+    assert_string_equal(sample_text(&outcome.sample), before);
     sample_free(&outcome.sample);
 }
 

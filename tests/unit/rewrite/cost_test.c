@@ -1,7 +1,6 @@
 /* The cost model, tried with one rule that always asks to fuse an AND into the OR that reads it. */
 #include "rewrite/cost.h"
-#include "rewrite/match.h"
-#include "support/sample.h"
+#include "support/one_rule.h"
 
 #define ARGUMENTS                \
     "bb.0:\n"                    \
@@ -12,12 +11,9 @@
     "%4:sreg_32 = COPY $sgpr1\n"
 #define AND(sources) "%5:vgpr_32 = V_AND_B32_" sources ", implicit $exec\n"
 #define OR(other) "%6:vgpr_32 = V_OR_B32_e64 %5, " other ", implicit $exec\n"
+#define LOOP(inside) "bb.1:\n" inside "S_CBRANCH_EXECZ %bb.1, implicit $exec\nbb.2:\n"
+#define CALL "$sgpr30_sgpr31 = SI_CALL undef %9:sreg_64, 0, csr_amdgpu\n"
 #define END "S_ENDPGM 0, implicit %6"
-
-typedef struct Trial {
-    Sample sample;
-    const char *reason;
-} Trial;
 
 static bool fuse(Rewrite *rw, const Inst *inst)
 {
@@ -26,32 +22,17 @@ static bool fuse(Rewrite *rw, const Inst *inst)
                               DRAFT(rw, V_AND_OR_B32, mask->src[0], mask->src[1], inst->src[1]));
 }
 
-static void note_reason(void *context, const Attempt *attempt, const Inst *culprit,
-                        const char *reason)
-{
-    (void)attempt, (void)culprit;
-    Trial *trial = context;
-    trial->reason = text_copy(&trial->sample.arena, text_of(reason)).start;
-}
-
 /* `expected` is part of the reason for a refusal, or else of the function afterwards. */
 static void assert_outcome(const char *cpu, const char *body, const char *expected)
 {
-    Trial trial = {0};
-    sample_parse(&trial.sample, cpu, body);
-    const Rule rules[] = {{"fuse", "", .at_inst = fuse, .ops = OPS(V_OR_B32)}};
-    const RuleSet set = RULE_SET(rules);
-    const Pass pass = {.name = "pass", .sets = SETS(&set), .erases_dead = true};
-    Driver driver = {.arena = &trial.sample.arena,
-                     .diagnostics = &trial.sample.diagnostics,
-                     .observer = {.refusal = note_reason, .context = &trial},
-                     .rewrite_limit = UINT64_MAX};
-    assert_true(driver_run(&driver, &pass, trial.sample.function));
-    const char *outcome = trial.reason ? trial.reason : sample_text(&trial.sample);
-    if (!text_contains(text_of(outcome), text_of(expected)))
-        fail_msg("expected \"%s\" in: %s", expected, outcome);
-    driver_free(&driver);
-    sample_free(&trial.sample);
+    Outcome outcome = {0};
+    sample_parse(&outcome.sample, cpu, body);
+    run_one_rule(&outcome, (Pass){.erases_dead = true}, V_OR_B32, fuse);
+    assert_true(outcome.settled);
+    const char *found = outcome.reason ? outcome.reason : sample_text(&outcome.sample);
+    if (!text_contains(text_of(found), text_of(expected)))
+        fail_msg("expected \"%s\" in: %s", expected, found);
+    sample_free(&outcome.sample);
 }
 
 static void a_producer_counts_only_if_it_dies(void **state)
@@ -89,20 +70,14 @@ static void an_operation_that_the_gpu_lacks_is_refused(void **state)
 static void a_saving_outside_a_loop_does_not_pay_for_work_inside(void **state)
 {
     (void)state;
-    assert_outcome("gfx900",
-                   ARGUMENTS AND("e32 1000, %1") "bb.1:\n" OR("%2") "S_CBRANCH_EXECZ %bb.1, "
-                                                                    "implicit $exec\n"
-                                                                    "bb.2:\n" END "\n",
+    assert_outcome("gfx900", ARGUMENTS AND("e32 1000, %1") LOOP(OR("%2")) END "\n",
                    "it would move work into a loop");
 }
 
 static void two_sources_are_not_kept_across_a_call_in_place_of_one(void **state)
 {
     (void)state;
-    assert_outcome("gfx900",
-                   ARGUMENTS AND("e64 %0, %1") "$sgpr30_sgpr31 = SI_CALL undef %9:sreg_64, 0, "
-                                               "csr_amdgpu\n"
-                                               "bb.1:\n" OR("%2") END "\n",
+    assert_outcome("gfx900", ARGUMENTS AND("e64 %0, %1") CALL "bb.1:\n" OR("%2") END "\n",
                    "there is no VGPR to spare");
 }
 

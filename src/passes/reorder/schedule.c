@@ -1,6 +1,6 @@
 /* Each unit is put off until something needs it, and the deepest operand is worked out first. A
  * unit that frees as many registers as it takes goes as soon as it is ready. */
-#include "passes/order/schedule.h"
+#include "passes/reorder/schedule.h"
 
 #include "analysis/pressure.h"
 

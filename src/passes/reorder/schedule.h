@@ -1,6 +1,6 @@
 /* Finds an order for a run of instructions that keeps few values alive at once. */
-#ifndef GCNOPT_PASSES_ORDER_SCHEDULE_H
-#define GCNOPT_PASSES_ORDER_SCHEDULE_H
+#ifndef GCNOPT_PASSES_REORDER_SCHEDULE_H
+#define GCNOPT_PASSES_REORDER_SCHEDULE_H
 
 #include "ir/ir.h"
 
@@ -32,7 +32,7 @@ typedef struct Tally {
     Load load, peak;
 } Tally;
 
-/* Starts from the values that come into the block to be read there. */
+/* Starts from the values that come into the block to be read there, not those that pass through. */
 void tally_start_block(Tally *tally, const Block *block);
 
 void tally_add(Tally *tally, const Unit *unit);

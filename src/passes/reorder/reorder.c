@@ -5,14 +5,13 @@
  * what it cannot untangle. */
 #include "passes/passes.h"
 
-#include "passes/order/schedule.h"
+#include "passes/reorder/schedule.h"
 #include "rewrite/match.h"
 
 /* A shorter run, or one with less excess, is not worth a look. */
 enum { SHORTEST_RUN = 16, LEAST_EXCESS = 4 };
 
-/* Nor is a shorter block. Values that only pass through a block are not counted.
- */
+/* Nor is a shorter block. */
 enum { SHORTEST_BLOCK = 48 };
 
 /* The registers that cost nothing, and the VGPRs beyond which any order is better than spilling. */
@@ -209,10 +208,10 @@ static const Rule rules[] = {
      .at_function = order_depth_first},
 };
 
-static const RuleSet order_rules = RULE_SET(rules);
+static const RuleSet reorder_rules = RULE_SET(rules);
 
 const Pass reorder_pass = {
     .name = "reorder",
     .summary = "reorder instructions within a block to need fewer registers",
-    .sets = SETS(&order_rules),
+    .sets = SETS(&reorder_rules),
 };
