@@ -13,6 +13,7 @@
 #define OR(other) "%6:vgpr_32 = V_OR_B32_e64 %5, " other ", implicit $exec\n"
 #define LOOP(inside) "bb.1:\n" inside "S_CBRANCH_EXECZ %bb.1, implicit $exec\nbb.2:\n"
 #define CALL "$sgpr30_sgpr31 = SI_CALL undef %9:sreg_64, 0, csr_amdgpu\n"
+#define RETURN "SI_RETURN implicit %6"
 #define END "S_ENDPGM 0, implicit %6"
 
 static bool fuse(Rewrite *rw, const Inst *inst)
@@ -74,11 +75,14 @@ static void a_saving_outside_a_loop_does_not_pay_for_work_inside(void **state)
                    "it would move work into a loop");
 }
 
+/* A function would have to save the register for its caller. A kernel has no caller. */
 static void two_sources_are_not_kept_across_a_call_in_place_of_one(void **state)
 {
     (void)state;
-    assert_outcome("gfx900", ARGUMENTS AND("e64 %0, %1") CALL "bb.1:\n" OR("%2") END "\n",
+    assert_outcome("gfx900", ARGUMENTS AND("e64 %0, %1") CALL "bb.1:\n" OR("%2") RETURN "\n",
                    "there is no VGPR to spare");
+    assert_outcome("gfx900", ARGUMENTS AND("e64 %0, %1") CALL "bb.1:\n" OR("%2") END "\n",
+                   "V_AND_OR_B32_e64 %0, %1, %2");
 }
 
 int main(void)
