@@ -148,6 +148,9 @@ Block *flow_common_dominator(const Flow *flow, Block *a, Block *b)
 
 /* ---- Loops ---- */
 
+/* Questions about a loop take time in proportion to its depth, so that is bounded. */
+enum { DEEPEST_LOOP = 32 };
+
 typedef VECTOR(Block *) BlockList;
 
 static void push_predecessors(Arena *arena, BlockList *work, const Flow *flow, const Block *block,
@@ -166,12 +169,13 @@ static bool writes_exec(const Block *block)
     return false;
 }
 
-/* Walks back from the header's back edges. Inner loops have been found, and are taken whole. */
-static void find_loop(const Flow *flow, Arena *arena, Block *header, BlockList *work)
+/* Walks back from the header's back edges. Inner loops have been found, and are taken whole. False
+ * if they nest too deeply. */
+static bool find_loop(const Flow *flow, Arena *arena, Block *header, BlockList *work)
 {
     push_predecessors(arena, work, flow, header, header);
     if (!work->count)
-        return;
+        return true;
     Loop *loop = ARENA_NEW(arena, Loop);
     *loop = (Loop){.header = header, .is_divergent = writes_exec(header)};
     node_of(flow, header)->loop = loop;
@@ -184,33 +188,48 @@ static void find_loop(const Flow *flow, Arena *arena, Block *header, BlockList *
             push_predecessors(arena, work, flow, block, header);
             continue;
         }
-        while (inner->parent)
-            inner = inner->parent;
+        for (unsigned depth = 1; inner->parent; inner = inner->parent)
+            if (++depth > DEEPEST_LOOP)
+                return false;
         if (inner != loop) {
             inner->parent = loop;
             loop->is_divergent |= inner->is_divergent;
             push_predecessors(arena, work, flow, inner->header, header);
         }
     }
+    return true;
 }
 
-static void find_loops(Flow *flow, Arena *arena)
+/* Treats every cycle as one that is in no Loop, which the rules are wary of. */
+static void forget_loops(Flow *flow)
+{
+    flow->is_irreducible = true;
+    for (uint32_t rank = 0; rank < flow->count; rank++)
+        node_of(flow, flow->reverse_postorder[rank])->loop = NULL;
+}
+
+/* False if they nest too deeply. */
+static bool find_loops(Flow *flow, Arena *arena)
 {
     BlockList work = {0};
     for (uint32_t rank = flow->count; rank-- > 0;)
-        find_loop(flow, arena, flow->reverse_postorder[rank], &work);
+        if (!find_loop(flow, arena, flow->reverse_postorder[rank], &work))
+            return false;
 
     for (uint32_t rank = 0; rank < flow->count; rank++) {
         const Block *block = flow->reverse_postorder[rank];
         Loop *loop = node_of(flow, block)->loop;
         if (loop && loop->header == block)
             loop->depth = loop->parent ? loop->parent->depth + 1 : 1;
+        if (loop && loop->depth > DEEPEST_LOOP)
+            return false;
         for (uint32_t i = 0; i < block->successors.count; i++) {
             const Block *next = block->successors.items[i].block;
             flow->is_irreducible |=
                 node_of(flow, next)->rank <= rank && !flow_dominates(flow, next, block);
         }
     }
+    return true;
 }
 
 /* The loop of this depth round `loop`, or `loop` itself if it is no deeper. */
@@ -257,6 +276,7 @@ Flow *flow_analyse(const Function *function, Arena *arena)
     search_depth_first(flow, &search, function);
     find_dominators(flow, &search);
     order_dominator_tree(flow, arena, count);
-    find_loops(flow, arena);
+    if (!find_loops(flow, arena))
+        forget_loops(flow);
     return flow;
 }

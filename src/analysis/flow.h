@@ -25,7 +25,7 @@ typedef struct Flow {
     /* The reachable blocks, in three orders. Each puts a block after its dominators. */
     uint32_t count;
     Block **depth_first, **reverse_postorder, **dominator_preorder;
-    bool is_irreducible; /* it has a cycle that is in no Loop */
+    bool is_irreducible; /* it has a cycle that is in no Loop, or loops over 32 deep */
 } Flow;
 
 Flow *flow_analyse(const Function *function, Arena *arena);

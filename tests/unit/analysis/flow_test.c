@@ -53,6 +53,32 @@ static void dominance_agrees_with_its_definition(void **state)
     arena_free(&arena);
 }
 
+/* Whether the innermost of this many nested loops is found. */
+static bool finds_nest(unsigned depth)
+{
+    Arena arena = {0};
+    Function function = {.arena = &arena};
+    for (unsigned i = 0; i <= 2 * depth; i++)
+        ir_append_block(&function, ARENA_NEW(&arena, Block));
+    Block **blocks = function.blocks.items;
+    for (unsigned i = 0; i < 2 * depth; i++)
+        ir_add_edge(&function, blocks[i], blocks[i + 1], 0);
+    for (unsigned i = 1; i <= depth; i++)
+        ir_add_edge(&function, blocks[2 * depth + 1 - i], blocks[i], 0);
+    const Flow *flow = flow_analyse(&function, &arena);
+    bool found = flow_node(flow, blocks[depth])->loop;
+    assert_int_equal(flow_leaves_divergent_loop(flow, blocks[depth], blocks[2 * depth]), !found);
+    arena_free(&arena);
+    return found;
+}
+
+static void a_very_deep_nest_is_taken_for_the_worst(void **state)
+{
+    (void)state;
+    assert_true(finds_nest(32));
+    assert_false(finds_nest(33));
+}
+
 static const char nested_loops[] = "bb.0:\n"
                                    "S_CMP_EQ_U32 0, 0, implicit-def $scc\n"
                                    "bb.1:\n"
@@ -99,6 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dominance_agrees_with_its_definition),
+        cmocka_unit_test(a_very_deep_nest_is_taken_for_the_worst),
         cmocka_unit_test(only_a_loop_that_writes_exec_is_divergent),
         cmocka_unit_test(liveness_goes_round_loops_and_past_partial_writes),
     };
