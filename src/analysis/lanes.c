@@ -78,8 +78,7 @@ static bool reads_by_lane(const Use *use)
     if (op_of(user) == SI_IF)
         return index == 0;
     return has_trait(user, TRAIT_VALU) && !has_trait(user, TRAIT_GENERIC | TRAIT_CROSS_LANE) &&
-           op_of(user) != UNMODELLED && index < user->src_count &&
-           type_of_source(user, index) == TYPE_MASK;
+           index < user->src_count && type_of_source(user, index) == TYPE_MASK;
 }
 
 bool is_read_by_lane(const Reg *mask)

@@ -53,7 +53,7 @@ Bits read_source(Access access, Type type, Bits bits)
 }
 
 /* The hardware ignores omod in IEEE mode or with output denormals on. It turns -0 into +0. */
-static uint64_t scale_result(const Computation *computation, Format format, uint64_t result)
+static uint64_t scale_result(const Computation *computation, FloatFormat format, uint64_t result)
 {
     static const int8_t powers[] = {[OMOD_MUL_2] = 1, [OMOD_MUL_4] = 2, [OMOD_DIV_2] = -1};
     if (computation->mode.ieee || !format.flushes_output)
@@ -64,7 +64,7 @@ static uint64_t scale_result(const Computation *computation, Format format, uint
 }
 
 /* To 0..1. DX10 clamp, which gfx12 cannot turn off, takes a NaN to 0. */
-static uint64_t clamp_result(const Lane *lane, Format format, uint64_t result)
+static uint64_t clamp_result(const Lane *lane, FloatFormat format, uint64_t result)
 {
     Real x = real_unpack(format, result);
     if (real_is_nan(x))

@@ -21,7 +21,7 @@ static unsigned class_bit(const Lane *lane)
     enum { SIGNALING, QUIET, NEGATIVE_ZERO = 5, POSITIVE_ZERO };
     enum { ZERO, DENORMAL, NORMAL, INFINITE };
 
-    Format format = format_of(lane, lane->src_type[0]);
+    FloatFormat format = format_of(lane, lane->src_type[0]);
     format.flushes_input = false;
     Real x = real_unpack(format, lane->src[0]);
     if (real_is_nan(x))

@@ -12,7 +12,7 @@ static Real legacy_product(Real a, Real b)
     return real_is_zero(a) || real_is_zero(b) ? real_of_integer(0) : real_multiply(a, b);
 }
 
-static Real rounded_in(Format format, Real x)
+static Real rounded_in(FloatFormat format, Real x)
 {
     return real_unpack(format, real_pack(format, x, ROUND_NEAREST_EVEN));
 }
@@ -20,16 +20,16 @@ static Real rounded_in(Format format, Real x)
 /* MAD rounds its product, and flushes every denormal whatever the mode. */
 static uint64_t mad(const Lane *lane, Real (*multiply)(Real, Real), Real a, Real b, Real c)
 {
-    Format format = format_of(lane, lane->type);
+    FloatFormat format = format_of(lane, lane->type);
     format.flushes_input = format.flushes_output = true;
     Real product = rounded_in(format, multiply(rounded_in(format, a), rounded_in(format, b)));
     return real_pack(format, real_add(product, rounded_in(format, c)), ROUND_NEAREST_EVEN);
 }
 
 /* Minimum and maximum flush only what they read, and only from gfx9 on. */
-static Format extreme_format(const Lane *lane)
+static FloatFormat extreme_format(const Lane *lane)
 {
-    Format format = format_of(lane, lane->type);
+    FloatFormat format = format_of(lane, lane->type);
     format.flushes_input &= from_generation(lane, GFX9);
     format.flushes_output = false;
     return format;
@@ -133,7 +133,7 @@ static Real round_half_up(Real x)
 
 static uint64_t pack_toward_zero(const Lane *lane, Real low, Real high)
 {
-    Format half = format_of(lane, TYPE_F16);
+    FloatFormat half = format_of(lane, TYPE_F16);
     return pack_words(real_pack(half, low, ROUND_TOWARD_ZERO),
                       real_pack(half, high, ROUND_TOWARD_ZERO));
 }
@@ -141,7 +141,7 @@ static uint64_t pack_toward_zero(const Lane *lane, Real low, Real high)
 /* An f16 that is only moved keeps its NaN payload, but a denormal is still flushed. */
 static uint64_t moved_half(const Lane *lane, uint64_t bits)
 {
-    Format half = format_of(lane, TYPE_F16);
+    FloatFormat half = format_of(lane, TYPE_F16);
     Real x = real_unpack(half, bits);
     return real_is_nan(x) ? bits : real_pack(half, x, ROUND_NEAREST_EVEN);
 }

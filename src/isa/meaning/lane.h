@@ -55,15 +55,15 @@ typedef struct Meaning {
 #define OF_FLOATS(name, nature, result) DEFINE_MEANING(name, nature, Real, float_source, result)
 
 /* The format of a float type that is not packed, under the function's denormal mode. */
-static inline Format format_of(const Lane *lane, Type type)
+static inline FloatFormat format_of(const Lane *lane, Type type)
 {
     const FpMode *mode = &lane->computation->mode;
     if (type == TYPE_BF16)
-        return (Format){16, 7, false, false};
+        return (FloatFormat){16, 7, false, false};
     if (type == TYPE_F32)
-        return (Format){32, 23, !mode->f32_input_denormals, !mode->f32_output_denormals};
-    return (Format){type == TYPE_F64 ? 64 : 16, type == TYPE_F64 ? 52 : 10,
-                    !mode->f64_f16_input_denormals, !mode->f64_f16_output_denormals};
+        return (FloatFormat){32, 23, !mode->f32_input_denormals, !mode->f32_output_denormals};
+    return (FloatFormat){type == TYPE_F64 ? 64 : 16, type == TYPE_F64 ? 52 : 10,
+                         !mode->f64_f16_input_denormals, !mode->f64_f16_output_denormals};
 }
 
 static inline uint64_t bits_source(const Lane *lane, unsigned index)

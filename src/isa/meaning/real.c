@@ -37,18 +37,18 @@ static Wide round_to_unit(Real x, int unit, Rounding rounding)
 }
 
 /* The field of an infinity, which is also twice the bias plus one. */
-static int top_exponent_field(Format format)
+static int top_exponent_field(FloatFormat format)
 {
     return (int)low_mask(format.width - format.fraction_bits - 1U);
 }
 
 /* The exponent of a denormal's lowest bit. */
-static int least_unit(Format format)
+static int least_unit(FloatFormat format)
 {
     return 1 - top_exponent_field(format) / 2 - format.fraction_bits;
 }
 
-Real real_unpack(Format format, uint64_t bits)
+Real real_unpack(FloatFormat format, uint64_t bits)
 {
     uint64_t hidden_bit = UINT64_C(1) << format.fraction_bits;
     uint64_t fraction = bits & (hidden_bit - 1);
@@ -67,7 +67,7 @@ Real real_unpack(Format format, uint64_t bits)
     return x;
 }
 
-uint64_t real_pack(Format format, Real x, Rounding rounding)
+uint64_t real_pack(FloatFormat format, Real x, Rounding rounding)
 {
     uint64_t hidden_bit = UINT64_C(1) << format.fraction_bits;
     uint64_t infinity = (uint64_t)top_exponent_field(format) << format.fraction_bits;

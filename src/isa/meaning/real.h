@@ -8,10 +8,10 @@
 typedef __int128 Wide;
 
 /* An IEEE 754 binary format, and whether denormals read from it or written to it become zero. */
-typedef struct Format {
+typedef struct FloatFormat {
     uint8_t width, fraction_bits;
     bool flushes_input, flushes_output;
-} Format;
+} FloatFormat;
 
 typedef enum RealKind { REAL_FINITE, REAL_INFINITE, REAL_QUIET_NAN, REAL_SIGNALING_NAN } RealKind;
 
@@ -58,10 +58,10 @@ static inline Real real_scale(Real x, int power)
     return x;
 }
 
-Real real_unpack(Format format, uint64_t bits);
+Real real_unpack(FloatFormat format, uint64_t bits);
 
 /* Any NaN becomes the default quiet one. */
-uint64_t real_pack(Format format, Real x, Rounding rounding);
+uint64_t real_pack(FloatFormat format, Real x, Rounding rounding);
 
 /* The operands of real_multiply have at most 53 significant bits. */
 Real real_multiply(Real x, Real y);
