@@ -51,7 +51,8 @@ static void add_pass(GcnOpt *opt, Text name)
 static void find_pipeline(GcnOpt *opt, const char *list)
 {
     if (!list) {
-        for (const Pass *const *pass = default_pipeline; *pass; pass++)
+        const Pass *const *pass = opt->options.as_llc ? llc_pipeline : default_pipeline;
+        for (; *pass; pass++)
             VECTOR_PUSH(&opt->arena, opt->pipeline, *pass);
         return;
     }

@@ -99,8 +99,7 @@ ALWAYS_INLINE char *put_operand(const Printer *printer, char *at, Operand operan
     if (operand.flags && is_register(operand))
         at = put_flags(at, operand.flags);
     if (is_virtual(operand)) {
-        bool shows_class =
-            !operand.reg->def_count || (is_def(operand) && operand.reg->name && !printer->as_llc);
+        bool shows_class = !operand.reg->def_count || (is_def(operand) && operand.reg->name);
         at = put_suffixes(printer, put_virtual(printer, at, operand), operand, shows_class);
     } else {
         at = put_value(printer, at, operand);

@@ -27,6 +27,8 @@ const Pass *const default_pipeline[] = {
 };
 // clang-format on
 
+const Pass *const llc_pipeline[] = {&sdwa_pass, &fold_pass, &dead_pass, &shrink_pass, NULL};
+
 const Pass *pass_find(Text name)
 {
     for (const Pass *const *pass = all_passes; *pass; pass++)

@@ -13,6 +13,7 @@ extern const Pass flatten_pass, tuples_pass, weighed_sdwa_pass, share_values_pas
 /* Each list ends in NULL. */
 extern const Pass *const all_passes[];
 extern const Pass *const default_pipeline[];
+extern const Pass *const llc_pipeline[]; /* the default under -as-llc */
 
 /* NULL if there is none of that name. */
 const Pass *pass_find(Text name);
