@@ -228,7 +228,6 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
         say_out_of_memory(options);
         return NULL;
     }
-    Arena empty = {.exhausted = &opt->exhausted};
     *opt = (GcnOpt){
         .options = *options,
         .mir_options = {.cpu = options->mcpu,
@@ -236,9 +235,7 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
                         .triple = options->mtriple,
                         .as_llc = options->as_llc && !options->keep_spelling,
                         .simplify = options->simplify_mir},
-        .arena = empty,
-        .function_arena = empty,
-        .scratch = empty,
+        .arena = {.exhausted = &opt->exhausted},
         .complaints = {.receive = deliver, .receiver = opt},
         .log = writer_for(options->log, &opt->arena),
         .output = writer_for(output, &opt->arena),
@@ -249,6 +246,7 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
         .only_function = {.typed = text_of(options->only_function ? options->only_function : "")},
         .stats = {.arena = &opt->arena},
     };
+    opt->function_arena = opt->scratch = arena_within(&opt->arena);
     if (session_try(opt, start, &input))
         return opt;
     gcnopt_close(opt);

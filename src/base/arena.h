@@ -23,9 +23,17 @@ typedef struct Arena {
     size_t left;
     Chunk *first, *current;
     jmp_buf *exhausted;
+    struct Arena *lender; /* or NULL; see arena_within */
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8 };
+
+/* An empty arena that borrows its chunks from a longer-lived one, which must never be reset. The
+ * two then fill one huge page between them. */
+static inline Arena arena_within(Arena *lender)
+{
+    return (Arena){.exhausted = lender->exhausted, .lender = lender};
+}
 
 void arena_add_chunk(Arena *arena, size_t size);
 

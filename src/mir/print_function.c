@@ -115,10 +115,16 @@ static char *put_block(const Printer *printer, char *at, const Block *block, Out
 /* ---- The frame ---- */
 
 /* llc cannot read a hint at a register that has a name. */
+/* llc writes each register's empty hint and flags, which are a fifth of a real file. */
+static bool shows_empty_keys(const Printer *printer)
+{
+    return printer->as_llc && !printer->simplify;
+}
+
 static char *put_hint(const Printer *printer, char *at, const Reg *reg)
 {
     if (reg->hint ? reg->hint->name != NULL : !reg->physical_hint.halves)
-        return printer->simplify ? at : put(at, ", preferred-register: ''");
+        return shows_empty_keys(printer) ? put(at, ", preferred-register: ''") : at;
     Operand hint = reg->hint ? virtual_register(reg->hint) : physical_register(reg->physical_hint);
     return put(put_value(printer, put(at, ", preferred-register: '"), hint), "'");
 }
@@ -144,7 +150,7 @@ static char *put_registers(const Printer *printer, char *at, Output *output)
         if (is_wwm)
             at = put(at, ", flags: [ WWM_REG ] }");
         else
-            at = printer->simplify ? put(at, " }") : put(at, ", flags: [  ] }");
+            at = shows_empty_keys(printer) ? put(at, ", flags: [  ] }") : put(at, " }");
     }
     return is_empty ? put(at, "       []\n") : put(at, "\n");
 }

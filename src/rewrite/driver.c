@@ -273,7 +273,8 @@ static uint64_t count_operands(const Function *function)
 
 bool driver_run(Driver *driver, const Pass *pass, Function *function)
 {
-    driver->pass_arena.exhausted = driver->draft_arena.exhausted = driver->arena->exhausted;
+    if (!driver->plans.count)
+        driver->pass_arena = driver->draft_arena = arena_within(driver->arena);
     arena_reset(&driver->pass_arena);
     Run run = {.rw = {.function = function,
                       .target = &function->target,
