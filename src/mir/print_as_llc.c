@@ -13,7 +13,7 @@ static void respell_stack_object(const Printer *printer, Scanner *in)
     const Text *name =
         table_get(&printer->function->syntax->stack_names, scan_run(in, CHARS_OF_WORD));
     buffer_add(printer->out, text_between(start, in->at));
-    if (name) {
+    if (name && scan_run(&(Scanner){.at = name->start}, CHARS_OF_WORD).length == name->length) {
         buffer_add_char(printer->out, '.');
         buffer_add(printer->out, *name);
     }

@@ -72,6 +72,7 @@ static Op move_for(unsigned banks, unsigned halves, Operand value)
             return S_MOV_B64_IMM_PSEUDO;
         return is_wide ? S_MOV_B64 : S_MOV_B32;
     case BANK_VGPR:
+    case BANK_VGPR | BANK_SGPR:
         return is_wide ? V_MOV_B64_PSEUDO : V_MOV_B32;
     case BANK_AGPR:
         return is_wide ? AV_MOV_B64_IMM_PSEUDO : V_ACCVGPR_WRITE_B32;

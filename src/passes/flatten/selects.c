@@ -255,6 +255,9 @@ static bool phi_to_select(Rewrite *rw, Fork *fork, const Inst *phi, unsigned *se
     }
     if (!(operand_banks(result) & BANK_VGPR))
         return refuse(rw, phi, "%s is not a VGPR", name_of(rw, result));
+    if (operand_halves(ways[0]) != operand_halves(result) ||
+        operand_halves(ways[1]) != operand_halves(result))
+        return refuse(rw, phi, "an input of %s is not of its size", name_of(rw, result));
 
     Inst *def;
     if (operand_halves(result) <= 2 || is_undefined(ways[0]) || is_undefined(ways[1])) {
