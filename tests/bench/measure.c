@@ -1,6 +1,6 @@
 /* bench-measure COMMAND...: runs a command with its output discarded, and prints its CPU seconds
- * and peak kilobytes. A child's peak starts from its parent's size, so the parent cannot be Python.
- */
+ * and peak kilobytes. A child's peak starts from its parent's size, so the parent cannot be
+ * Python. */
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
