@@ -13,9 +13,11 @@ static const Inst *sole_feeder(const Inst *move)
 /* t = move x, with t unused  ==>  nothing; and so on for x */
 static bool erase_unused_move(Rewrite *rw, const Inst *move)
 {
-    if (!inst_is_move(move) || !def_of(move->dst[0]) || move->dst[0].reg->use_count ||
-        !is_stable(move->src[0]))
+    if (!inst_is_move(move) || !def_of(move->dst[0]) || move->dst[0].reg->use_count)
         return false;
+    if (!is_stable(move->src[0]))
+        return refuse(rw, move, "a move from %s is left to dead-mi-elimination",
+                      name_of(rw, move->src[0]));
     for (; move && !rewrite_staged(rw, move); move = sole_feeder(move))
         rewrite_erase(rw, move);
     return true;

@@ -37,7 +37,8 @@ Operand folded_value(const Inst *def, const Use *use)
     bool reads_low_half = operand_halves(source) == 2 && operand_halves(read) == 1 &&
                           !read.sub.offset && (is_sgpr(source) || op_of(use->user) == COPY);
     bool reads_all = !read.sub.halves && operand_halves(source) == operand_halves(read);
-    return (reads_all || reads_low_half) && is_stable(source) ? source : NO_OPERAND;
+    return (reads_all || reads_low_half) && (is_virtual(source) || is_stable(source)) ? source
+                                                                                      : NO_OPERAND;
 }
 
 bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *user)

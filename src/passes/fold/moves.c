@@ -31,6 +31,8 @@ static bool copy_of_copy(Rewrite *rw, const Inst *def, const Use *use)
 {
     if (!is_copied(use) || !is_virtual(use->user->dst[0]))
         return false;
+    if (!inst_is_move(def))
+        return refuse(rw, def, "%s does not just pass its source on", mention(rw, def));
     Operand value = folded_value(def, use);
     if (!is_register(value) || !require_foldable(rw, def, value, use->user))
         return false;
