@@ -26,6 +26,25 @@ static void check_gpu(GcnOpt *opt, Text name)
     complain_unknown(opt, "GPU", meant, "see -list-gpus");
 }
 
+/* Most of llc's features mean nothing here and are ignored. A slip in one that changes how the MIR
+ * is read must not be. */
+static void check_features(GcnOpt *opt, Text list)
+{
+    static const char *const names[] = {"wavefrontsize32", "wavefrontsize64", "real-true16",
+                                        "enable-flat-scratch"};
+    while (list.length) {
+        Text item = text_split(&list, ',');
+        bool has_sign = text_starts_with(item, TEXT("+")) || text_starts_with(item, TEXT("-"));
+        Suggestion meant = {.typed = text_between(item.start + has_sign, text_end(item))};
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            suggestion_offer(&meant, text_of(names[i]));
+        if (meant.best.length && !text_equal(meant.best, meant.typed))
+            diagnose(&opt->complaints, SEVERITY_WARNING, (Location){0},
+                     "ignoring the feature '%.*s'; did you mean '%.*s'?", TEXT_ARGS(meant.typed),
+                     TEXT_ARGS(meant.best));
+    }
+}
+
 static void check_triple(GcnOpt *opt, const char *triple)
 {
     Text rest = text_of(triple);
@@ -100,6 +119,8 @@ bool options_resolve(GcnOpt *opt)
     const GcnOptOptions *options = &opt->options;
     if (options->mcpu)
         check_gpu(opt, text_of(options->mcpu));
+    if (options->mattr)
+        check_features(opt, text_of(options->mattr));
     if (options->mtriple)
         check_triple(opt, options->mtriple);
     find_pipeline(opt, options->passes);
