@@ -21,23 +21,41 @@ static bool leaves_unchanged(Step step, Known x, uint32_t k, uint32_t bits)
     }
 }
 
+/* Nearly every mask is needed, so a reason is given only for one that just fails to be needless. */
+static bool refuse_needed_mask(Rewrite *rw, const Inst *inst, Operand x, Known known,
+                               uint32_t cleared)
+{
+    if (known.zeros && count_ones(cleared) == 1)
+        return refuse(rw, def_of(x), "bit %u of %s may be set, and is read",
+                      bit_length(cleared) - 1, name_of(rw, x));
+    const Inst *sum = reg_sole_user(inst->dst[0].reg);
+    if (!sum || op_of(sum) != V_ADD_CO_U32 || has_one_result(sum) || !def_of(sum->dst[0]))
+        return false;
+    Demand demand;
+    demanded_bits_of(sum->dst[0].reg, &demand);
+    return demand.bits && !(cleared & low_mask(bit_length(demand.bits))) &&
+           require_one_result(rw, sum);
+}
+
 /* x & k,  x | k,  min(x, k),  max(x, k)  ==>  x
  * when they change no bit that is demanded. */
 static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
 {
     Operand x;
     uint32_t k;
-    if (!match_with_constant(inst, op_of(inst), &x, &k) || !is_virtual(x) || !is_ordinary(inst) ||
-        !has_one_result(inst))
+    if (!match_with_constant(inst, op_of(inst), &x, &k) || !is_virtual(x) || !is_ordinary(inst))
         return false;
     Demand demand;
     demanded_bits_of(inst->dst[0].reg, &demand);
     uint32_t bits = demand.bits & (uint32_t)low_mask(16 * operand_halves(inst->dst[0]));
     uint32_t computed = type_of_result(inst) == TYPE_B16 ? UINT16_MAX : UINT32_MAX;
     Known known = known_of(rw, x);
-    if (!leaves_unchanged(sole_step(op_of(inst)),
-                          known_step(STEP_AND, known, known_constant(computed)), k & computed,
+    Step step = sole_step(op_of(inst));
+    if (!leaves_unchanged(step, known_step(STEP_AND, known, known_constant(computed)), k & computed,
                           bits & computed))
+        return step == STEP_AND &&
+               refuse_needed_mask(rw, inst, x, known, bits & computed & ~known.zeros & ~k);
+    if (!require_one_result(rw, inst))
         return false;
     if (bits & ~computed & ~(known.zeros & known_of(rw, value_of(inst->dst[0])).zeros))
         return refuse(rw, NULL, "the high half of %s is read, and may differ from that of %s",

@@ -13,18 +13,18 @@ static Inst *draft_with_carry(Rewrite *rw, Operand x, uint32_t k, Operand carry,
  * and likewise for k - 1, and for a difference. */
 static bool add_flag_as_carry(Rewrite *rw, const Inst *inst)
 {
-    Formula sum;
-    if (!match_formula(inst, &sum) || !has_one_result(inst))
-        return false;
-    const Operand *sides[] = {sum.b, sum.a};
-    for (unsigned i = 0; i < (step_commutes(sum.first) ? 2U : 1U); i++) {
+    Step step = sole_step(op_of(inst));
+    const Operand *sides[] = {&inst->src[1], &inst->src[0]};
+    for (unsigned i = 0; i < (step_commutes(step) ? 2U : 1U); i++) {
         uint32_t way[2];
         Operand mask;
         if (!match_constant_select(rw, *sides[i], way, &mask))
             continue;
-        uint32_t sign = sum.first == STEP_SUB ? UINT32_MAX : 1, change = (way[1] - way[0]) * sign;
+        uint32_t sign = step == STEP_SUB ? UINT32_MAX : 1, change = (way[1] - way[0]) * sign;
         if (change != 1 && change != UINT32_MAX)
             return refuse(rw, def_of(*sides[i]), "the two constants do not differ by one");
+        if (!require_ordinary(rw, inst) || !require_one_result(rw, inst))
+            return false;
         return replace_if_cheaper(
             rw, inst, draft_with_carry(rw, value_of(*sides[!i]), way[0] * sign, mask, change != 1));
     }
@@ -61,9 +61,12 @@ static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand adde
 {
     const Inst *partial = match_def(rw, t, V_ADDC_U32);
     if (!partial || partial == sum || !is_ordinary(partial) || !has_one_result(partial) ||
-        !same_value(partial->src[2], sum->src[2]) ||
-        !order_sources(partial, immediate(0), addends) ||
-        !order_sources(sum, addends[0], addends) || !require_same_exec(rw, partial, rw->anchor))
+        !order_sources(partial, immediate(0), addends) || !order_sources(sum, addends[0], addends))
+        return false;
+    if (!same_value(partial->src[2], sum->src[2]))
+        return refuse(rw, partial, "the two sums take different carries in, %s and %s",
+                      name_of(rw, sum->src[2]), name_of(rw, partial->src[2]));
+    if (!require_same_exec(rw, partial, rw->anchor))
         return false;
     if (timeline_precedes(rewrite_timeline(rw), partial, sum)) {
         addends[1] = t;

@@ -92,7 +92,7 @@ static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
     if (!mask_is_within_exec(rw, mask))
         return refuse(rw, def_of(mask), "%s may have bits set for inactive lanes",
                       name_of(rw, mask));
-    return replace_with_value(rw, inst, mask);
+    return require_one_result(rw, inst) && replace_with_value(rw, inst, mask);
 }
 
 static const Rule rules[] = {

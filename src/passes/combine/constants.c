@@ -22,9 +22,11 @@ static bool match_cases(Rewrite *rw, const Inst *inst, Cases *cases)
             cases->sources[1][i] = cases->sources[0][i];
             continue;
         }
-        if (!match_constant_select(rw, value_of(inst->src[i]), way, &mask) ||
-            (cases->mask.kind != OPERAND_NONE && !same_value(mask, cases->mask)))
+        if (!match_constant_select(rw, value_of(inst->src[i]), way, &mask))
             return false;
+        if (cases->mask.kind != OPERAND_NONE && !same_value(mask, cases->mask))
+            return refuse(rw, def_of(inst->src[i]), "the selects are on different masks, %s and %s",
+                          name_of(rw, cases->mask), name_of(rw, mask));
         cases->mask = mask;
         cases->sources[0][i] = way[0];
         cases->sources[1][i] = way[1];

@@ -3,6 +3,33 @@
 #include "passes/combine/mosaic.h"
 #include "passes/combine/topics.h"
 
+/* Whether a source is a field of another register: a shift or a mask of it, by a constant. */
+static bool is_field(Operand source)
+{
+    const Inst *def = def_of(source);
+    if (!def || !has_trait(def, TRAIT_VALU))
+        return false;
+    Step step = sole_step(op_of(def));
+    return (step == STEP_AND || step_shifts(step)) &&
+           (is_immediate(def->src[0]) || is_immediate(def->src[1]));
+}
+
+/* For an anchor that reads only constants and fields, none of which it has to itself. */
+static bool refuse_shared_field(Rewrite *rw, const Inst *inst)
+{
+    const Reg *shared = NULL;
+    FOR_EACH_SOURCE (source, inst) {
+        if (is_immediate(*source))
+            continue;
+        if (!is_field(*source))
+            return false;
+        shared = source->reg;
+    }
+    if (shared)
+        require_sole_user(rw, shared, inst);
+    return false;
+}
+
 /* False unless the anchor, and some instruction that it alone uses, make a mosaic. */
 static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Demand *demand,
                        Mosaic *mosaic)
@@ -10,8 +37,9 @@ static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Deman
     bool has_inner = false;
     FOR_EACH_SOURCE (source, inst)
         has_inner |= mosaic_may_enter(*source);
-    if (!has_inner || !def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 ||
-        !is_vgpr(inst->dst[0]))
+    if (!has_inner)
+        return op_of(inst) != REG_SEQUENCE && refuse_shared_field(rw, inst);
+    if (!def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 || !is_vgpr(inst->dst[0]))
         return false;
     demanded_bits_of(inst->dst[0].reg, demand);
     return mosaic_of_anchor(rw, demand->bits, most_tiles, mosaic) && mosaic->count && mosaic->freed;
@@ -213,6 +241,15 @@ static Inst *draft_tile_by_tile(Rewrite *rw, const Mosaic *mosaic, unsigned most
     return draft_chain(rw, &chain);
 }
 
+static bool refuse_overlap(Rewrite *rw, const Mosaic *mosaic)
+{
+    const Tile *a = &mosaic->tiles[0], *b = &mosaic->tiles[1];
+    if (mosaic->count != 2 || !a->rotation || !b->rotation || !(a->mask & b->mask))
+        return false;
+    return refuse(rw, NULL, "the fields of %s and %s overlap in bits %#x", name_of(rw, a->source),
+                  name_of(rw, b->source), a->mask & b->mask);
+}
+
 /* x << 8 | y >> 24  ==>  alignbit x, y, 24
  * x & m | y & ~m  ==>  bfi m, x, y
  * whole bytes of x and y  ==>  perm y, x, selector
@@ -234,7 +271,7 @@ static bool merge_fields(Rewrite *rw, const Inst *inst)
         draft = draft_permute(rw, &mosaic);
     if (!draft)
         draft = draft_tile_by_tile(rw, &mosaic, mosaic.freed);
-    return draft && replace_within_demand(rw, draft, &demand);
+    return draft ? replace_within_demand(rw, draft, &demand) : refuse_overlap(rw, &mosaic);
 }
 
 static const Rule rules[] = {

@@ -52,9 +52,7 @@ bool match_compare(Rewrite *rw, Operand mask, Compare *compare)
     const Inst *def = def_of(mask);
     if (!def || mask.sub.halves || def->block != rw->anchor->block || !as_compare(def, compare))
         return false;
-    const Timeline *timeline = rewrite_timeline(rw);
-    return timeline_same_exec(timeline, def, rw->anchor) &&
-           timeline_same_mode(timeline, def, rw->anchor);
+    return require_same_exec(rw, def, rw->anchor) && require_same_mode(rw, def, rw->anchor);
 }
 
 bool compare_range(const Compare *compare, Range *range)
@@ -100,7 +98,7 @@ bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic)
 {
     for (*logic = 0; *logic < LOGIC_COUNT; ++*logic) {
         if (op_of(inst) == logic_operation(rw, *logic))
-            return !inst->extra_count && def_of(inst->dst[0]) && has_one_result(inst);
+            return !inst->extra_count && def_of(inst->dst[0]);
     }
     return false;
 }
@@ -108,7 +106,7 @@ bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic)
 const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic)
 {
     const Inst *def = def_of(origin_of(mask));
-    if (!def || !as_logic(rw, def, logic) || !is_ordinary(def))
+    if (!def || !as_logic(rw, def, logic) || !has_one_result(def) || !is_ordinary(def))
         return NULL;
     return match_producer(rw, mask, op_of(def));
 }
@@ -145,7 +143,7 @@ static bool is_within_exec(Rewrite *rw, const Inst *reader, Operand mask, unsign
                timeline_same_exec(rewrite_timeline(rw), def, rw->anchor);
 
     Logic logic;
-    if (depth > MAX_LOGIC_DEPTH || !as_logic(rw, def, &logic))
+    if (depth > MAX_LOGIC_DEPTH || !as_logic(rw, def, &logic) || !has_one_result(def))
         return false;
     /* One such side is enough for an AND, while OR and XOR need both. */
     bool first = is_within_exec(rw, def, def->src[0], depth + 1);

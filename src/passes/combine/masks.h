@@ -42,7 +42,7 @@ static inline bool range_within(Range inner, Range outer)
 
 typedef enum Logic { LOGIC_AND, LOGIC_OR, LOGIC_XOR, LOGIC_AND_NOT, LOGIC_COUNT } Logic;
 
-/* Scalar logic as wide as the wave, whose SCC is unused. */
+/* Scalar logic as wide as the wave. Its SCC may be read. */
 bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic);
 const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic);
 

@@ -45,19 +45,23 @@ static bool needs_any(Route route, uint32_t bits)
 
 static bool gather(const Gathering *g, Operand source, Route route);
 
-/* A signed field is an unsigned one where the copies of its sign are unused or zero. */
+/* A signed field is an unsigned one where the copies of its sign are unused or zero. `extender`
+ * is the instruction that makes those copies, if any. */
 static bool gather_field(const Gathering *g, Operand source, Route route, unsigned offset,
-                         unsigned width, bool is_signed)
+                         unsigned width, const Inst *extender)
 {
     uint32_t field = (uint32_t)low_mask(width);
-    if (!width || offset + width > 32 ||
-        (is_signed && needs_any(route, ~field) &&
-         !(known_of(g->rw, source).zeros >> (offset + width - 1) & 1)))
+    if (!width || offset + width > 32)
         return false;
+    if (extender && needs_any(route, ~field) &&
+        !(known_of(g->rw, source).zeros >> (offset + width - 1) & 1))
+        return extender != g->rw->anchor &&
+               refuse(g->rw, extender, "the sign that %s extends is read",
+                      mention(g->rw, extender));
     return gather(g, source, shifted_right(masked(route, field), offset));
 }
 
-static bool gather_step(const Gathering *g, const Formula *formula, Route route)
+static bool gather_step(const Gathering *g, const Inst *inst, const Formula *formula, Route route)
 {
     Operand a = *formula->a, b = *formula->b;
     unsigned width = formula->width;
@@ -71,8 +75,8 @@ static bool gather_step(const Gathering *g, const Formula *formula, Route route)
         return match_constant(b, &k) && gather(g, a, shifted_left(route, k % width));
     case STEP_SHR:
     case STEP_SAR:
-        return match_constant(b, &k) &&
-               gather_field(g, a, route, k % width, width - k % width, formula->first == STEP_SAR);
+        return match_constant(b, &k) && gather_field(g, a, route, k % width, width - k % width,
+                                                     formula->first == STEP_SAR ? inst : NULL);
     case STEP_OR:
         return gather(g, a, route) && gather(g, b, route);
     default:
@@ -87,12 +91,13 @@ static bool gather_formula(const Gathering *g, const Inst *inst, const Formula *
     if (formula->width == 16) {
         if (needs_any(route, 0xffff0000) &&
             form_high_half(rw->target, inst->form) != HIGH_HALF_ZEROED)
-            return false;
+            return refuse(rw, inst, "the high half of %s is read, and this GPU does not zero it",
+                          name_of(rw, inst->dst[0]));
         route = masked(route, 0xffff);
     }
     if (formula->c && (formula->second != STEP_OR || !gather(g, *formula->c, route)))
         return false;
-    return gather_step(g, formula, route);
+    return gather_step(g, inst, formula, route);
 }
 
 /* Each byte of the selector names one of the eight bytes of src[0]:src[1], or zero. */
@@ -102,7 +107,7 @@ static bool gather_permute(const Gathering *g, const Inst *inst, uint32_t select
         unsigned choice = selector >> shift & 0xff;
         if (choice != PERM_ZERO &&
             (choice >= 8 || !gather_field(g, inst->src[choice < 4], shifted_left(route, shift),
-                                          8 * (choice % 4), 8, false)))
+                                          8 * (choice % 4), 8, NULL)))
             return false;
     }
     return true;
@@ -134,7 +139,8 @@ static bool gather_instruction(const Gathering *g, const Inst *inst, Route route
     case V_BFE_U32:
     case V_BFE_I32:
         return match_constant(src[1], &j) && match_constant(src[2], &k) &&
-               gather_field(g, src[0], route, j & 31, k & 31, op_of(inst) == V_BFE_I32);
+               gather_field(g, src[0], route, j & 31, k & 31,
+                            op_of(inst) == V_BFE_I32 ? inst : NULL);
     case V_BFI_B32:
         return match_constant(src[0], &k) && gather(g, src[1], masked(route, k)) &&
                gather(g, src[2], masked(route, ~k));
@@ -218,11 +224,11 @@ static bool gather(const Gathering *g, Operand source, Route route)
         return false;
     if (source.sel != SEL_DWORD)
         return gather_field(g, value_of(source), route, selection_offset(source.sel),
-                            selection_width(source.sel), false);
+                            selection_width(source.sel), NULL);
     if (source.sub.halves == 1 && source.reg->class->halves > 1) {
         Subreg word = {(uint8_t)(source.sub.offset & ~1), 2};
         Operand whole = operand_part(virtual_register(source.reg), word);
-        return gather_field(g, whole, route, source.sub.offset % 2 * 16U, 16, false);
+        return gather_field(g, whole, route, source.sub.offset % 2 * 16U, 16, NULL);
     }
 
     Known known = known_of(g->rw, source);

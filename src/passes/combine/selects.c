@@ -17,6 +17,10 @@ static bool flag_from_bits(Rewrite *rw, const Inst *inst)
     uint32_t flag = way[0] | way[1];
     if (way[0])
         range = range_complement(range);
+    if (!range.first && !range.last && flag == 1)
+        return refuse(rw, def_of(select.mask),
+                      "the flag is set when %s is zero, and a minimum gives the opposite",
+                      name_of(rw, compare.left));
     if (range.last != UINT32_MAX)
         return false;
 
@@ -83,9 +87,11 @@ static bool logic_on_flags(Rewrite *rw, const Inst *inst)
     uint32_t left[2], right[2];
     Operand c, d;
     if (!is_ordinary(inst) || !match_constant_select(rw, inst->src[0], left, &c) ||
-        !match_constant_select(rw, inst->src[1], right, &d) || left[0] || right[0] ||
-        left[1] != right[1])
+        !match_constant_select(rw, inst->src[1], right, &d) || left[0] || right[0])
         return false;
+    if (left[1] != right[1])
+        return refuse(rw, def_of(inst->src[1]), "the two flags are different numbers, %#x and %#x",
+                      left[1], right[1]);
     Op op = op_of(inst);
     Logic logic = op == V_AND_B32 ? LOGIC_AND : op == V_OR_B32 ? LOGIC_OR : LOGIC_XOR;
     Operand mask = insert_logic(rw, logic, c, d);

@@ -79,6 +79,33 @@ static void gather_tree(Rewrite *rw, const Formula *root, Tree *tree)
     }
 }
 
+static bool has_immediate(const Inst *inst)
+{
+    return is_immediate(inst->src[0]) || is_immediate(inst->src[1]);
+}
+
+/* Says what keeps apart the smallest tree, (x + y) + z, where one instruction could do for it. Two
+ * sums that both carry out are no such tree: they are the low halves of wider ones. */
+static bool refuse_pair(Rewrite *rw, const Inst *outer)
+{
+    Step step = sole_step(op_of(outer));
+    for (unsigned side = 0; step && side < 2; side++) {
+        const Inst *inner = def_of(outer->src[side]);
+        bool reversed;
+        if (!inner || op_of(inner) != op_of(outer) || inner->block != outer->block ||
+            (!has_one_result(inner) && !has_one_result(outer)))
+            continue;
+        if (!(has_immediate(inner) && has_immediate(outer)) &&
+            formula_operation(rw->target, step, step, &reversed) == UNMODELLED)
+            continue;
+        if (!require_ordinary(rw, outer) || !require_one_result(rw, outer) ||
+            !require_ordinary(rw, inner) || !require_one_result(rw, inner) ||
+            !require_sole_user(rw, outer->src[side].reg, outer))
+            break;
+    }
+    return false;
+}
+
 /* or3 (x & m), (y << s), z  ==>  and_or x, m, (lshl_or y, s, z)
  * (x + j) + (y + k)  ==>  add3 x, y, j + k
  * and so for any tree of OR, XOR or addition that can be done in fewer instructions. */
@@ -89,12 +116,14 @@ static bool regroup_tree(Rewrite *rw, const Inst *inst)
     FOR_EACH_SOURCE (source, inst)
         has_inner |= def_of(*source) && source->reg->use_count == 1;
     if (!has_inner || !match_formula(inst, &root) || !has_one_result(inst))
-        return false;
+        return refuse_pair(rw, inst);
     Tree tree; /* its terms are many, and are not worth clearing */
     tree.chain.joint = last_step(&root);
     tree.chain.count = tree.instructions = tree.constant = 0;
     gather_tree(rw, &root, &tree);
-    if (tree.instructions < 2 || (tree.constant && tree.chain.count == MAX_TERMS))
+    if (tree.instructions < 2)
+        return refuse_pair(rw, inst);
+    if (tree.constant && tree.chain.count == MAX_TERMS)
         return false;
     if (tree.constant)
         add_term(&tree, STEP_NONE, immediate32(tree.constant), NO_OPERAND);

@@ -17,6 +17,25 @@ bool is_ordinary(const Inst *inst)
     return inst_is_plain(inst);
 }
 
+bool require_ordinary(Rewrite *rw, const Inst *inst)
+{
+    if (is_ordinary(inst))
+        return true;
+    return refuse(rw, inst, "%s %s", mention(rw, inst),
+                  inst->clamp           ? "clamps its result"
+                  : inst_is_plain(inst) ? "names a register that is physical or has several defs"
+                                        : "has a modifier, a selection or an extra operand");
+}
+
+bool require_one_result(Rewrite *rw, const Inst *inst)
+{
+    if (has_one_result(inst))
+        return true;
+    Operand second = inst->dst[1];
+    return refuse(rw, is_virtual(second) ? second.reg->uses->user : inst, "the %s of %s is read",
+                  has_trait(inst, TRAIT_VALU) ? "carry out" : "SCC result", mention(rw, inst));
+}
+
 /* The def of what a source is a copy of. Most sources are no copies, and are settled at once. */
 static const Inst *original_def(Operand source)
 {

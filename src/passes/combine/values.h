@@ -22,6 +22,10 @@ Known known_of(Rewrite *rw, Operand source);
 /* Whether it is plain, reads no physical register, and has a virtual first result. */
 bool is_ordinary(const Inst *inst);
 
+/* is_ordinary and has_one_result as conditions, for when the rest of a pattern has matched. */
+bool require_ordinary(Rewrite *rw, const Inst *inst);
+bool require_one_result(Rewrite *rw, const Inst *inst);
+
 /* The ordinary instruction whose first result a plain source reads whole, perhaps through copies,
  * if its sources can be read at the anchor. */
 const Inst *producer_of(Rewrite *rw, Operand source);

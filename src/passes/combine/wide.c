@@ -14,8 +14,13 @@ static bool match_extension(Rewrite *rw, Operand low, Operand high, Product *pro
     Operand x;
     uint32_t shift;
     *product = (Product){value_of(low), immediate(1), !holds_constant(high, 0)};
-    return !product->is_signed ||
-           (match_step_by(rw, high, STEP_SAR, &x, &shift) && shift == 31 && equal_sources(x, low));
+    if (!product->is_signed)
+        return true;
+    const Inst *sign = match_step_by(rw, high, STEP_SAR, &x, &shift);
+    if (!sign || !equal_sources(x, low))
+        return false;
+    return shift == 31 || refuse(rw, sign, "a shift by %u, not 31, does not extend the sign of %s",
+                                 shift, name_of(rw, x));
 }
 
 /* extend(x) << k is x * 2^k. */

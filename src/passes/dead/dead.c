@@ -24,47 +24,77 @@ static bool reads(const Inst *inst, PhysReg reg)
            (state != STATE_OTHER_REGISTERS || inst_reads_physical(inst, reg));
 }
 
-/* An implicit def of an ordinary register, or an IMPLICIT_DEF, may only mark it as live. */
-static bool overwrites(const Inst *inst, PhysReg reg)
+/* The operand with which it defines all of the register, or NULL. */
+static const Operand *covering_def(const Inst *inst, PhysReg reg)
 {
-    bool is_ordinary = phys_state(reg) == STATE_OTHER_REGISTERS;
     FOR_EACH_OPERAND (operand, inst)
-        if (is_physical(*operand) && is_def(*operand) && phys_covers(operand->phys, reg) &&
-            !(is_ordinary && (operand >= inst->src || op_of(inst) == IMPLICIT_DEF)))
-            return true;
-    return false;
+        if (is_physical(*operand) && is_def(*operand) && phys_covers(operand->phys, reg))
+            return operand;
+    return NULL;
+}
+
+/* An implicit def of an ordinary register, or an IMPLICIT_DEF, may only mark it as live. */
+static bool only_marks(const Inst *inst, const Operand *def, PhysReg reg)
+{
+    return phys_state(reg) == STATE_OTHER_REGISTERS &&
+           (def >= inst->src || op_of(inst) == IMPLICIT_DEF);
 }
 
 /* No block lists a register that its function has reserved, as for whole-wave values. Any register
  * but VCC and SCC may be one. */
-static bool is_live_out(const Function *function, const Block *block, PhysReg reg)
+static bool require_not_live_out(Rewrite *rw, const Block *block, Operand result)
 {
     for (uint32_t i = 0; i < block->successors.count; i++) {
         const Block *successor = block->successors.items[i].block;
-        if (!function->tracks_liveness || phys_state(reg) == STATE_OTHER_REGISTERS)
-            return true;
         for (uint32_t j = 0; j < successor->live_ins.count; j++)
-            if (phys_overlap(successor->live_ins.items[j].reg, reg))
-                return true;
+            if (phys_overlap(successor->live_ins.items[j].reg, result.phys))
+                return false;
     }
+    if (block->successors.count &&
+        (!rw->function->tracks_liveness || phys_state(result.phys) == STATE_OTHER_REGISTERS))
+        return refuse(rw, NULL, "%s may be live into a later block that does not list it",
+                      name_of(rw, result));
+    return true;
+}
+
+/* For a result that is read at `reader`. That needs no reason, unless a later instruction seems to
+ * replace it first, or the first result of `def` is unused. */
+static bool refuse_as_read(Rewrite *rw, const Inst *def, Operand result, const Inst *rival,
+                           const Inst *reader)
+{
+    if (rival && only_marks(rival, covering_def(rival, result.phys), result.phys))
+        return refuse(rw, rival, "%s may only mark %s as live, and not write it",
+                      mention(rw, rival), name_of(rw, result));
+    if (rival)
+        return refuse(rw, rival, "EXEC changes, so %s may leave some lanes of %s as they were",
+                      mention(rw, rival), name_of(rw, result));
+    if (def->dst_count && is_virtual(def->dst[0]))
+        return refuse(rw, reader, "%s is read by %s", name_of(rw, result), mention(rw, reader));
     return false;
 }
 
-/* Whether what `def` writes to the register may be read. Once EXEC has changed, a write of a vector
- * register may spare some of the lanes that `def` wrote. */
-static bool may_be_read(const Function *function, const Inst *def, PhysReg reg)
+/* That nothing reads what `def` writes to a physical register. Once EXEC has changed, a write of a
+ * vector register may spare some of the lanes that `def` wrote. */
+static bool require_unread(Rewrite *rw, const Inst *def, Operand result)
 {
+    PhysReg reg = result.phys;
+    const Inst *rival = NULL;
     bool same_lanes = true;
     unsigned scanned = 0;
     for (const Inst *inst = def->next; inst; inst = inst->next) {
         scanned += !has_trait(inst, TRAIT_DEBUG);
-        if (scanned > LONGEST_SCAN || reads(inst, reg))
-            return true;
-        if (same_lanes && overwrites(inst, reg))
+        if (scanned > LONGEST_SCAN)
             return false;
+        if (reads(inst, reg))
+            return refuse_as_read(rw, def, result, rival, inst);
+        const Operand *write = covering_def(inst, reg);
+        if (write && same_lanes && !only_marks(inst, write, reg))
+            return true;
+        if (write)
+            rival = inst;
         same_lanes &= phys_bank(reg) == BANK_SGPR || !(inst->writes & STATE_EXEC);
     }
-    return is_live_out(function, def->block, reg);
+    return require_not_live_out(rw, def->block, result);
 }
 
 /* ---- The rule ---- */
@@ -83,15 +113,19 @@ static bool may_raise_exception(const Inst *inst)
     return is_strict_float(inst) && !op_is_among(op_of(inst), quiet);
 }
 
-static bool is_needed(const Function *function, const Inst *inst, Operand result)
+static bool require_unneeded(Rewrite *rw, const Inst *inst, Operand result)
 {
     /* A PHI may be its own only user. */
     if (is_virtual(result))
-        return result.reg->use_count && (op_of(inst) != PHI || reg_sole_user(result.reg) != inst);
+        return !result.reg->use_count || (op_of(inst) == PHI && reg_sole_user(result.reg) == inst);
     if (!result.phys.halves)
+        return true;
+    if ((phys_state(result.phys) & STATE_EXEC) ||
+        (!(result.flags & OPERAND_DEAD) && !require_unread(rw, inst, result)))
         return false;
-    return is_reserved(function, result.phys) ||
-           (!(result.flags & OPERAND_DEAD) && may_be_read(function, inst, result.phys));
+    return !is_reserved(rw->function, result.phys) ||
+           refuse(rw, NULL, "%s is reserved, and may be read with no operand to show it",
+                  name_of(rw, result));
 }
 
 /* t = op ...  ==>  nothing, if nothing reads t */
@@ -100,7 +134,7 @@ static bool erase_unused(Rewrite *rw, const Inst *inst)
     if (!inst->dst_count && !inst_is_pure(inst))
         return false;
     FOR_EACH_OPERAND (operand, inst)
-        if (is_def(*operand) && is_needed(rw->function, inst, *operand))
+        if (is_def(*operand) && !require_unneeded(rw, inst, *operand))
             return false;
 
     if (!inst_is_pure(inst))

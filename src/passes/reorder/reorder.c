@@ -14,6 +14,9 @@ enum { SHORTEST_RUN = 16, LEAST_EXCESS = 4 };
 /* Nor is a shorter block. */
 enum { SHORTEST_BLOCK = 48 };
 
+/* A run that holds this many VGPRs of its own at once is a near miss, even with no excess. */
+enum { MANY_TEMPORARIES = 16 };
+
 /* The registers that cost nothing, and the VGPRs beyond which any order is better than spilling. */
 enum { FREE_SGPRS = 50, FREE_VGPRS = 32, FREE_VGPRS_GFX11 = 80, SURE_TO_SPILL = 128 };
 
@@ -130,13 +133,19 @@ static void reorder_run(Ordering *ordering)
     const Unit *units = ordering->run.items;
     uint32_t count = ordering->run.count;
     Load old_peak = tally->peak;
-    if (count < SHORTEST_RUN || excess_of(rw->target, old_peak) < LEAST_EXCESS)
+    if (count < SHORTEST_RUN)
         return;
+    rewrite_begin(rw, units[0].first);
+    if (excess_of(rw->target, old_peak) < LEAST_EXCESS) {
+        if (old_peak.vgprs - ordering->load_before_run.vgprs >= MANY_TEMPORARIES)
+            refuse(rw, NULL, "the run needs only %d VGPRs, which cost next to nothing",
+                   old_peak.vgprs);
+        return;
+    }
 
     for (uint32_t i = 0; i < count; i++)
         tally_take_back(tally, &units[i]);
     tally->load = tally->peak = ordering->load_before_run;
-    rewrite_begin(rw, units[0].first);
     Schedule found = schedule(ordering->scheduler, units, count, rw->drafts);
     if (!is_much_lighter(rw->target, tally->peak, old_peak)) {
         refuse(rw, NULL, "no order was found that needs far fewer registers");

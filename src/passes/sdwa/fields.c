@@ -57,6 +57,18 @@ bool match_extract(const Rewrite *rw, const Inst *inst, ByteMove *move)
     return match_move(inst, from, bytes, move);
 }
 
+bool refuse_odd_field(Rewrite *rw, const Inst *inst)
+{
+    uint32_t offset = 0, width = 0;
+    Selection sel;
+    if ((op_of(inst) != V_BFE_U32 && op_of(inst) != V_BFE_I32) ||
+        !match_constant(inst->src[1], &offset) || !match_constant(inst->src[2], &width) ||
+        (width != 8 && width != 16) || selection_of_field(offset, width, &sel))
+        return false;
+    return require_sdwa(rw) &&
+           refuse(rw, NULL, "SDWA cannot select %u bits that start at bit %u", width, offset);
+}
+
 bool match_placement(const Inst *inst, ByteMove *move)
 {
     Choice field = {.is_signed = false};

@@ -23,6 +23,10 @@ typedef struct ByteMove {
 #define PLACEMENTS OPS(V_LSHLREV_B32, V_LSHLREV_B16)
 
 bool match_extract(const Rewrite *rw, const Inst *inst, ByteMove *move);
+
+/* Gives the reason if it is no extract only because its byte or word is out of line. Always false.
+ */
+bool refuse_odd_field(Rewrite *rw, const Inst *inst);
 bool match_placement(const Inst *inst, ByteMove *move);
 
 /* That these are not an extract and the placement of its result. Either could absorb the other, but

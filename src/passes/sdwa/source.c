@@ -154,8 +154,10 @@ static bool extract_by(Rewrite *rw, const Inst *inst, Route route)
 {
     ByteMove extract;
     Readers readers = {0};
-    if (route_of_users(rw, inst) != route || !match_extract(rw, inst, &extract))
+    if (route_of_users(rw, inst) != route)
         return false;
+    if (!match_extract(rw, inst, &extract))
+        return refuse_odd_field(rw, inst);
     if (!require_sdwa(rw) || !find_readers(rw, inst, route, &readers))
         return false;
     if (readers.count == 1 && !require_no_stalemate(rw, inst, readers.items[0]->user))

@@ -120,6 +120,27 @@ static void share_makings(Rewrite *rw, Makings makings)
         share_group(&merger, groups[i]);
 }
 
+static int by_constant(const void *left, const void *right)
+{
+    return compare_constants(left, right);
+}
+
+/* Says why a constant that goes into a PHI does not join its like among the sorted makings. */
+static void refuse_phi_inputs(Rewrite *rw, const Inst *phi, Makings makings)
+{
+    for (size_t i = 0; i < pair_count(phi); i++) {
+        Operand input = pair_value(phi, i);
+        if (!def_of(input))
+            continue;
+        Making making = {input.reg, constant_held_by(input.reg), 0};
+        if (is_immediate(making.value) &&
+            bsearch(&making, makings.items, makings.count, sizeof(Making), by_constant)) {
+            rewrite_begin(rw, input.reg->def);
+            refuse(rw, phi, "%s needs a move of its own in any case", mention(rw, phi));
+        }
+    }
+}
+
 /* a = address of g ... b = address of g  ==>  one of them, where it dominates both */
 static void share_address(Rewrite *rw, const Function *function)
 {
@@ -129,7 +150,13 @@ static void share_address(Rewrite *rw, const Function *function)
 /* a = k ... b = k  ==>  one of them, where it dominates both */
 static void share_constant(Rewrite *rw, const Function *function)
 {
-    share_makings(rw, collect(rw, function, OPERAND_IMMEDIATE));
+    Makings makings = collect(rw, function, OPERAND_IMMEDIATE);
+    share_makings(rw, makings);
+    const Flow *flow = rewrite_flow(rw);
+    for (uint32_t i = 0; i < flow->count && makings.count; i++)
+        for (const Inst *inst = flow->reverse_postorder[i]->first; inst && op_of(inst) == PHI;
+             inst = inst->next)
+            refuse_phi_inputs(rw, inst, makings);
 }
 
 /* loop { a = k }  ==>  a = k; loop { }

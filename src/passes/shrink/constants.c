@@ -29,15 +29,19 @@ static bool replace_move(Rewrite *rw, const Inst *move, Op op, uint32_t source)
 static bool move_short_constant(Rewrite *rw, const Inst *move)
 {
     uint32_t value = 0;
-    return match_literal_move(rw, move, &value) && fits_signed((int32_t)value, 16) &&
-           replace_move(rw, move, S_MOVK_I32, value);
+    if (!match_literal_move(rw, move, &value))
+        return false;
+    if (fits_signed((int32_t)value, 16))
+        return replace_move(rw, move, S_MOVK_I32, value);
+    return value <= UINT16_MAX &&
+           refuse(rw, NULL, "%u is too large for S_MOVK, which extends the sign of 16 bits", value);
 }
 
 /* v_mov k  ==>  v_not ~k, if ~k is inline. S_NOT would write SCC. */
 static bool move_inverted_constant(Rewrite *rw, const Inst *move)
 {
     uint32_t value = 0;
-    return match_literal_move(rw, move, &value) && is_inline_word(rw->target, ~value) &&
+    return match_literal_move(rw, move, &value) && require_inline_inverse(rw, value) &&
            replace_move(rw, move, V_NOT_B32, ~value);
 }
 

@@ -127,7 +127,7 @@ static bool set_one_bit(Rewrite *rw, const Inst *inst)
 static bool invert_mask(Rewrite *rw, const Inst *inst)
 {
     WithLiteral match;
-    if (!match_with_literal(rw, inst, &match) || !is_inline_word(rw->target, ~match.constant) ||
+    if (!match_with_literal(rw, inst, &match) || !require_inline_inverse(rw, match.constant) ||
         !require_in_place(rw, inst, match))
         return false;
     Op op = op_of(inst) == S_AND_B32  ? S_ANDN2_B32
@@ -143,15 +143,20 @@ static bool invert_mask(Rewrite *rw, const Inst *inst)
 
 /* Whether it could shrink if its result and its source had one register. An add or a multiply of
  * two registers counts, since one may yet be replaced by a constant or a frame offset. */
-static bool gains_in_place(const Rewrite *rw, const Inst *inst, Operand *variable)
+static bool gains_in_place(Rewrite *rw, const Inst *inst, Operand *variable)
 {
     *variable = inst->src[!is_register(inst->src[0])];
     if (op_of(inst) == S_ADD_I32 || op_of(inst) == S_MUL_I32)
         return is_register(*variable);
     WithLiteral match;
-    return match_with_literal(rw, inst, &match) &&
-           (is_inline_word(rw->target, ~match.constant) ||
-            (changes_one_bit(inst, match) && (inst->dst[1].flags & OPERAND_DEAD)));
+    if (!match_with_literal(rw, inst, &match))
+        return false;
+    if (is_inline_word(rw->target, ~match.constant))
+        return true;
+    if (!changes_one_bit(inst, match))
+        return refuse(rw, NULL, "no shorter form takes %d, even in place", (int32_t)match.constant);
+    return (inst->dst[1].flags & OPERAND_DEAD) ||
+           refuse(rw, NULL, "SCC is read, and S_BITSET would not write it");
 }
 
 /* y = op x, k: y and x each prefer the other's register */

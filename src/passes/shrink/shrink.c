@@ -17,6 +17,14 @@ bool require_allocated(Rewrite *rw)
            refuse(rw, NULL, "it waits until registers are allocated, so as not to hinder folding");
 }
 
+bool require_inline_inverse(Rewrite *rw, uint32_t k)
+{
+    if (is_inline_word(rw->target, ~k))
+        return true;
+    return ~k <= UINT8_MAX &&
+           refuse(rw, NULL, "the inverse of %d is %u, too large to be inline", (int32_t)k, ~k);
+}
+
 bool is_unmodified(const Inst *inst)
 {
     unsigned modifiers = inst->dst[0].modifiers;

@@ -14,6 +14,9 @@ bool has_literal_at(const Rewrite *rw, const Inst *inst, unsigned index);
 /* That the function has no virtual registers. */
 bool require_allocated(Rewrite *rw);
 
+/* That ~k is an inline constant. Most literals are nowhere near, and get no reason. */
+bool require_inline_inverse(Rewrite *rw, uint32_t k);
+
 /* That nothing modifies a source or the result, which only the long encodings can do. */
 bool require_unmodified(Rewrite *rw, const Inst *inst);
 bool is_unmodified(const Inst *inst);
