@@ -35,8 +35,8 @@ static void change_register(Builder *b, Place place, Inst *draft)
     if (!halves || !is_power_of_two(banks) || (type == TYPE_NONE && !is_virtual(*source)))
         return;
     Operand value = any_value(b, place, (Bank)banks, halves, type);
-    if (value.kind &&
-        (type != TYPE_NONE || class_contains(operand_class(*source), operand_class(value))))
+    const RegClass *wanted = operand_class(*source), *offered = operand_class(value);
+    if (value.kind && (type != TYPE_NONE || (wanted && offered && class_contains(wanted, offered))))
         *source = with_value(*source, value);
 }
 

@@ -1,5 +1,19 @@
 /* Folding into the sources of ALU instructions: in place, commuted, or under another opcode. */
+#include "isa/meaning.h"
 #include "passes/fold/fold.h"
+
+/* A source of two words takes its high one from an immediate's low one. That only matters if the
+ * high word is read, and the move put something else there. */
+static bool require_same_words(Rewrite *rw, const Use *use, Operand value)
+{
+    Type type = type_read_by(use);
+    if (!is_immediate(value) || (type != TYPE_PK_F32 && type != TYPE_PK_B32))
+        return true;
+    bool reads_high = use->operand->modifiers & (MODIFIER_OP_SEL | MODIFIER_OP_SEL_HI);
+    return !reads_high || meaning_of_immediate(type, value.value) == (uint64_t)value.value ||
+           refuse(rw, use->user, "as an immediate, %s would have another high word",
+                  name_of(rw, *use->operand));
+}
 
 /* The value for a named source, if there is one and it may be read there. */
 static bool match_source_fold(Rewrite *rw, const Inst *def, const Use *use, Operand *value)
@@ -7,7 +21,8 @@ static bool match_source_fold(Rewrite *rw, const Inst *def, const Use *use, Oper
     if (!is_named_source(use))
         return false;
     *value = folded_value(def, use);
-    return value->kind != OPERAND_NONE && require_foldable(rw, def, *value, use->user);
+    return value->kind != OPERAND_NONE && require_foldable(rw, def, *value, use->user) &&
+           require_same_words(rw, use, *value);
 }
 
 /* t = move x; op t, y  ==>  op x, y */
