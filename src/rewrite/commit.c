@@ -2,6 +2,7 @@
 #include "check/legal.h"
 #include "ir/edit.h"
 #include "rewrite/cost.h"
+#include "rewrite/match.h"
 
 /* ---- Legality ---- */
 
@@ -122,6 +123,12 @@ static bool check_states(Rewrite *rw, const Change *change)
 
 static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
 {
+    /* A lane that has left a loop keeps its copy, but not the register that was copied. */
+    const Inst *def = def_of(value);
+    if (def && !is_sgpr(value) && inst_writes_inactive_lanes(def) &&
+        flow_leaves_divergent_loop(rewrite_flow(rw), def->block, rw->function->blocks.items[0]))
+        return refuse(rw, def, "%s may change in lanes that have left its loop",
+                      name_of(rw, value));
     return rewrite_narrow(rw, value, rewrite_class_of(rw, reg)) ||
            refuse(rw, reg->def, "%s is not of a class that the users of %s can take",
                   name_of(rw, value), name_of(rw, virtual_register(reg)));

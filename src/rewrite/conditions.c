@@ -1,5 +1,7 @@
 #include "rewrite/conditions.h"
 
+#include "rewrite/match.h"
+
 /* ---- What llc would see ---- */
 
 static unsigned horizon_of(const Rewrite *rw)
@@ -64,6 +66,8 @@ static bool is_current_after_loop(Rewrite *rw, const Inst *reader, Operand sourc
     const Inst *def = source.reg->def;
     if (is_sgpr(source))
         return !has_trait(reader, TRAIT_VALU) && (!reader->dst_count || is_sgpr(reader->dst[0]));
+    if (inst_writes_inactive_lanes(def))
+        return false;
     return def->block != reader->block || timeline_same_exec(rewrite_timeline(rw), def, reader);
 }
 

@@ -65,6 +65,11 @@ bool inst_is_pure(const Inst *inst)
     return !has_trait(inst, TRAIT_LOAD) || !may_be_ordered(inst);
 }
 
+bool inst_writes_inactive_lanes(const Inst *inst)
+{
+    return has_trait(inst, TRAIT_CROSS_LANE | TRAIT_EFFECTS);
+}
+
 bool inst_is_invariant_load(const Inst *inst)
 {
     if (!has_trait(inst, TRAIT_LOAD) || !inst_is_pure(inst))
