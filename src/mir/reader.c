@@ -88,8 +88,8 @@ static DocumentKind find_document(MirReader *reader)
 static bool is_users_comment(Text line)
 {
     const Scanner in = {.at = skip_blanks(line.start)};
-    return *line.start == '#' || (*in.at == ';' && !scan_sees(&in, "; ModuleID = ") &&
-                                  !scan_sees(&in, "; Function Attrs: "));
+    return *line.start == '#' || (*in.at == ';' && !scan_sees(&in, "; ModuleID =") &&
+                                  !scan_sees(&in, "; Function Attrs:"));
 }
 
 /* Gathers some of the module, ready to be printed. Returns whether more follows. */
