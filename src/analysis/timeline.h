@@ -7,7 +7,7 @@
 
 typedef struct Timeline Timeline;
 
-Timeline *timeline_analyse(const Function *function, Arena *arena);
+OUT_OF_LINE Timeline *timeline_analyse(const Function *function, Arena *arena);
 
 /* Keeps the timeline true after `inst` was inserted or replaced. Erasing needs no notice: a state
  * that nobody reads any more just stays marked as live. */

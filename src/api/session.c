@@ -236,6 +236,8 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
                         .as_llc = options->as_llc && !options->keep_spelling,
                         .simplify = options->simplify_mir},
         .arena = {.exhausted = &opt->exhausted},
+        .function_arena = {.exhausted = &opt->exhausted},
+        .scratch = {.exhausted = &opt->exhausted},
         .complaints = {.receive = deliver, .receiver = opt},
         .log = writer_for(options->log, &opt->arena),
         .output = writer_for(output, &opt->arena),
@@ -246,7 +248,6 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
         .only_function = {.typed = text_of(options->only_function ? options->only_function : "")},
         .stats = {.arena = &opt->arena},
     };
-    opt->function_arena = opt->scratch = arena_within(&opt->arena);
     if (session_try(opt, start, &input))
         return opt;
     gcnopt_close(opt);

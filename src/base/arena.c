@@ -1,95 +1,117 @@
 #include "base/arena.h"
 
-#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
 struct Chunk {
     Chunk *next;
     size_t size;
-    bool is_borrowed;
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
-/* Fresh memory costs a page fault for each 4 KB, which is many times the cost of filling it. So an
- * arena that outgrows its first chunk asks for huge pages, of which one costs about 30 faults. */
-#ifdef GCNOPT_ASAN
-enum { FIRST_CHUNK = 16 << 10, HUGE_PAGE = 64 << 10 }; /* all of a chunk must be poisoned */
-#else
-enum { FIRST_CHUNK = 96 << 10, HUGE_PAGE = 2 << 20 };
-#endif
-enum { BORROWED_CHUNK = HUGE_PAGE / 8 - 1024 };
+/* Fresh memory costs a fault for each page, which is many times the cost of filling it. So a chunk
+ * that will be filled is mapped in one call, and an arena of megabytes asks for huge pages. A small
+ * arena does not: in a virtual machine, one huge page can take longer than a whole run. */
+enum {
+    PAGE = 4 << 10,
+    HUGE_PAGE = 2 << 20,
+    SHARED_CHUNK = 64 << 10,
+    LARGEST_SHARER = SHARED_CHUNK / 4,
+    MOST_IN_PAGES = 4 << 20,
+};
 
-static Chunk *allocate_chunk(const Arena *arena, size_t at_least)
+static Chunk *checked(const Arena *arena, Chunk *chunk, size_t size)
 {
-    bool is_huge = arena->current || at_least > FIRST_CHUNK;
-    size_t pages = (sizeof(Chunk) + at_least + HUGE_PAGE - 1) / HUGE_PAGE;
-    size_t size = is_huge ? pages * HUGE_PAGE - sizeof(Chunk) : FIRST_CHUNK;
-    Chunk *chunk =
-        is_huge ? aligned_alloc(HUGE_PAGE, sizeof(Chunk) + size) : malloc(sizeof(Chunk) + size);
     if (!chunk && arena->exhausted)
         longjmp(*arena->exhausted, 1);
     if (!chunk)
         abort();
-    if (is_huge)
-        madvise(chunk, sizeof(Chunk) + size, MADV_HUGEPAGE); /* only a hint */
-    *chunk = (Chunk){.size = size};
-    return chunk;
-}
-
-/* Borrowed chunks are all of one size, so that they can always be used again. An arena's first is
- * its own: a small input then needs no huge page. */
-static Chunk *new_chunk(const Arena *arena, size_t at_least)
-{
-    Chunk *chunk;
-    if (arena->lender && arena->current && at_least <= BORROWED_CHUNK) {
-        chunk = arena_take(arena->lender, sizeof(Chunk) + BORROWED_CHUNK);
-        *chunk = (Chunk){.size = BORROWED_CHUNK, .is_borrowed = true};
-    } else {
-        chunk = allocate_chunk(arena, at_least);
-    }
+    *chunk = (Chunk){.size = size - sizeof(Chunk)};
     ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
     return chunk;
 }
 
-void arena_add_chunk(Arena *arena, size_t size)
+static Chunk *new_chunk(const Arena *arena, size_t size, bool is_huge)
 {
-    Chunk **link = arena->current ? &arena->current->next : &arena->first;
-    /* A spare chunk that is too small goes, so the arena never outgrows its largest use by much. */
-    Chunk **spare = link;
-    while (*spare && (*spare)->size < size) {
-        Chunk *small = *spare;
-        if (small->is_borrowed) {
-            spare = &small->next;
-        } else {
-            *spare = small->next;
-            free(small);
-        }
+    size += sizeof(Chunk);
+    if (!is_huge)
+        return checked(arena, malloc(size), size);
+    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    Chunk *chunk = aligned_alloc(HUGE_PAGE, size);
+    if (chunk)
+        madvise(chunk, size, MADV_HUGEPAGE); /* only a hint */
+    return checked(arena, chunk, size);
+}
+
+static Chunk **link_after_current(Chunks *chunks)
+{
+    return chunks->current ? &chunks->current->next : &chunks->first;
+}
+
+/* A spare chunk that is too small goes, so the arena never outgrows its largest use by much. */
+static void *take_own_chunk(Arena *arena, size_t size)
+{
+    Chunk **link = link_after_current(&arena->own);
+    while (*link && (*link)->size < size) {
+        Chunk *small = *link;
+        *link = small->next;
+        free(small);
     }
-    Chunk *chunk = *spare ? *spare : new_chunk(arena, size);
-    *spare = chunk->next;
-    chunk->next = *link;
-    *link = chunk;
-    arena->current = *link;
-    arena->next = arena->current->bytes;
-    arena->left = arena->current->size;
+    if (!*link)
+        *link = new_chunk(arena, size, size > MOST_IN_PAGES);
+    arena->own.current = *link;
+    return (*link)->bytes;
+}
+
+static void *take_shared_chunk(Arena *arena, size_t size)
+{
+    Chunk **link = link_after_current(&arena->shared);
+    if (!*link) {
+        size_t place = arena->shared_count++;
+        bool is_huge = place >= MOST_IN_PAGES / SHARED_CHUNK;
+        *link = new_chunk(arena, SHARED_CHUNK, is_huge);
+        if (place && !is_huge)
+            madvise((char *)*link - (uintptr_t)*link % PAGE, SHARED_CHUNK, MADV_POPULATE_WRITE);
+    }
+    Chunk *chunk = arena->shared.current = *link;
+    arena->next = chunk->bytes + size;
+    arena->left = chunk->size - size;
+    return chunk->bytes;
+}
+
+void *arena_take_chunk(Arena *arena, size_t size)
+{
+    return size > LARGEST_SHARER ? take_own_chunk(arena, size) : take_shared_chunk(arena, size);
+}
+
+static void rewind_chunks(Chunks *chunks)
+{
+    for (Chunk *chunk = chunks->first; chunks->current; chunk = chunk->next) {
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
+        if (chunk == chunks->current)
+            chunks->current = NULL;
+    }
 }
 
 void arena_reset(Arena *arena)
 {
-    for (Chunk *chunk = arena->first; arena->current && chunk != arena->current->next;
-         chunk = chunk->next)
-        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
-    *arena = (Arena){.first = arena->first, .exhausted = arena->exhausted, .lender = arena->lender};
+    rewind_chunks(&arena->shared);
+    rewind_chunks(&arena->own);
+    arena->left = 0;
+}
+
+static void free_chunks(Chunk *chunk)
+{
+    for (Chunk *next; chunk; chunk = next) {
+        next = chunk->next;
+        free(chunk);
+    }
 }
 
 void arena_free(Arena *arena)
 {
-    while (arena->first) {
-        Chunk *chunk = arena->first;
-        arena->first = chunk->next;
-        if (!chunk->is_borrowed)
-            free(chunk);
-    }
-    *arena = (Arena){.exhausted = arena->exhausted, .lender = arena->lender};
+    free_chunks(arena->shared.first);
+    free_chunks(arena->own.first);
+    *arena = (Arena){.exhausted = arena->exhausted};
 }

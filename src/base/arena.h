@@ -2,7 +2,10 @@
 #ifndef GCNOPT_BASE_ARENA_H
 #define GCNOPT_BASE_ARENA_H
 
+#include "base/inlining.h"
+
 #include <setjmp.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -15,41 +18,47 @@
 
 typedef struct Chunk Chunk;
 
+/* Those after `current` are spare. */
+typedef struct Chunks {
+    Chunk *first, *current;
+} Chunks;
+
 /* Start one as (Arena){.exhausted = &jump}. No allocation returns NULL: when memory runs out the
  * arena jumps there, or aborts if there is nowhere to jump. Nothing else owns memory, so the jump
  * leaks nothing. */
 typedef struct Arena {
     char *next;
     size_t left;
-    Chunk *first, *current;
+    Chunks shared, own; /* small allocations share a chunk; a large one has its own */
+    size_t shared_count;
     jmp_buf *exhausted;
-    struct Arena *lender; /* or NULL; see arena_within */
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8 };
 
-/* An empty arena that borrows its chunks from a longer-lived one, which must never be reset. The
- * two then fill one huge page between them. */
-static inline Arena arena_within(Arena *lender)
-{
-    return (Arena){.exhausted = lender->exhausted, .lender = lender};
-}
-
-void arena_add_chunk(Arena *arena, size_t size);
+/* For arena_take alone. */
+OUT_OF_LINE void *arena_take_chunk(Arena *arena, size_t size);
 
 /* Forgets every allocation but keeps the memory, whose pages are already mapped. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 
+static inline bool arena_is_used(const Arena *arena)
+{
+    return arena->shared.current || arena->own.current;
+}
+
 /* Uninitialised bytes. */
 static inline void *arena_take(Arena *arena, size_t size)
 {
     size_t padded = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    if (padded >= arena->left)
-        arena_add_chunk(arena, padded);
     char *start = arena->next;
-    arena->next += padded;
-    arena->left -= padded;
+    if (padded < arena->left) {
+        arena->next += padded;
+        arena->left -= padded;
+    } else {
+        start = arena_take_chunk(arena, padded);
+    }
     ASAN_UNPOISON_MEMORY_REGION(start, size);
     return start;
 }

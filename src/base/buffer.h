@@ -15,7 +15,7 @@ typedef struct Buffer {
     Arena *arena;
 } Buffer;
 
-void buffer_grow(Buffer *buffer, size_t extra);
+OUT_OF_LINE void buffer_grow(Buffer *buffer, size_t extra);
 
 /* Where up to `size` more bytes may be written. The caller then adds to `length`. */
 ALWAYS_INLINE char *buffer_room(Buffer *buffer, size_t size)

@@ -19,6 +19,6 @@ typedef struct Table {
 
 /* NULL if the key is absent. */
 void *table_get(const Table *table, Text key);
-void table_put(Arena *arena, Table *table, Text key, void *value);
+OUT_OF_LINE void table_put(Arena *arena, Table *table, Text key, void *value);
 
 #endif

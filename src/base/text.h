@@ -8,12 +8,6 @@
 #include <stdint.h>
 #include <string.h>
 
-/* For the few helpers that are quick only once the compiler sees their literal argument. */
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-/* For what is seldom run, so that it does not weigh on its callers. */
-#define SELDOM __attribute__((cold, noinline))
-
 typedef struct Text {
     const char *start;
     size_t length;

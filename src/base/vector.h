@@ -14,7 +14,8 @@
         uint32_t count, capacity; \
     }
 
-void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size);
+OUT_OF_LINE void *vector_grow(Arena *arena, const void *items, uint32_t *capacity,
+                              size_t item_size);
 
 #define VECTOR_PUSH(arena, vector, item)                                                        \
     do {                                                                                        \

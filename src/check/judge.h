@@ -25,8 +25,8 @@ static inline bool is_wide_sum(Op op)
 
 /* The registers that may stand in an operand's place. */
 typedef struct Room {
-    unsigned members;                      /* Member bits */
-    unsigned scalar_halves, vector_halves; /* they differ for a true16 source */
+    uint16_t members;                     /* Member bits */
+    uint8_t scalar_halves, vector_halves; /* they differ for a true16 source */
 } Room;
 
 Room room_for_result(const Judge *judge, unsigned index);

@@ -213,7 +213,7 @@ static Violation check_div_scale(const Inst *inst)
 
 /* ---- The whole instruction ---- */
 
-static Violation check_instruction(const Judge *judge)
+HOT_PATH static Violation check_instruction(const Judge *judge)
 {
     const Inst *inst = judge->inst;
     if (has_trait(inst, TRAIT_GENERIC))

@@ -38,17 +38,17 @@ static unsigned members_for(const Judge *judge, Slot slot, unsigned usual)
 static Room room_of(const Judge *judge, Type type, unsigned members)
 {
     Form form = judge->inst->form;
-    unsigned halves = type_bits(judge->target, type) / 16;
+    uint8_t halves = (uint8_t)(type_bits(judge->target, type) / 16);
     if (target_has(judge->target, FEATURE_ALIGNED_TUPLES))
         members &= ~(unsigned)MEMBERS_ODD;
     if (halves != 1)
-        return (Room){members, halves, halves};
+        return (Room){(uint16_t)members, halves, halves};
 
     /* From gfx11 on, a short encoding spends a bit of each register number on choosing the half. */
     bool is_true16 = form.variant == VARIANT_TRUE16 || form.op == V_SWAP_B16;
     if ((is_true16 || form.variant == VARIANT_FAKE16) && form.encoding != ENCODING_E64)
         members &= MEMBERS_SCALAR | MEMBER_VGPR_BELOW_128;
-    return (Room){members, 2, is_true16 ? 1 : 2};
+    return (Room){(uint16_t)members, 2, is_true16 ? 1 : 2};
 }
 
 Room room_for_result(const Judge *judge, unsigned index)
@@ -83,7 +83,7 @@ Room room_for_source(const Judge *judge, unsigned index)
 /* Why registers of these kinds do not fit. */
 static Violation misfit(unsigned members, Room room)
 {
-    unsigned excess = members & ~room.members;
+    unsigned excess = members & ~(unsigned)room.members;
     if (!room.members)
         return "has a register where it takes only a constant";
     if (excess & MEMBERS_AGPR && !(room.members & MEMBERS_AGPR))
@@ -107,7 +107,7 @@ static Violation check_register(const Judge *judge, Operand operand, Room room)
         bool is_unknown = is_virtual(operand) ? !operand.reg->class->members : !operand.phys.halves;
         return is_unknown && judge->is_lenient ? NULL : "cannot take that register or subregister";
     }
-    if (members & ~room.members)
+    if (members & ~(unsigned)room.members)
         return misfit(members, room);
     if (members == MEMBER_NULL && !target_has(judge->target, FEATURE_NULL_REGISTER))
         return "uses the null register, which this GPU lacks";

@@ -61,19 +61,24 @@ static void link_def(Inst *inst, Operand def)
 static void link_operands(Function *function, Inst *inst)
 {
     uint16_t needed = 0;
-    FOR_EACH_OPERAND (operand, inst)
-        needed = (uint16_t)(needed + is_virtual_use(*operand));
+    FOR_EACH_OPERAND (operand, inst) {
+        if (is_virtual_use(*operand))
+            needed++;
+        else if (is_virtual(*operand))
+            link_def(inst, *operand);
+    }
     if (needed > inst->use_capacity) {
         inst->uses = arena_take(function->arena, needed * sizeof(Use));
         inst->use_capacity = needed;
+        function->uses_made += needed;
     }
-    FOR_EACH_OPERAND (operand, inst) {
+    inst->use_count = needed;
+    Use *use = inst->uses;
+    for (Operand *operand = inst->dst; needed; operand++) {
         if (is_virtual_use(*operand)) {
-            Use *use = &inst->uses[inst->use_count++];
             *use = (Use){.user = inst, .operand = operand};
-            link_use(use);
-        } else if (is_virtual(*operand)) {
-            link_def(inst, *operand);
+            link_use(use++);
+            needed--;
         }
     }
     inst_find_states(inst, &inst->reads, &inst->writes);

@@ -118,6 +118,7 @@ typedef struct Function {
     VECTOR(Block *) blocks;
     VECTOR(Reg *) regs;
     uint32_t inst_ids;
+    uint64_t uses_made;            /* with inst_ids, a measure of its size */
     uint32_t next_number;          /* above every register number in use */
     struct Flow *flow;             /* the rewriter's cache */
     struct FunctionSyntax *syntax; /* the parser's notes for the printer */

@@ -222,11 +222,24 @@ static bool inherits_gfx9_suffix(Form form)
            spellings_of(form.op)[VARIANT_GFX9].needs[ENCODING_E64];
 }
 
+/* A byte that tells most names apart. It is a macro so that the compiler fills in the table. */
+#define DIGEST(name, length)                                                         \
+    (uint8_t)((int)(length) + 7 * (name)[(length) / 3] + 19 * (name)[(length) / 2] + \
+              41 * (name)[2 * (length) / 3])
+
 Op op_find(Text name)
 {
-    for (Op op = 1; op < OP_COUNT; op++)
-        if (text_equal(operations[op].name, name))
-            return op;
+    static const uint8_t digests[OP_COUNT] = {
+        0,
+#define OP(op, ...) DIGEST(#op, sizeof #op - 1),
+#include "isa/ops.def"
+#undef OP
+    };
+    const uint8_t *end = digests + OP_COUNT, *at = name.length ? digests : end;
+    for (; at != end && (at = memchr(at, DIGEST(name.start, name.length), (size_t)(end - at)));
+         at++)
+        if (text_equal(operations[at - digests].name, name))
+            return (Op)(at - digests);
     return UNMODELLED;
 }
 

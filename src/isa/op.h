@@ -117,6 +117,9 @@ typedef enum Trait {
     TRAIT_COMPARE = 1 << 11,   /* it has a Predicate */
 } Trait;
 
+enum { TRAIT_COUNT = 12 };
+_Static_assert(TRAIT_COMPARE == 1 << (TRAIT_COUNT - 1), "the last trait");
+
 /* A set of Trait bits. */
 typedef uint16_t Traits;
 

@@ -3,9 +3,14 @@
 #include "mir/limits.h"
 #include "mir/sixteen.h"
 
-/* Pages of the window cost nothing until they are touched, so it grows in a few large steps. Reads
- * are small enough to stay in the cache. */
-enum { FIRST_WINDOW = 16 << 10, WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
+/* Pages of the window cost nothing until they are touched, so it starts large; but under ASan all
+ * of it must be poisoned. Reads are small enough to stay in the cache. */
+#ifdef GCNOPT_ASAN
+enum { FIRST_WINDOW = 4 << 10 };
+#else
+enum { FIRST_WINDOW = 3 << 20 };
+#endif
+enum { WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
 
 Lines lines_open(Arena *arena, MirSource source, Diagnostics *diagnostics)
 {
@@ -94,24 +99,25 @@ const char *lines_complete_line(Lines *lines)
     return NULL;
 }
 
+/* Wherever a marker lies, two of its three bytes make a pair. */
 void lines_skip_towards_marker(Lines *lines)
 {
-    enum { STRIDE = 4 * sizeof(Sixteen) };
-    char *at = lines->next - 1; /* a newline, already counted */
+    enum { STRIDE = 8 * sizeof(Sixteen) };
+    char *at = lines->next;
     uint32_t count = 0;
     for (; lines->end - at > STRIDE; at += STRIDE) {
         Sixteen newlines = {0}, markers = {0};
         for (size_t i = 0; i < STRIDE; i += sizeof(Sixteen)) {
-            Sixteen is_newline = (Sixteen)(sixteen_at(at + i) == '\n');
-            newlines -= is_newline;
-            markers |= is_newline & (Sixteen)(sixteen_at(at + i + 1) - '-' <= '.' - '-');
+            Sixteen bytes = sixteen_at(at + i);
+            newlines -= (Sixteen)(bytes == '\n');
+            markers |= sixteen_pairs_of(bytes, '-') | sixteen_pairs_of(bytes, '.');
         }
         if (sixteen_any(markers))
             break;
         count += sixteen_sum(newlines);
     }
-    if (count > 1) {
+    if (count) {
         lines->next = (char *)memrchr(lines->next, '\n', (size_t)(at - lines->next)) + 1;
-        lines->line += count - 1;
+        lines->line += count;
     }
 }

@@ -42,7 +42,7 @@ static inline void lines_skip(Lines *lines, Text line)
     lines->line++;
 }
 
-/* Skips lines, many at a time, but none that starts with "-" or ".". It may stop sooner. */
+/* Skips lines, many at a time, but none that starts with "---" or "...". It may stop sooner. */
 void lines_skip_towards_marker(Lines *lines);
 
 /* Lets go of all that comes before the next line. */

@@ -9,17 +9,11 @@ static bool is_implicit(Operand operand)
 }
 
 /* llc reads an implicit $vcc as the wave's own mask, except in inline assembly. */
-static PhysReg as_wide_as_wave(const Parser *parser, PhysReg reg)
-{
-    bool is_vcc = phys_equal(reg, PHYS_WORDS(WORD_VCC, 2));
-    return is_vcc ? phys_mask(&parser->function->target, WORD_VCC) : reg;
-}
-
 static Operand stored_implicit(const Parser *parser, Operand operand)
 {
     operand.flags &= (uint8_t)~OPERAND_IMPLICIT;
-    if (is_physical(operand))
-        operand.phys = as_wide_as_wave(parser, operand.phys);
+    if (is_physical(operand) && phys_equal(operand.phys, PHYS_WORDS(WORD_VCC, 2)))
+        operand.phys = phys_mask(&parser->function->target, WORD_VCC);
     return operand;
 }
 
@@ -184,36 +178,43 @@ static bool name_explicit(Naming *naming, Column column, const Operand *operand)
 }
 
 /* The first listed operand not yet found that this one is; else listed_count. */
-static unsigned find_listed(const Naming *naming, Operand operand)
+static unsigned find_listed(const Naming *naming, const Operand *operand)
 {
     const Opcode *opcode = naming->opcode;
-    for (unsigned i = 0; is_physical(operand) && !operand.tied_def && i < opcode->listed_count; i++)
-        if (!(naming->listed_found >> i & 1) && opcode->listed[i].is_def == is_def(operand) &&
-            phys_equal(as_wide_as_wave(naming->parser, opcode->listed[i].reg), operand.phys))
-            return i;
-    return opcode->listed_count;
+    if (operand->kind != OPERAND_PHYSICAL || operand->tied_def)
+        return opcode->listed_count;
+    PhysReg reg = operand->phys;
+    if (phys_equal(reg, phys_mask(&naming->parser->function->target, WORD_VCC)))
+        reg = PHYS_WORDS(WORD_VCC, 2);
+    unsigned i = 0;
+    while (i < opcode->listed_count &&
+           (!phys_equal(opcode->listed[i].reg, reg) || naming->listed_found >> i & 1 ||
+            opcode->listed[i].is_def != (bool)(operand->flags & OPERAND_DEF)))
+        i++;
+    return i;
 }
 
-static void name_implicit(Naming *naming, Operand operand)
+static void name_implicit(Naming *naming, const Operand *written)
 {
     Inst *draft = naming->draft;
-    unsigned place = naming->implicit_count++, index = find_listed(naming, operand);
+    unsigned place = naming->implicit_count++, index = find_listed(naming, written);
     if (index == naming->opcode->listed_count) {
-        draft->extra[draft->extra_count++] = operand;
+        draft->extra[draft->extra_count++] = stored_implicit(naming->parser, *written);
         return;
     }
-    Listed listed = naming->opcode->listed[index];
+    const Listed *listed = &naming->opcode->listed[index];
     naming->listed_found |= 1U << index;
     naming->spelling.places[index] = (uint16_t)place;
     naming->is_unusual |= place != index;
-    if (listed.named == NOT_NAMED) {
-        naming->spelling.flags[index] = operand.flags & (uint8_t)~OPERAND_DEF;
+    if (listed->named == NOT_NAMED) {
+        naming->spelling.flags[index] = written->flags & (uint8_t)~(OPERAND_IMPLICIT | OPERAND_DEF);
         naming->is_unusual |= naming->spelling.flags[index] != 0;
         return;
     }
-    if (phys_state(listed.reg) == STATE_EXEC)
+    Operand operand = stored_implicit(naming->parser, *written);
+    if (phys_state(listed->reg) == STATE_EXEC)
         operand.phys = phys_mask(&naming->parser->function->target, WORD_EXEC);
-    Operand *named = &(listed.is_def ? draft->dst : draft->src)[listed.named];
+    Operand *named = &(listed->is_def ? draft->dst : draft->src)[listed->named];
     operand.modifiers = named->modifiers;
     *named = operand;
 }
@@ -258,7 +259,7 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
     for (const Operand *next = written->operands, *end = next + written->count; next != end;
          next++) {
         if (is_implicit(*next))
-            name_implicit(&naming, stored_implicit(parser, *next));
+            name_implicit(&naming, next);
         else if (!name_explicit(&naming, *column++, next))
             return false;
     }

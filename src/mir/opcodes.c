@@ -114,11 +114,9 @@ const Opcode *opcodes_add_form(Opcodes *opcodes, Form form)
     return opcode;
 }
 
-const Opcode *opcodes_by_name(Opcodes *opcodes, Text name)
+SELDOM static const Opcode *add_name(Opcodes *opcodes, Text name)
 {
-    const Opcode *opcode = table_get(&opcodes->by_name, name);
-    if (opcode)
-        return opcode;
+    const Opcode *opcode;
     Form form;
     Traits traits;
     if (form_parse(name, &form)) {
@@ -132,6 +130,12 @@ const Opcode *opcodes_by_name(Opcodes *opcodes, Text name)
     }
     table_put(opcodes->arena, &opcodes->by_name, opcode->name, (void *)opcode);
     return opcode;
+}
+
+const Opcode *opcodes_by_name(Opcodes *opcodes, Text name)
+{
+    const Opcode *opcode = table_get(&opcodes->by_name, name);
+    return opcode ? opcode : add_name(opcodes, name);
 }
 
 /* A name without its suffixes. Those start with a small letter, but so does each part of a name

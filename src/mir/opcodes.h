@@ -61,7 +61,7 @@ typedef struct Opcodes {
 const Opcode *opcodes_by_name(Opcodes *opcodes, Text name);
 
 /* Works out a form's opcode, which opcodes_by_form then finds. */
-const Opcode *opcodes_add_form(Opcodes *opcodes, Form form);
+OUT_OF_LINE const Opcode *opcodes_add_form(Opcodes *opcodes, Form form);
 
 static inline const Opcode *opcodes_by_form(Opcodes *opcodes, Form form)
 {

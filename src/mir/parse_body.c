@@ -224,7 +224,7 @@ static void parse_line(Parser *parser, size_t *body_indent)
 }
 
 /* body = {{statement} NEWLINE} */
-void parse_body(Parser *parser)
+HOT_PATH void parse_body(Parser *parser)
 {
     Scanner *in = &parser->in;
     size_t indent = 0;

@@ -1,4 +1,5 @@
 /* The fields round a body. A few are read, `registers:` is rebuilt, and the rest pass through. */
+#include "base/bits.h"
 #include "mir/yaml.h"
 
 /* ---- References to registers and blocks ---- */
@@ -62,7 +63,7 @@ static void declare_register(Parser *parser, const RegisterEntry *entry)
         in->line = entry->class_line;
         declare_class(parser, entry->reg, entry->class);
         in->line = entry->hint_line;
-        if (is_reference(entry->hint) || (entry->hint.length && *entry->hint.start != '%'))
+        if (entry->hint.length && (*entry->hint.start != '%' || is_reference(entry->hint)))
             note_reference(parser, entry->hint, entry->reg);
         if (entry->is_wwm)
             VECTOR_PUSH(parser->arena, parser->syntax->wwm_regs, entry->reg);
@@ -70,12 +71,24 @@ static void declare_register(Parser *parser, const RegisterEntry *entry)
     in->line = line;
 }
 
-static bool parse_register_id(Parser *parser, Reg **reg)
+static bool parse_register_class(Yaml *yaml, RegisterEntry *entry)
 {
-    Scanner *in = &parser->in;
-    in->at = skip_blanks(in->at);
-    return is_digit(*in->at) ? parse_virtual_register(parser, reg)
-                             : scan_expected(in, "a register number");
+    Scanner *in = &yaml->parser->in;
+    entry->class_line = in->line;
+    if (!yaml_scalar(yaml, &entry->class))
+        return false;
+    scan_accept(in, ", preferred-register: '', flags: [  ]"); /* these say nothing */
+    return true;
+}
+
+static bool parse_register_id(Yaml *yaml, RegisterEntry *entry)
+{
+    Scanner *in = &yaml->parser->in;
+    in->at = skip_blanks(in->at + (*in->at == ' '));
+    if (!is_digit(*in->at))
+        return scan_expected(in, "a register number");
+    return parse_virtual_register(yaml->parser, &entry->reg) &&
+           (!scan_accept(in, ", class:") || parse_register_class(yaml, entry));
 }
 
 SELDOM static bool report_unknown_key(const Parser *parser, Text key, const char *const *known,
@@ -94,14 +107,9 @@ static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
     static const char *const keys[] = {"id", "class", "preferred-register", "flags"};
     Parser *parser = yaml->parser;
     if (scan_accept(&parser->in, "id:"))
-        return parse_register_id(parser, &entry->reg);
-    if (scan_accept(&parser->in, "class:")) {
-        entry->class_line = parser->in.line;
-        if (!yaml_scalar(yaml, &entry->class))
-            return false;
-        scan_accept(&parser->in, ", preferred-register: '', flags: [  ]"); /* these say nothing */
-        return true;
-    }
+        return parse_register_id(yaml, entry);
+    if (scan_accept(&parser->in, "class:"))
+        return parse_register_class(yaml, entry);
     if (scan_accept(&parser->in, "preferred-register:")) {
         entry->hint_line = parser->in.line;
         return yaml_scalar(yaml, &entry->hint);
@@ -118,7 +126,7 @@ static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
 }
 
 /* registers = {"-" {register-key}} */
-static bool parse_registers(Yaml *yaml)
+HOT_PATH static bool parse_registers(Yaml *yaml)
 {
     Parser *parser = yaml->parser;
     for (bool more = yaml_advance(yaml); more;) {
@@ -173,7 +181,7 @@ static bool read_info_key(const Yaml *yaml, Text key, Text value)
     return ok;
 }
 
-static bool parse_function_info(Yaml *yaml)
+HOT_PATH static bool parse_function_info(Yaml *yaml)
 {
     uint64_t mode_level = UINT64_MAX;
     while (yaml_advance(yaml)) {
@@ -195,7 +203,7 @@ static bool parse_function_info(Yaml *yaml)
 /* ---- The top level ---- */
 
 /* A field that only passes through. */
-static bool parse_other(Yaml *yaml)
+HOT_PATH static bool parse_other(Yaml *yaml)
 {
     while (yaml_advance(yaml)) {
         Text key, value;
@@ -260,6 +268,21 @@ static bool parse_claim(Yaml *yaml, Property property)
     return expect_end_of_field(yaml);
 }
 
+static bool parse_no_phis(Yaml *yaml)
+{
+    return parse_claim(yaml, PROPERTY_NO_PHIS);
+}
+
+static bool parse_is_ssa(Yaml *yaml)
+{
+    return parse_claim(yaml, PROPERTY_SSA);
+}
+
+static bool parse_no_vregs(Yaml *yaml)
+{
+    return parse_claim(yaml, PROPERTY_NO_VREGS);
+}
+
 /* "body:" "|" NEWLINE body */
 static bool parse_body_field(Yaml *yaml)
 {
@@ -280,63 +303,81 @@ static bool parse_body_field(Yaml *yaml)
     return true;
 }
 
-/* The fields that mean something here, in the order of field_names. The first three are rebuilt,
- * and the next three are in the order of Property. */
-typedef enum Key {
-    KEY_NAME,
-    KEY_REGISTERS,
-    KEY_BODY,
-    KEY_NO_PHIS,
-    KEY_SSA,
-    KEY_NO_VREGS,
-    KEY_LIVENESS,
-    KEY_INFO,
-    KEY_STACK,
-} Key;
+/* What the printer does with a field's text. */
+typedef enum Keeping {
+    KEPT_UNLESS_DEFAULT, /* -simplify-mir leaves out "false" and "[]" */
+    KEPT,
+    REBUILT,
+} Keeping;
 
-/* clang-format off */
-static const char *const field_names[] = {
-    "name", "registers", "body", "noPhis", "isSSA", "noVRegs", "tracksRegLiveness",
-    "machineFunctionInfo", "stack",
-    "alignment", "exposesReturnsTwice", "legalized", "regBankSelected", "selected", "failedISel",
-    "hasWinCFI", "hasFakeUses", "callsEHReturn", "callsUnwindInit", "hasEHContTarget",
-    "hasEHScopes", "hasEHFunclets", "isOutlined", "debugInstrRef", "failsVerification",
-    "tracksDebugUserValues", "liveins", "frameInfo", "fixedStack", "entry_values",
-    "callSites", "debugValueSubstitutions", "constants", "jumpTable", "calleeSavedRegisters",
-    "machineMetadataNodes", "calledGlobals", "hasEHCatchret",
+typedef struct FrameField {
+    Text key;
+    bool (*parse)(Yaml *yaml);
+    Keeping keeping;
+} FrameField;
+
+/* In the order that llc writes them. */
+static const FrameField fields[] = {
+    {STATIC_TEXT("name"), skip_name, REBUILT},
+    {STATIC_TEXT("alignment"), parse_other},
+    {STATIC_TEXT("exposesReturnsTwice"), parse_other},
+    {STATIC_TEXT("legalized"), parse_other},
+    {STATIC_TEXT("regBankSelected"), parse_other},
+    {STATIC_TEXT("selected"), parse_other},
+    {STATIC_TEXT("failedISel"), parse_other},
+    {STATIC_TEXT("tracksRegLiveness"), parse_liveness},
+    {STATIC_TEXT("hasWinCFI"), parse_other},
+    {STATIC_TEXT("noPhis"), parse_no_phis, KEPT},
+    {STATIC_TEXT("isSSA"), parse_is_ssa, KEPT},
+    {STATIC_TEXT("noVRegs"), parse_no_vregs, KEPT},
+    {STATIC_TEXT("hasFakeUses"), parse_other},
+    {STATIC_TEXT("callsEHReturn"), parse_other},
+    {STATIC_TEXT("callsUnwindInit"), parse_other},
+    {STATIC_TEXT("hasEHContTarget"), parse_other},
+    {STATIC_TEXT("hasEHCatchret"), parse_other},
+    {STATIC_TEXT("hasEHScopes"), parse_other},
+    {STATIC_TEXT("hasEHFunclets"), parse_other},
+    {STATIC_TEXT("isOutlined"), parse_other},
+    {STATIC_TEXT("debugInstrRef"), parse_other},
+    {STATIC_TEXT("failsVerification"), parse_other},
+    {STATIC_TEXT("tracksDebugUserValues"), parse_other},
+    {STATIC_TEXT("registers"), parse_registers, REBUILT},
+    {STATIC_TEXT("liveins"), parse_other},
+    {STATIC_TEXT("calleeSavedRegisters"), parse_other, KEPT},
+    {STATIC_TEXT("frameInfo"), parse_other},
+    {STATIC_TEXT("fixedStack"), parse_other},
+    {STATIC_TEXT("stack"), parse_stack},
+    {STATIC_TEXT("entry_values"), parse_other},
+    {STATIC_TEXT("callSites"), parse_other},
+    {STATIC_TEXT("debugValueSubstitutions"), parse_other},
+    {STATIC_TEXT("constants"), parse_other},
+    {STATIC_TEXT("machineFunctionInfo"), parse_function_info},
+    {STATIC_TEXT("jumpTable"), parse_other},
+    {STATIC_TEXT("machineMetadataNodes"), parse_other},
+    {STATIC_TEXT("calledGlobals"), parse_other},
+    {STATIC_TEXT("body"), parse_body_field, REBUILT},
 };
-/* clang-format on */
 
-static bool parse_value(Yaml *yaml, size_t field)
+/* `seen` has a bit for each field so far. The one after the last of them is the likeliest. */
+static const FrameField *find_field(const Parser *parser, Text key, uint64_t seen)
 {
-    switch (field) {
-    case KEY_NAME:
-        return skip_name(yaml);
-    case KEY_REGISTERS:
-        return parse_registers(yaml);
-    case KEY_BODY:
-        return parse_body_field(yaml);
-    case KEY_NO_PHIS:
-    case KEY_SSA:
-    case KEY_NO_VREGS:
-        return parse_claim(yaml, (Property)(field - KEY_NO_PHIS));
-    case KEY_LIVENESS:
-        return parse_liveness(yaml);
-    case KEY_INFO:
-        return parse_function_info(yaml);
-    case KEY_STACK:
-        return parse_stack(yaml);
-    default:
-        return parse_other(yaml);
-    }
+    for (size_t i = bit_length(seen); i < bit_length(seen) + COUNT_OF(fields); i++)
+        if (text_equal(key, fields[i % COUNT_OF(fields)].key))
+            return &fields[i % COUNT_OF(fields)];
+    Suggestion suggestion = {.typed = key};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        suggestion_offer(&suggestion, fields[i].key);
+    scan_unknown(&parser->in, "key", &suggestion);
+    return NULL;
 }
 
-/* Whether -simplify-mir leaves out the field whose value comes next. */
-static bool has_default_value(const Parser *parser, size_t field)
+/* Whether the text of the field, whose value comes next, is left out of the output. */
+static bool is_dropped(const Parser *parser, const FrameField *field)
 {
+    if (field->keeping != KEPT_UNLESS_DEFAULT || !parser->reader->options.simplify)
+        return field->keeping == REBUILT;
     Scanner value = {.at = skip_blanks(parser->in.at)};
-    return field >= KEY_LIVENESS && !text_is(text_of(field_names[field]), "calleeSavedRegisters") &&
-           (scan_accept_word(&value, "false") || scan_accept(&value, "[]"));
+    return scan_accept_word(&value, "false") || scan_accept(&value, "[]");
 }
 
 /* field = KEY ":" value */
@@ -346,31 +387,28 @@ static bool parse_field(Parser *parser, uint64_t *seen)
     Text key = scan_run(in, CHARS_OF_WORD);
     if (!key.length)
         return scan_expected(in, "a key such as 'name:' at the start of the line");
-    size_t field = 0;
-    while (field < COUNT_OF(field_names) &&
-           (field_names[field][0] != key.start[0] || !text_is(key, field_names[field])))
-        field++;
-    if (field == COUNT_OF(field_names))
-        return report_unknown_key(parser, key, field_names, COUNT_OF(field_names));
-    if (*seen >> field & 1)
-        return scan_error(in, key.start, "this function already has a '%s'", field_names[field]);
-    *seen |= UINT64_C(1) << field;
+    const FrameField *field = find_field(parser, key, *seen);
+    if (!field)
+        return false;
+    uint64_t bit = UINT64_C(1) << (field - fields);
+    if (*seen & bit)
+        return scan_error(in, key.start, "this function already has a '%s'", field->key.start);
+    *seen |= bit;
     in->at = skip_blanks(in->at);
     if (!scan_accept(in, ":"))
         return scan_expected(in, "':'");
     if (!is_blank(*in->at) && *in->at != '\n')
         return scan_expected(in, "a space after ':'");
 
-    bool is_dropped =
-        field <= KEY_BODY || (parser->reader->options.simplify && has_default_value(parser, field));
-    if (is_dropped) {
-        yaml_cut(parser, key, field == KEY_REGISTERS ? GAP_REGISTERS : GAP_NONE);
-        parser->syntax->lists_registers |= field == KEY_REGISTERS;
-        parser->kept_from = NULL;
-    }
-    bool ok = parse_value(&(Yaml){.parser = parser}, field);
-    if (is_dropped)
-        parser->kept_from = in->at;
+    Yaml yaml = {.parser = parser};
+    if (!is_dropped(parser, field))
+        return field->parse(&yaml);
+    bool lists_registers = field->parse == parse_registers;
+    yaml_cut(parser, key, lists_registers ? GAP_REGISTERS : GAP_NONE);
+    parser->syntax->lists_registers |= lists_registers;
+    parser->kept_from = NULL;
+    bool ok = field->parse(&yaml);
+    parser->kept_from = in->at;
     return ok;
 }
 

@@ -8,9 +8,10 @@ static Text key_of(const uint32_t *number)
     return (Text){(const char *)number, sizeof *number};
 }
 
-void *numbering_get_sparse(const Numbering *numbering, uint32_t number)
+static void *numbering_get(const Numbering *numbering, uint32_t number)
 {
-    return table_get(&numbering->sparse, key_of(&number));
+    return number < numbering->dense_count ? numbering->dense[number]
+                                           : table_get(&numbering->sparse, key_of(&number));
 }
 
 /* `number` must last as long as `item`. */
@@ -35,7 +36,7 @@ static void numbering_put(const Parser *parser, Numbering *numbering, const uint
 
 /* ---- Registers ---- */
 
-bool parse_named_register(Parser *parser, Reg **reg)
+static bool parse_named_register(Parser *parser, Reg **reg)
 {
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
     if (!name.length)
@@ -50,13 +51,32 @@ bool parse_named_register(Parser *parser, Reg **reg)
     return true;
 }
 
-Reg *add_numbered_register(Parser *parser, uint32_t number)
+static Reg *numbered_register(Parser *parser, uint32_t number)
 {
-    Reg *reg = ARENA_NEW(parser->arena, Reg);
+    Function *function = parser->function;
+    Reg *reg = number < function->regs.count ? function->regs.items[number] : NULL;
+    if (!reg || reg->number != number || reg->name)
+        reg = numbering_get(&parser->stray_regs, number);
+    if (reg)
+        return reg;
+    reg = ARENA_NEW(parser->arena, Reg);
     reg->number = number;
-    numbering_put(parser, &parser->regs, &reg->number, reg);
-    ir_add_register(parser->function, reg);
+    ir_add_register(function, reg);
+    if (reg->index != number)
+        numbering_put(parser, &parser->stray_regs, &reg->number, reg);
     return reg;
+}
+
+/* virtual = NUMBER | NAME */
+bool parse_virtual_register(Parser *parser, Reg **reg)
+{
+    if (!is_digit(*parser->in.at))
+        return parse_named_register(parser, reg);
+    uint64_t number;
+    if (!scan_decimal(&parser->in, "a register number", LARGEST_NUMBER, &number))
+        return false;
+    *reg = numbered_register(parser, (uint32_t)number);
+    return true;
 }
 
 static void offer_physical(Parser *parser, Suggestion *suggestion, PhysReg reg)
@@ -174,18 +194,28 @@ SELDOM static bool report_unknown_class(const Parser *parser, Text name)
     return scan_unknown(&parser->in, "register class", &suggestion);
 }
 
-bool declare_new_class(Parser *parser, Reg *reg, Text name)
+bool declare_class(Parser *parser, Reg *reg, Text name)
 {
     const RegClass *class = table_get(&parser->reader->classes, name);
     if (!class)
         class = add_class(parser->reader, name);
-    if (class && reg->class)
+    if (class && reg->class && class != reg->class)
         return scan_error(&parser->in, name.start, "this register already has the class %.*s",
                           TEXT_ARGS(reg->class->name));
     /* Even a mistyped class is some class, or its absence would be a second error. */
     if (!reg->class)
         ir_set_class(reg, class ? class : &generic_classes[0]);
     return class || report_unknown_class(parser, name);
+}
+
+/* class = NAME. It is usually the one that `registers:` has given. */
+bool parse_class(Parser *parser, Reg *reg)
+{
+    Scanner *in = &parser->in;
+    if (reg->class && scan_accept_name(in, reg->class->name))
+        return true;
+    Text name = scan_run(in, CHARS_OF_REGISTER);
+    return name.length ? declare_class(parser, reg, name) : scan_expected(in, "a register class");
 }
 
 /* ---- Blocks ---- */

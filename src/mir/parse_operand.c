@@ -13,7 +13,7 @@ const Text *keep_text(Parser *parser, Text text)
 enum { NOT_A_FLAG = -1 };
 
 /* The OperandFlag bits of the word that comes next. */
-ALWAYS_INLINE int accept_register_flag(Scanner *in)
+static int accept_register_flag(Scanner *in)
 {
     if (scan_accept_word(in, "implicit"))
         return OPERAND_IMPLICIT;
@@ -64,17 +64,14 @@ static bool parse_type(Parser *parser, Reg *reg)
 
 /* suffixes = ["." subregister] [":" CLASS] [type] [tie]
  * A physical register may have only a tie. */
-static inline bool parse_suffixes(Parser *parser, Operand *operand)
+static bool parse_suffixes(Parser *parser, Operand *operand)
 {
     Scanner *in = &parser->in;
     if (is_virtual(*operand) && scan_accept(in, ".") && !parse_subregister(parser, &operand->sub))
         return false;
     scan_spaces(in);
     if (is_virtual(*operand) && in->at[1] != ':' && scan_mark(in, ':')) {
-        Text class = scan_run(in, CHARS_OF_REGISTER);
-        if (!class.length)
-            return scan_expected(in, "a register class");
-        if (!declare_class(parser, operand->reg, class))
+        if (!parse_class(parser, operand->reg))
             return false;
         scan_spaces(in);
     }
@@ -87,7 +84,7 @@ static inline bool parse_suffixes(Parser *parser, Operand *operand)
 
 /* register = {FLAG} ("%" virtual | "$" physical | "_") suffixes
  * The operand is of kind OPERAND_NONE, and nothing has been read, if no register comes next. */
-ALWAYS_INLINE bool parse_register(Parser *parser, Operand *operand)
+static bool parse_register(Parser *parser, Operand *operand)
 {
     Scanner *in = &parser->in;
     const char *start = in->at;
@@ -116,7 +113,7 @@ ALWAYS_INLINE bool parse_register(Parser *parser, Operand *operand)
 /* ---- Other operands ---- */
 
 /* immediate = ["-"] NUMBER */
-ALWAYS_INLINE bool parse_immediate(Scanner *in, Operand *operand)
+static bool parse_immediate(Scanner *in, Operand *operand)
 {
     const char *start = in->at;
     bool negative = scan_accept(in, "-");
@@ -215,7 +212,7 @@ static bool parse_symbol(Parser *parser, Operand *operand)
 }
 
 /* operand = register | immediate | block | subregister index | symbol | KEYWORD ... */
-ALWAYS_INLINE bool parse_any_operand(Parser *parser, Operand *operand)
+static bool parse_any_operand(Parser *parser, Operand *operand)
 {
     Scanner *in = &parser->in;
     if (is_digit(*in->at) || *in->at == '-')
@@ -251,7 +248,7 @@ SELDOM static bool make_room_for_operand(Parser *parser)
 }
 
 /* Where the next operand goes. NULL after an error. */
-static inline Operand *next_operand(Parser *parser)
+static Operand *next_operand(Parser *parser)
 {
     Written *written = &parser->written;
     return written->count < written->capacity || make_room_for_operand(parser)
@@ -286,7 +283,7 @@ static bool sees_attachment(const Scanner *in)
            scan_sees(in, "deactivation-symbol ");
 }
 
-static inline bool sees_end_of_operands(const Scanner *in)
+static bool sees_end_of_operands(const Scanner *in)
 {
     char next = *in->at;
     if (next < 'c' || next == 'i' || next == 'k')
@@ -303,8 +300,7 @@ bool parse_operands(Parser *parser)
         if (!operand || !parse_any_operand(parser, operand))
             return false;
         parser->written.count++;
-        scan_spaces(in);
-        if (!scan_mark(in, ','))
+        if (!scan_comma(in))
             return *in->at == '\n' || *in->at == '{' || scan_sees(in, "::") ||
                    scan_expected(in, "',' or the end of the line");
     }

@@ -41,7 +41,8 @@ typedef struct Parser {
     Function *function;
     FunctionSyntax *syntax;
 
-    Numbering regs, blocks;
+    Numbering blocks;
+    Numbering stray_regs; /* those whose number is not their index, as it is when llc writes */
     Table named_regs;
     VECTOR(Block *) mentioned_blocks;
 
@@ -59,44 +60,16 @@ typedef struct Parser {
 
 /* parse_names.c */
 
-void *numbering_get_sparse(const Numbering *numbering, uint32_t number);
-
-static inline void *numbering_get(const Numbering *numbering, uint32_t number)
-{
-    return number < numbering->dense_count ? numbering->dense[number]
-                                           : numbering_get_sparse(numbering, number);
-}
-
 /* A register or a block is made where it is first mentioned. */
-Reg *add_numbered_register(Parser *parser, uint32_t number);
-bool parse_named_register(Parser *parser, Reg **reg);
-
-/* virtual = NUMBER | NAME */
-ALWAYS_INLINE bool parse_virtual_register(Parser *parser, Reg **reg)
-{
-    if (!is_digit(*parser->in.at))
-        return parse_named_register(parser, reg);
-    uint64_t number;
-    if (!scan_decimal(&parser->in, "a register number", LARGEST_NUMBER, &number))
-        return false;
-    *reg = numbering_get(&parser->regs, (uint32_t)number);
-    if (!*reg)
-        *reg = add_numbered_register(parser, (uint32_t)number);
-    return true;
-}
-
+bool parse_virtual_register(Parser *parser, Reg **reg);
 bool parse_block_number(Parser *parser, Block **block);
 bool parse_physical_register(Parser *parser, PhysReg *reg);
 bool parse_subregister(Parser *parser, Subreg *sub);
 
-bool declare_new_class(Parser *parser, Reg *reg, Text name);
-
 /* Gives `reg` the class that `name` names, unless it has another. */
-static inline bool declare_class(Parser *parser, Reg *reg, Text name)
-{
-    return (reg->class && text_equal(reg->class->name, name)) ||
-           declare_new_class(parser, reg, name);
-}
+bool declare_class(Parser *parser, Reg *reg, Text name);
+
+bool parse_class(Parser *parser, Reg *reg);
 
 /* parse_operand.c */
 

@@ -172,7 +172,7 @@ static char *put_piece(const Printer *printer, char *at, const Piece *piece, Out
 }
 
 /* The name comes first and the body last, as LLVM's scripts for updating tests expect. */
-bool mir_print_function(MirReader *reader, const Function *function, MirSink sink)
+HOT_PATH bool mir_print_function(MirReader *reader, const Function *function, MirSink sink)
 {
     const FunctionSyntax *syntax = function->syntax;
     Buffer *out = &reader->out;

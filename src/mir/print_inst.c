@@ -6,7 +6,7 @@
 
 /* ---- Operands ---- */
 
-ALWAYS_INLINE char *put_virtual(const Printer *printer, char *at, Operand operand)
+static char *put_virtual(const Printer *printer, char *at, Operand operand)
 {
     Buffer *out = printer->out;
     at = put(at, "%");
@@ -45,7 +45,7 @@ char *put_value(const Printer *printer, char *at, Operand operand)
     }
 }
 
-ALWAYS_INLINE char *put_flags(char *at, unsigned flags)
+static char *put_flags(char *at, unsigned flags)
 {
     if (flags & OPERAND_IMPLICIT)
         at = flags & OPERAND_DEF ? put(at, "implicit-def ") : put(at, "implicit ");
@@ -67,8 +67,7 @@ static char *put_tie(char *at, Operand operand)
 }
 
 /* The class and the type that follow a virtual register. llc cannot read a type beside a tie. */
-ALWAYS_INLINE char *put_suffixes(const Printer *printer, char *at, Operand operand,
-                                 bool shows_class)
+static char *put_suffixes(const Printer *printer, char *at, Operand operand, bool shows_class)
 {
     if (shows_class)
         at = put_text(printer->out, put(at, ":"), operand.reg->class->name);
@@ -78,7 +77,7 @@ ALWAYS_INLINE char *put_suffixes(const Printer *printer, char *at, Operand opera
 }
 
 /* An operand left of "=", and what follows it. */
-ALWAYS_INLINE char *put_result(const Printer *printer, char *at, Operand result, bool is_last)
+static char *put_result(const Printer *printer, char *at, Operand result, bool is_last)
 {
     at = pen_room(printer->out, at);
     if (result.flags != OPERAND_DEF)
@@ -91,7 +90,7 @@ ALWAYS_INLINE char *put_result(const Printer *printer, char *at, Operand result,
 
 /* An operand after the opcode, and a separator. It shows the class of a register that is never
  * defined; and of a named one that it defines, since `registers:` cannot. */
-ALWAYS_INLINE char *put_operand(const Printer *printer, char *at, Operand operand)
+static char *put_operand(const Printer *printer, char *at, Operand operand)
 {
     at = pen_room(printer->out, at);
     if (is_immediate(operand))
@@ -114,7 +113,7 @@ static char *put_extra(const Printer *printer, char *at, Operand extra)
     return put_operand(printer, at, extra);
 }
 
-static inline char *put_opcode(const Printer *printer, char *at, const Inst *inst, Text name)
+static char *put_opcode(const Printer *printer, char *at, const Inst *inst, Text name)
 {
     for (uint32_t flags = inst->flags; flags; flags &= flags - 1)
         at = put(put_text(printer->out, at, inst_flag_names[trailing_zeros(flags)]), " ");
@@ -157,8 +156,8 @@ static char *put_as_written(const Printer *printer, char *at, const Inst *inst, 
 
 /* ---- With a signature ---- */
 
-static inline char *put_listed(const Printer *printer, char *at, const Inst *inst,
-                               const Listed *listed, uint8_t flags)
+static char *put_listed(const Printer *printer, char *at, const Inst *inst, const Listed *listed,
+                        uint8_t flags)
 {
     if (listed->named != NOT_NAMED)
         flags = (listed->is_def ? inst->dst : inst->src)[listed->named].flags;
@@ -181,8 +180,8 @@ static unsigned listed_at(const Opcode *opcode, const Spelling *spelling, unsign
     return index;
 }
 
-static inline char *put_implicit_operands(const Printer *printer, char *at, const Inst *inst,
-                                          const Opcode *opcode, const Spelling *spelling)
+static char *put_implicit_operands(const Printer *printer, char *at, const Inst *inst,
+                                   const Opcode *opcode, const Spelling *spelling)
 {
     if (spelling && !form_equal(spelling->form, inst->form))
         spelling = NULL;

@@ -20,7 +20,7 @@ MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
 }
 
 /* marker = ("---" | "...") (blank | end of line) */
-static inline bool is_marker(Text line)
+static bool is_marker(Text line)
 {
     const Scanner in = {.at = line.start};
     return (scan_sees(&in, "---") || scan_sees(&in, "...")) &&
@@ -92,7 +92,15 @@ static bool is_users_comment(Text line)
                                   !scan_sees(&in, "; Function Attrs:"));
 }
 
-/* Gathers some of the module, ready to be printed. Returns whether more follows. */
+/* A blank line of the module is indented, and any other has no blanks at its end. */
+static Text as_printed(Text line)
+{
+    line = trimmed(line.start, text_end(line));
+    return line.length ? line : TEXT("  ");
+}
+
+/* Gathers some of the module, ready to be printed. Returns whether more follows. Lines that need no
+ * change are kept in the window, to be added all at once. */
 static bool read_module_piece(MirReader *reader, Buffer *piece)
 {
     Lines *lines = &reader->lines;
@@ -100,20 +108,28 @@ static bool read_module_piece(MirReader *reader, Buffer *piece)
     if (!reader->in_module && lines_peek(lines, &line)) {
         buffer_add_string(piece, "--- |\n");
         lines_skip(lines, line);
+        lines_release(lines);
     }
-    for (; lines_peek(lines, &line) && !is_marker(line); lines_release(lines)) {
-        if (piece->length >= MODULE_PIECE || reader->diagnostics->errors >= MOST_ERRORS)
-            return true;
+    bool more;
+    while ((more = lines_peek(lines, &line) && !is_marker(line)) &&
+           piece->length + lines_kept(lines).length < MODULE_PIECE &&
+           reader->diagnostics->errors < MOST_ERRORS) {
         module_read_line(&reader->module, (Location){line.start, lines->line});
         lines_skip(lines, line);
-        line = trimmed(line.start, text_end(line));
+        Text printed = as_printed(line);
+        if (!is_users_comment(line) && (text_is(line, "  ") || text_end(printed) == text_end(line)))
+            continue;
+        buffer_add(piece, text_between(lines->kept, line.start));
+        lines_release(lines);
         if (!is_users_comment(line)) {
-            buffer_add(piece, line.length ? line : TEXT("  "));
+            buffer_add(piece, printed);
             buffer_add_char(piece, '\n');
         }
     }
-    buffer_add_string(piece, "...\n");
-    return false;
+    buffer_add(piece, lines_kept(lines));
+    if (!more)
+        buffer_add_string(piece, "...\n");
+    return more;
 }
 
 static void read_function(Lines *lines)
@@ -125,7 +141,7 @@ static void read_function(Lines *lines)
     }
 }
 
-Document mir_next_document(MirReader *reader)
+HOT_PATH Document mir_next_document(MirReader *reader)
 {
     Lines *lines = &reader->lines;
     if (reader->diagnostics->errors >= MOST_ERRORS) {

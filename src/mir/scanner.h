@@ -4,7 +4,7 @@
 #define GCNOPT_MIR_SCANNER_H
 
 #include "base/diagnostics.h"
-#include "mir/sixteen.h"
+#include "mir/lines.h"
 
 typedef struct Scanner {
     const char *at;
@@ -93,24 +93,22 @@ ALWAYS_INLINE bool scan_accept_word(Scanner *in, const char *word)
     return true;
 }
 
-/* How many of the 16 bytes at `at` are in the class, before the first that is not. */
-ALWAYS_INLINE unsigned run_length(const char *at, CharClass class)
+/* Passes a run of CHARS_OF_REGISTER, if it is `name`. A name longer than the padding never is. */
+ALWAYS_INLINE bool scan_accept_name(Scanner *in, Text name)
 {
-    Sixteen c = sixteen_at(at);
-    Sixteen outside =
-        (Sixteen) ~(((c | 0x20) - 'a' < 26) | (c - '0' < 10) | (c == '_') | (c == '$') |
-                    (c - '-' < (uint8_t)(class == CHARS_OF_WORD ? 2 : 1)));
-    return sixteen_first(outside);
+    if (!text_starts_with((Text){in->at, LINE_PADDING - 1}, name) ||
+        char_is(in->at[name.length], CHARS_OF_REGISTER))
+        return false;
+    in->at += name.length;
+    return true;
 }
 
 /* A run of CHARS_OF_REGISTER or of CHARS_OF_WORD. It may be empty. */
 ALWAYS_INLINE Text scan_run(Scanner *in, CharClass class)
 {
     const char *start = in->at, *end = start;
-    unsigned length;
-    do
-        end += length = run_length(end, class);
-    while (length == sizeof(Sixteen));
+    while (char_is(*end, class))
+        end++;
     in->at = end;
     return text_between(start, end);
 }
@@ -134,6 +132,18 @@ ALWAYS_INLINE bool scan_mark(Scanner *in, char mark)
     if (*in->at != mark)
         return false;
     in->at++;
+    scan_spaces(in);
+    return true;
+}
+
+/* The same for a comma, after any spaces. */
+ALWAYS_INLINE bool scan_comma(Scanner *in)
+{
+    if (!scan_accept(in, ", ")) {
+        scan_spaces(in);
+        if (!scan_accept(in, ","))
+            return false;
+    }
     scan_spaces(in);
     return true;
 }
@@ -165,8 +175,8 @@ ALWAYS_INLINE uint64_t scan_digits(Scanner *in)
 {
     const char *at = in->at;
     uint64_t value = 0;
-    for (; is_digit(*at); at++)
-        value = value * 10 + (uint64_t)(*at - '0');
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') < 10; at++)
+        value = value * 10 + digit;
     in->at = at;
     return value;
 }
@@ -180,7 +190,10 @@ ALWAYS_INLINE bool scan_decimal(Scanner *in, const char *what, uint64_t largest,
     if (in->at != start && in->at - start <= SAFE_DIGITS && *number <= largest)
         return true;
     in->at = start;
-    return scan_number(in, 10, what, largest, number);
+    uint64_t checked; /* so that the caller's number can stay in a register */
+    bool ok = scan_number(in, 10, what, largest, &checked);
+    *number = checked;
+    return ok;
 }
 
 static inline bool scan_decimal_or_hex(Scanner *in, const char *what, uint64_t largest,

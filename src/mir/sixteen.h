@@ -8,6 +8,8 @@
 #include <endian.h>
 
 typedef uint8_t Sixteen __attribute__((vector_size(16)));
+typedef int8_t SignedSixteen __attribute__((vector_size(16)));
+typedef uint16_t EightPairs __attribute__((vector_size(16)));
 typedef uint64_t TwoWords __attribute__((vector_size(16)));
 
 ALWAYS_INLINE Sixteen sixteen_at(const char *at)
@@ -15,6 +17,19 @@ ALWAYS_INLINE Sixteen sixteen_at(const char *at)
     Sixteen bytes;
     memcpy(&bytes, at, sizeof bytes);
     return bytes;
+}
+
+/* Moving the range to the bottom of the signed bytes makes this a single comparison. */
+ALWAYS_INLINE Sixteen sixteen_outside(Sixteen bytes, char first, char last)
+{
+    SignedSixteen moved = (SignedSixteen)(bytes + (uint8_t)(INT8_MIN - first));
+    return (Sixteen)(moved > (int8_t)(INT8_MIN + last - first));
+}
+
+/* Where both bytes of a pair, counting from the first, are `c`. */
+ALWAYS_INLINE Sixteen sixteen_pairs_of(Sixteen bytes, char c)
+{
+    return (Sixteen)((EightPairs)bytes == (uint16_t)(c * 0x101));
 }
 
 ALWAYS_INLINE bool sixteen_any(Sixteen bytes)

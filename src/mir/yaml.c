@@ -16,17 +16,17 @@ Piece *yaml_cut(Parser *parser, Text dropped, Gap gap)
 
 /* ---- Between scalars ---- */
 
-bool yaml_skip_empty_lines(Parser *parser)
+const char *yaml_skip_empty_lines(Parser *parser)
 {
     Scanner *in = &parser->in;
     while (in->at != text_end(parser->document)) {
         const char *start = in->at, *first = skip_blanks(start);
         if (*first != '\n' && *first != '#')
-            return true;
+            return first;
         scan_next_line(in);
         yaml_cut(parser, text_between(start, in->at), GAP_NONE);
     }
-    return false;
+    return NULL;
 }
 
 static bool is_separator(char c)
@@ -45,11 +45,11 @@ static bool advance_line(Yaml *yaml)
     scan_next_line(in);
     if (content_end != in->at - 1)
         yaml_cut(parser, text_between(content_end, in->at - 1), GAP_NONE);
-    if (!yaml_skip_empty_lines(parser))
+    const char *first = yaml_skip_empty_lines(parser), *start = in->at;
+    if (!first)
         return false;
 
-    const char *start = in->at;
-    in->at = skip_blanks(start);
+    in->at = first;
     if (!yaml->depth)
         yaml->indent = (unsigned)(in->at - start);
     return is_blank(*start) || (*start == '-' && is_separator(start[1])) ||
@@ -81,11 +81,12 @@ bool yaml_skip_punctuation(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
     for (;;) {
-        in->at = skip_blanks(in->at + (*in->at == ','));
         char c = *in->at;
         if (c == '\n' || c == '#') {
             if (!advance_line(yaml))
                 break;
+        } else if (is_blank(c) || c == ',') {
+            in->at = skip_blanks(in->at + 1);
         } else if (c == '{' || c == '[') {
             open_bracket(yaml);
         } else if (c == '}' || c == ']') {
@@ -93,7 +94,7 @@ bool yaml_skip_punctuation(Yaml *yaml)
         } else if (c == '-' && is_separator(in->at[1])) {
             yaml->items++;
             in->at++;
-        } else if (c != ',') {
+        } else {
             return true;
         }
     }
@@ -126,24 +127,34 @@ static inline bool ends_plain_scalar(const Yaml *yaml, const char *at)
            (yaml->depth && (*at == ',' || *at == ']' || *at == '}'));
 }
 
+/* Reads the scalar that starts here. Most are a single word. */
+static bool scan_scalar(const Yaml *yaml, Text *scalar)
+{
+    Scanner *in = &yaml->parser->in;
+    *scalar = scan_run(in, CHARS_OF_WORD);
+    if (ends_plain_scalar(yaml, in->at) || *scalar->start == '{' || *scalar->start == '[')
+        return true;
+    if (*scalar->start == '\'' || *scalar->start == '"')
+        return scan_quoted_scalar(in, scalar);
+    do
+        in->at++;
+    while (!ends_plain_scalar(yaml, in->at));
+    *scalar = trimmed(scalar->start, in->at);
+    return true;
+}
+
 bool yaml_scalar(Yaml *yaml, Text *scalar)
 {
     Scanner *in = &yaml->parser->in;
-    const char *start = in->at = skip_blanks(in->at + (*in->at == ' '));
-    if (*start == '\'' || *start == '"')
-        return scan_quoted_scalar(in, scalar);
-    if (*start != '{' && *start != '[')
-        while (scan_run(in, CHARS_OF_WORD), !ends_plain_scalar(yaml, in->at))
-            in->at++;
-    *scalar = trimmed(start, in->at);
-    return true;
+    in->at = skip_blanks(in->at + (*in->at == ' '));
+    return scan_scalar(yaml, scalar);
 }
 
 bool yaml_entry(Yaml *yaml, Text *key, Text *scalar)
 {
     Scanner *in = &yaml->parser->in;
     *key = (Text){in->at, 0};
-    if (!yaml_scalar(yaml, scalar))
+    if (!scan_scalar(yaml, scalar))
         return false;
     if (!scan_accept(in, ":"))
         return true;

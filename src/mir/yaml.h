@@ -17,14 +17,15 @@ typedef struct Yaml {
  * the piece; NULL in a field that is not kept. */
 Piece *yaml_cut(Parser *parser, Text dropped, Gap gap);
 
-/* From the start of a line, passes lines that are blank or comments. False at the end. */
-bool yaml_skip_empty_lines(Parser *parser);
+/* From the start of a line, passes lines that are blank or comments. Returns where the next line's
+ * indentation ends; NULL at the end of the document. */
+const char *yaml_skip_empty_lines(Parser *parser);
 
 bool yaml_skip_punctuation(Yaml *yaml);
 
 /* Moves to the next key or scalar. False at the end of the field. What llc puts between two keys,
  * and between two items of a list, is each taken as one token. */
-ALWAYS_INLINE bool yaml_advance(Yaml *yaml)
+static inline bool yaml_advance(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
     if (yaml->depth == 1 && scan_accept(in, " }\n  - { ")) {
@@ -39,7 +40,7 @@ ALWAYS_INLINE bool yaml_advance(Yaml *yaml)
 /* Reads a scalar, without its quotes. It is empty if a nested value or nothing comes next. */
 bool yaml_scalar(Yaml *yaml, Text *scalar);
 
-/* Reads "key: scalar", "key:" or "scalar". What is absent is empty. */
+/* After yaml_advance, reads "key: scalar", "key:" or "scalar". What is absent is empty. */
 bool yaml_entry(Yaml *yaml, Text *key, Text *scalar);
 
 bool yaml_boolean(const Yaml *yaml, Text scalar, bool *value);

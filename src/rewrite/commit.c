@@ -146,8 +146,8 @@ static bool check_changes(Rewrite *rw)
 {
     /* Forwarding may narrow a class, which the drafts must then be judged with. */
     for (uint32_t i = 0; i < rw->changes.count; i++) {
-        Change change = rw->changes.items[i];
-        if (change.kind == CHANGE_FORWARD && !check_forward(rw, change.reg, change.value))
+        const Change *change = &rw->changes.items[i];
+        if (change->kind == CHANGE_FORWARD && !check_forward(rw, change->reg, change->value))
             return false;
     }
     for (uint32_t i = 0; i < rw->changes.count; i++) {
@@ -241,7 +241,7 @@ static void settle_released(Rewrite *rw)
     }
 }
 
-bool rewrite_commit(Rewrite *rw)
+HOT_PATH bool rewrite_commit(Rewrite *rw)
 {
     Driver *driver = rw->driver;
     if (!rw->changes.count || driver->rewrites >= driver->rewrite_limit)

@@ -18,7 +18,7 @@ Pressure *rewrite_pressure(Rewrite *rw);
 bool require_encodable(Rewrite *rw);
 
 /* That the staged changes can be encoded, and cost less than the code that they replace. */
-bool require_gain(Rewrite *rw);
+OUT_OF_LINE bool require_gain(Rewrite *rw);
 
 /* The same, but a tie will do. The rule must move toward one canonical form, so that it settles. */
 bool require_no_loss(Rewrite *rw);

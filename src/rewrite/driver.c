@@ -7,11 +7,11 @@
 /* A set of a pass's rules, one bit for each in order. */
 typedef uint64_t RuleMask;
 
-enum { MOST_RULES = 64, TRAIT_BITS = 16 };
+enum { MOST_RULES = 64, HALF_TRAIT_SETS = 1 << (TRAIT_COUNT + 1) / 2 };
 
-/* Which rules to try on an instruction. */
+/* Which rules to try on an instruction. Its traits are looked up in two halves. */
 typedef struct Index {
-    RuleMask everywhere, by_trait[TRAIT_BITS], by_op[OP_COUNT];
+    RuleMask by_op[OP_COUNT], by_low_traits[HALF_TRAIT_SETS], by_high_traits[HALF_TRAIT_SETS];
 } Index;
 
 /* The rules of a pass that are switched on. */
@@ -53,20 +53,18 @@ static void add_to_index(Arena *arena, Index **index, RuleMask rule, const Op *o
 {
     if (!*index)
         *index = ARENA_NEW(arena, Index);
-    if (!ops && !traits)
-        (*index)->everywhere |= rule;
+    for (unsigned half = 0; (traits || !ops) && half < HALF_TRAIT_SETS; half++) {
+        (*index)->by_low_traits[half] |= !traits || half & traits ? rule : 0;
+        (*index)->by_high_traits[half] |= half & traits / HALF_TRAIT_SETS ? rule : 0;
+    }
     for (; ops && *ops != UNMODELLED; ops++)
         (*index)->by_op[*ops] |= rule;
-    for (unsigned rest = traits; rest; rest &= rest - 1)
-        (*index)->by_trait[trailing_zeros(rest)] |= rule;
 }
 
 static RuleMask rules_for(const Index *index, const Inst *inst)
 {
-    RuleMask rules = index->everywhere | index->by_op[op_of(inst)];
-    for (unsigned rest = inst->traits; rest; rest &= rest - 1)
-        rules |= index->by_trait[trailing_zeros(rest)];
-    return rules;
+    return index->by_op[op_of(inst)] | index->by_low_traits[inst->traits % HALF_TRAIT_SETS] |
+           index->by_high_traits[inst->traits / HALF_TRAIT_SETS];
 }
 
 static void add_to_plan(Arena *arena, Plan *plan, const Rule *rule)
@@ -225,14 +223,14 @@ static inline void visit(Run *run, const Inst *inst)
 /* ---- Walks ---- */
 
 /* An erased instruction still points to its old neighbours, so a walk can go on from it. */
-static void walk_forward(Run *run, Block *const *blocks, uint32_t count)
+HOT_PATH static void walk_forward(Run *run, Block *const *blocks, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         for (const Inst *inst = blocks[i]->first; inst && !is_spinning(run); inst = inst->next)
             visit(run, inst);
 }
 
-static void walk_backward(Run *run, const Block *block)
+HOT_PATH static void walk_backward(Run *run, const Block *block)
 {
     for (const Inst *inst = block->last; inst && !is_spinning(run); inst = inst->prev)
         visit(run, inst);
@@ -263,18 +261,9 @@ static void run_function_rules(Run *run)
     run->rw.touched.count = 0;
 }
 
-static uint64_t count_operands(const Function *function)
-{
-    uint64_t count = function->inst_ids;
-    for (uint32_t i = 0; i < function->regs.count; i++)
-        count += function->regs.items[i]->use_count;
-    return count;
-}
-
 bool driver_run(Driver *driver, const Pass *pass, Function *function)
 {
-    if (!driver->plans.count)
-        driver->pass_arena = driver->draft_arena = arena_within(driver->arena);
+    driver->pass_arena.exhausted = driver->draft_arena.exhausted = driver->arena->exhausted;
     arena_reset(&driver->pass_arena);
     Run run = {.rw = {.function = function,
                       .target = &function->target,
@@ -289,7 +278,8 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
         return true;
 
     if (pass->settles) {
-        run.most_rewrites = driver->rewrites + MOST_REWRITES_EACH * count_operands(function);
+        uint64_t size = function->inst_ids + function->uses_made;
+        run.most_rewrites = driver->rewrites + MOST_REWRITES_EACH * size;
         run.standings.items = ARENA_ARRAY(run.rw.arena, uint8_t, function->inst_ids);
         run.standings.count = run.standings.capacity = function->inst_ids;
     }

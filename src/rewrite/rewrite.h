@@ -33,7 +33,7 @@ struct Rewrite {
 };
 
 /* Analyses, made when first asked for. */
-const Flow *rewrite_flow(Rewrite *rw);
+OUT_OF_LINE const Flow *rewrite_flow(Rewrite *rw);
 const Timeline *rewrite_timeline(Rewrite *rw);
 struct KnownBits *rewrite_known_bits(Rewrite *rw);
 
@@ -44,9 +44,9 @@ struct KnownBits *rewrite_known_bits(Rewrite *rw);
 bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Words for a reason: "%5.sub0", and "the V_ADD_U32 on line 14". Free when nobody is listening. */
-const char *name_of(Rewrite *rw, Operand operand);
-const char *mention(Rewrite *rw, const Inst *inst);
-const char *opcode_of(Rewrite *rw, const Inst *inst);
+OUT_OF_LINE const char *name_of(Rewrite *rw, Operand operand);
+OUT_OF_LINE const char *mention(Rewrite *rw, const Inst *inst);
+OUT_OF_LINE const char *opcode_of(Rewrite *rw, const Inst *inst);
 const char *state_name(States state);
 
 /* ---- Drafts ---- */
@@ -127,7 +127,7 @@ void rewrite_revalue(Rewrite *rw, const Reg *reg);
 
 /* Stages the erasing of whatever the staged changes leave unused. Commit does this for a pass that
  * erases dead code; a rule may do it sooner, to see what it saves. */
-void rewrite_erase_unused(Rewrite *rw);
+OUT_OF_LINE void rewrite_erase_unused(Rewrite *rw);
 
 /* Narrows the class of a virtual operand, if need be, to lie within `class`. False if it cannot. */
 bool rewrite_narrow(Rewrite *rw, Operand operand, const RegClass *class);
@@ -151,7 +151,7 @@ static inline void rewrite_begin(Rewrite *rw, const Inst *anchor)
     rw->changes.count = rw->new_registers.count = 0;
     rw->vouched = 0;
     rw->changes_classes = false;
-    if (rw->drafts->current)
+    if (arena_is_used(rw->drafts))
         arena_reset(rw->drafts);
 }
 

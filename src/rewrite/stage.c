@@ -2,17 +2,32 @@
 #include "check/legal.h"
 #include "rewrite/match.h"
 
-static void stage(Rewrite *rw, Change change)
+/* A new change, for the caller to complete. */
+static Change *stage(Rewrite *rw, ChangeKind kind)
 {
-    if (change_removes(&change)) {
-        Change *earlier = rewrite_staged(rw, change.inst);
-        if (earlier) {
-            *earlier = change;
-            return;
-        }
-        change.inst->change = rw->changes.count;
+    VECTOR_PUSH(rw->arena, rw->changes, (Change){0});
+    VECTOR_LAST(rw->changes).kind = kind;
+    return &VECTOR_LAST(rw->changes);
+}
+
+static Change *stage_for_register(Rewrite *rw, ChangeKind kind, const Reg *reg)
+{
+    Change *change = stage(rw, kind);
+    change->reg = (Reg *)reg;
+    return change;
+}
+
+/* Stages `draft` in place of `inst`, or with none its erasing, over whatever was staged for it. */
+static void stage_removal(Rewrite *rw, const Inst *inst, Inst *draft)
+{
+    Change *change = rewrite_staged(rw, inst);
+    if (!change) {
+        ((Inst *)inst)->change = rw->changes.count;
+        change = stage(rw, CHANGE_ERASE);
+        change->inst = (Inst *)inst;
     }
-    VECTOR_PUSH(rw->arena, rw->changes, change);
+    change->kind = draft ? CHANGE_REPLACE : CHANGE_ERASE;
+    change->draft = draft;
 }
 
 Change *rewrite_staged(const Rewrite *rw, const Inst *inst)
@@ -108,7 +123,7 @@ Inst *rewrite_edit(Rewrite *rw, const Inst *inst)
     if (earlier && earlier->draft)
         return earlier->draft;
     Inst *draft = draft_copy(rw, inst);
-    stage(rw, (Change){.kind = CHANGE_REPLACE, .inst = (Inst *)inst, .draft = draft});
+    stage_removal(rw, inst, draft);
     return draft;
 }
 
@@ -116,7 +131,7 @@ bool rewrite_replace(Rewrite *rw, const Inst *inst, Inst *draft)
 {
     draft_fill_results(rw, draft, inst);
     inherit_location(rw, draft, inst);
-    stage(rw, (Change){.kind = CHANGE_REPLACE, .inst = (Inst *)inst, .draft = draft});
+    stage_removal(rw, inst, draft);
     return true;
 }
 
@@ -124,10 +139,10 @@ static Operand insert(Rewrite *rw, const Block *block, const Inst *place, Inst *
 {
     draft_fill_results(rw, draft, NULL);
     inherit_location(rw, draft, rw->anchor ? rw->anchor : place);
-    stage(rw, (Change){.kind = CHANGE_INSERT,
-                       .inst = (Inst *)place,
-                       .block = (Block *)block,
-                       .draft = draft});
+    Change *change = stage(rw, CHANGE_INSERT);
+    change->inst = (Inst *)place;
+    change->block = (Block *)block;
+    change->draft = draft;
     return draft->dst_count ? value_of(draft->dst[0]) : NO_OPERAND;
 }
 
@@ -168,12 +183,14 @@ Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst 
 
 void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place)
 {
-    stage(rw, (Change){.kind = CHANGE_MOVE, .inst = (Inst *)inst, .place = (Inst *)place});
+    Change *change = stage(rw, CHANGE_MOVE);
+    change->inst = (Inst *)inst;
+    change->place = (Inst *)place;
 }
 
 bool rewrite_erase(Rewrite *rw, const Inst *inst)
 {
-    stage(rw, (Change){.kind = CHANGE_ERASE, .inst = (Inst *)inst});
+    stage_removal(rw, inst, NULL);
     return true;
 }
 
@@ -195,7 +212,7 @@ void rewrite_forward(Rewrite *rw, const Reg *reg, Operand value)
     value = value_of(value);
     if (hands_over(value, reg))
         value.flags |= OPERAND_KILLED;
-    stage(rw, (Change){.kind = CHANGE_FORWARD, .reg = (Reg *)reg, .value = value});
+    stage_for_register(rw, CHANGE_FORWARD, reg)->value = value;
 }
 
 bool rewrite_to_value(Rewrite *rw, const Inst *inst, Operand value)
@@ -217,12 +234,12 @@ bool rewrite_to_value(Rewrite *rw, const Inst *inst, Operand value)
 
 void rewrite_revalue(Rewrite *rw, const Reg *reg)
 {
-    stage(rw, (Change){.kind = CHANGE_REVALUE, .reg = (Reg *)reg});
+    stage_for_register(rw, CHANGE_REVALUE, reg);
 }
 
 void rewrite_set_class(Rewrite *rw, const Reg *reg, const RegClass *class)
 {
-    stage(rw, (Change){.kind = CHANGE_CLASS, .reg = (Reg *)reg, .class = class});
+    stage_for_register(rw, CHANGE_CLASS, reg)->class = class;
     rw->changes_classes = true;
 }
 
@@ -262,7 +279,7 @@ bool rewrite_narrow(Rewrite *rw, Operand operand, const RegClass *class)
 
 void rewrite_hint(Rewrite *rw, const Reg *reg, Operand preferred)
 {
-    stage(rw, (Change){.kind = CHANGE_HINT, .reg = (Reg *)reg, .value = preferred});
+    stage_for_register(rw, CHANGE_HINT, reg)->value = preferred;
 }
 
 void rewrite_vouch_for(Rewrite *rw, States states)

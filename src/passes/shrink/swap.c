@@ -67,28 +67,32 @@ static bool is_vgpr_move(const Inst *inst)
            operand_halves(inst->dst[0]) == operand_halves(inst->src[0]);
 }
 
+/* The next VGPR move into `reg`, if one comes within the `left` instructions after `inst`. */
+static const Inst *next_move_into(const Inst *inst, Operand reg, unsigned *left)
+{
+    for (inst = inst->next; inst && *left; inst = inst->next) {
+        *left -= !has_trait(inst, TRAIT_DEBUG);
+        bool may_write = is_virtual(reg) || inst->writes & STATE_OTHER_REGISTERS;
+        if (may_write && is_vgpr_move(inst) && same_value(inst->dst[0], reg))
+            return inst;
+    }
+    return NULL;
+}
+
 static bool match_exchange(const Inst *save, Exchange *exchange)
 {
     if (is_stable(save->src[0]) || !is_vgpr_move(save))
         return false;
-    Exchange found = {.save = save, .t = save->dst[0], .x = save->src[0]};
     unsigned left = WINDOW;
-    for (const Inst *inst = save->next; inst && left; inst = inst->next) {
-        left -= !has_trait(inst, TRAIT_DEBUG);
-        if (!is_vgpr_move(inst))
-            continue;
-        if (!found.overwrite && same_value(inst->dst[0], found.x)) {
-            found.overwrite = inst;
-            found.y = inst->src[0];
-        } else if (found.overwrite && same_value(inst->dst[0], found.y) &&
-                   same_value(inst->src[0], found.t)) {
-            found.restore = inst;
-            *exchange = found;
-            return !overlap(found.x, found.y) && !overlap(found.t, found.x) &&
-                   !overlap(found.t, found.y);
-        }
-    }
-    return false;
+    const Inst *overwrite = next_move_into(save, save->src[0], &left), *restore = overwrite;
+    if (!overwrite)
+        return false;
+    Operand t = save->dst[0], x = save->src[0], y = overwrite->src[0];
+    do
+        restore = next_move_into(restore, y, &left);
+    while (restore && !same_value(restore->src[0], t));
+    *exchange = (Exchange){save, overwrite, restore, t, x, y};
+    return restore && !overlap(x, y) && !overlap(t, x) && !overlap(t, y);
 }
 
 static bool is_x_read(const Exchange *exchange)

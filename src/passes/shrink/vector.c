@@ -17,6 +17,11 @@ static bool has_vgpr_second(const Inst *inst)
     return inst->src_count < 2 || is_vgpr(inst->src[1]);
 }
 
+static bool suits_e32_as_it_is(const Inst *inst)
+{
+    return has_vgpr_second(inst) && is_unmodified(inst);
+}
+
 /* Its lane mask result, or NULL. */
 static Operand *mask_result(const Inst *inst)
 {
@@ -134,9 +139,9 @@ static bool is_cmpx_of_register(const Inst *inst)
 
 /* op_e64 a, v  ==>  op_e32 a, v
  * t = move k; op_e64 t, v  ==>  op_e32 k, v */
-static bool shrink_to_e32(Rewrite *rw, const Inst *inst)
+HOT_PATH static bool shrink_to_e32(Rewrite *rw, const Inst *inst)
 {
-    return has_shorter_form(rw, inst) && !has_virtual_mask(inst) && !is_cmpx_of_register(inst) &&
+    return !has_virtual_mask(inst) && has_shorter_form(rw, inst) && !is_cmpx_of_register(inst) &&
            shrink(rw, inst);
 }
 
@@ -146,9 +151,10 @@ static bool shrink_cmpx(Rewrite *rw, const Inst *inst)
 }
 
 /* A virtual lane mask prefers VCC, if that is all that keeps its instruction from shrinking. */
-static bool hint_vcc(Rewrite *rw, const Inst *inst)
+HOT_PATH static bool hint_vcc(Rewrite *rw, const Inst *inst)
 {
-    if (!has_virtual_mask(inst) || !has_shorter_form(rw, inst) || !draft_for_e32(rw, inst))
+    if (!has_virtual_mask(inst) || !has_shorter_form(rw, inst) ||
+        !(suits_e32_as_it_is(inst) || draft_for_e32(rw, inst)))
         return false;
     Operand vcc = mask_register(rw->target, WORD_VCC);
     const Operand *result = mask_result(inst), *source = mask_source(inst);
@@ -175,7 +181,7 @@ static bool discard_unused_mask(Rewrite *rw, const Inst *inst)
  * a literal first, though. */
 static bool commute_in_hope(Rewrite *rw, const Inst *inst)
 {
-    return has_shorter_form(rw, inst) && !(has_vgpr_second(inst) && is_unmodified(inst)) &&
+    return has_shorter_form(rw, inst) && !suits_e32_as_it_is(inst) &&
            !has_literal_at(rw, inst, 0) && draft_commute(rw, rewrite_edit(rw, inst));
 }
 
