@@ -64,7 +64,7 @@ static void *take_own_chunk(Arena *arena, size_t size)
     return (*link)->bytes;
 }
 
-static void *take_shared_chunk(Arena *arena, size_t size)
+static Chunk *take_shared_chunk(Arena *arena)
 {
     Chunk **link = link_after_current(&arena->shared);
     if (!*link) {
@@ -74,15 +74,25 @@ static void *take_shared_chunk(Arena *arena, size_t size)
         if (place && !is_huge)
             madvise((char *)*link - (uintptr_t)*link % PAGE, SHARED_CHUNK, MADV_POPULATE_WRITE);
     }
-    Chunk *chunk = arena->shared.current = *link;
+    return arena->shared.current = *link;
+}
+
+void *arena_take_chunk(Arena *arena, size_t size)
+{
+    if (size > LARGEST_SHARER)
+        return take_own_chunk(arena, size);
+    Chunk *chunk = take_shared_chunk(arena);
     arena->next = chunk->bytes + size;
     arena->left = chunk->size - size;
     return chunk->bytes;
 }
 
-void *arena_take_chunk(Arena *arena, size_t size)
+/* Most pools stay small, so a pool has whole chunks only from its second filling. */
+void pool_refill(Pool *pool, Arena *arena)
 {
-    return size > LARGEST_SHARER ? take_own_chunk(arena, size) : take_shared_chunk(arena, size);
+    Chunk *chunk = pool->next ? take_shared_chunk(arena) : NULL;
+    *pool = chunk ? (Pool){chunk->bytes, chunk->size}
+                  : (Pool){arena_take(arena, LARGEST_SHARER), LARGEST_SHARER};
 }
 
 static void rewind_chunks(Chunks *chunks)

@@ -68,6 +68,27 @@ static inline void *arena_take_zeroed(Arena *arena, size_t size)
     return memset(arena_take(arena, size), 0, size);
 }
 
+/* Memory of an arena that is kept for small objects of one kind. A walk through them then reads
+ * memory densely and in order, which the processor can fetch ahead. A zeroed pool is empty. */
+typedef struct Pool {
+    char *next;
+    size_t left;
+} Pool;
+
+/* For pool_take_zeroed alone. */
+OUT_OF_LINE void pool_refill(Pool *pool, Arena *arena);
+
+static inline void *pool_take_zeroed(Pool *pool, Arena *arena, size_t size)
+{
+    if (pool->left < size)
+        pool_refill(pool, arena);
+    char *start = pool->next;
+    pool->next += size;
+    pool->left -= size;
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+    return memset(start, 0, size);
+}
+
 #define ARENA_NEW(arena, Type) ((Type *)arena_take_zeroed(arena, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_take_zeroed(arena, sizeof(Type) * (count)))
 

@@ -144,6 +144,16 @@ static void lengthen_new_lives(const Inst *draft, const Inst *old)
 
 /* ---- Blocks and registers ---- */
 
+Block *ir_allocate_block(Function *function)
+{
+    return pool_take_zeroed(&function->block_pool, function->arena, sizeof(Block));
+}
+
+Reg *ir_allocate_register(Function *function)
+{
+    return pool_take_zeroed(&function->reg_pool, function->arena, sizeof(Reg));
+}
+
 void ir_append_block(Function *function, Block *block)
 {
     block->index = function->blocks.count;

@@ -102,6 +102,7 @@ struct Block {
 
 typedef struct Function {
     Arena *arena;
+    Pool reg_pool, block_pool;
     Text name;
     Location location;
     Target target;

@@ -183,7 +183,7 @@ static bool parse_statement(Parser *parser)
     if (scan_accept(in, "bb."))
         return parse_label(parser);
     if (!parser->block) {
-        parser->block = ARENA_NEW(parser->arena, Block); /* so that this is said only once */
+        parser->block = ir_allocate_block(parser->function); /* so that this is said only once */
         parser->block->syntax = ARENA_NEW(parser->arena, BlockSyntax);
         return scan_expected(in, "a label such as 'bb.0:'");
     }

@@ -43,7 +43,7 @@ static bool parse_named_register(Parser *parser, Reg **reg)
         return scan_expected(&parser->in, "a register's number or name");
     *reg = table_get(&parser->named_regs, name);
     if (!*reg) {
-        *reg = ARENA_NEW(parser->arena, Reg);
+        *reg = ir_allocate_register(parser->function);
         (*reg)->name = keep_text(parser, name);
         table_put(parser->arena, &parser->named_regs, name, *reg);
         ir_add_register(parser->function, *reg);
@@ -59,7 +59,7 @@ static Reg *numbered_register(Parser *parser, uint32_t number)
         reg = numbering_get(&parser->stray_regs, number);
     if (reg)
         return reg;
-    reg = ARENA_NEW(parser->arena, Reg);
+    reg = ir_allocate_register(parser->function);
     reg->number = number;
     ir_add_register(function, reg);
     if (reg->index != number)
@@ -229,7 +229,7 @@ bool parse_block_number(Parser *parser, Block **block)
         return false;
     *block = numbering_get(&parser->blocks, (uint32_t)number);
     if (!*block) {
-        *block = ARENA_NEW(parser->arena, Block);
+        *block = ir_allocate_block(parser->function);
         **block = (Block){.number = (uint32_t)number,
                           .location = location,
                           .syntax = ARENA_NEW(parser->arena, BlockSyntax)};

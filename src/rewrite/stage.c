@@ -1,5 +1,6 @@
 /* Staging: the list of changes that an attempt would make. */
 #include "check/legal.h"
+#include "ir/edit.h"
 #include "rewrite/match.h"
 
 /* A new change, for the caller to complete. */
@@ -38,7 +39,7 @@ Change *rewrite_staged(const Rewrite *rw, const Inst *inst)
 
 Operand rewrite_new_register(Rewrite *rw, const RegClass *class)
 {
-    Reg *reg = ARENA_NEW(rw->function->arena, Reg);
+    Reg *reg = ir_allocate_register((Function *)rw->function);
     reg->class = class;
     reg->index = rw->function->regs.count + rw->new_registers.count;
     VECTOR_PUSH(rw->arena, rw->new_registers, reg);

@@ -76,15 +76,38 @@ bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor
            flow_dominates(flow, successor, phi_block(phi, input));
 }
 
+/* Where the stretch of dominator_preorder that starts at `first` ends: at a block that no edge from
+ * the stretch passes over, and that is not the middle of an if-else. */
+static uint32_t end_of_stretch(const Flow *flow, uint32_t first)
+{
+    uint32_t at = first, furthest = first;
+    for (; at < flow->count; at++) {
+        const Block *block = flow->dominator_preorder[at];
+        const Inst *branch = conditional_branch(block);
+        if (at > first && at >= furthest && !(branch && op_of(branch) == SI_ELSE))
+            break;
+        for (uint32_t i = 0; i < block->successors.count; i++) {
+            uint32_t place = flow_node(flow, block->successors.items[i].block)->enter;
+            furthest = place > furthest ? place : furthest;
+        }
+    }
+    return at;
+}
+
+/* Going back through a stretch takes inner branches first. The stretches go in order, so that what
+ * they make lies in memory as later passes will read it. */
 void try_on_branches(Rewrite *rw, const Function *function, bool (*rule)(Rewrite *, const Inst *))
 {
     if (!function->is_ssa || function->blocks.count < 2)
         return;
     const Flow *flow = rewrite_flow(rw);
-    for (uint32_t i = flow->count; i-- > 0;) {
-        const Inst *branch = conditional_branch(flow->dominator_preorder[i]);
-        rewrite_begin(rw, branch);
-        if (branch && rule(rw, branch))
-            rewrite_commit(rw);
+    for (uint32_t first = 0, end; first < flow->count; first = end) {
+        end = end_of_stretch(flow, first);
+        for (uint32_t i = end; i-- > first;) {
+            const Inst *branch = conditional_branch(flow->dominator_preorder[i]);
+            rewrite_begin(rw, branch);
+            if (branch && rule(rw, branch))
+                rewrite_commit(rw);
+        }
     }
 }
