@@ -58,7 +58,7 @@ file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(gcn-opt ${program_sources})
 target_link_libraries(gcn-opt PRIVATE gcnopt)
 if(GCNOPT_STATIC AND NOT GCNOPT_SANITIZE)
-  target_link_options(gcn-opt PRIVATE $<$<CONFIG:Release>:-static>)
+  target_link_options(gcn-opt PRIVATE $<$<CONFIG:Release>:-static -Wl,-z,norelro,-z,noseparate-code>)
 endif()
 
 include(src/api/install.cmake)

@@ -21,6 +21,11 @@ enum {
     MOST_IN_PAGES = 4 << 20,
 };
 
+void arena_will_fill(void *start, size_t size)
+{
+    madvise((char *)start - (uintptr_t)start % PAGE, size, MADV_POPULATE_WRITE); /* only a hint */
+}
+
 static Chunk *checked(const Arena *arena, Chunk *chunk, size_t size)
 {
     if (!chunk && arena->exhausted)
@@ -72,7 +77,7 @@ static Chunk *take_shared_chunk(Arena *arena)
         bool is_huge = place >= MOST_IN_PAGES / SHARED_CHUNK;
         *link = new_chunk(arena, SHARED_CHUNK, is_huge);
         if (place && !is_huge)
-            madvise((char *)*link - (uintptr_t)*link % PAGE, SHARED_CHUNK, MADV_POPULATE_WRITE);
+            arena_will_fill(*link, SHARED_CHUNK);
     }
     return arena->shared.current = *link;
 }

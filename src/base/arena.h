@@ -43,6 +43,9 @@ OUT_OF_LINE void *arena_take_chunk(Arena *arena, size_t size);
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 
+/* Says that these bytes are about to be written, so that their pages are mapped in one call. */
+void arena_will_fill(void *start, size_t size);
+
 static inline bool arena_is_used(const Arena *arena)
 {
     return arena->shared.current || arena->own.current;

@@ -41,7 +41,7 @@ void *table_get(const Table *table, Text key)
 void table_put(Arena *arena, Table *table, Text key, void *value)
 {
     /* A small table is kept sparse, since those are looked up the most. */
-    if ((table->count < 256 ? 8 : 2) * table->count >= table->capacity)
+    if ((table->count < 256 ? 4 : 2) * table->count >= table->capacity)
         grow(arena, table);
     uint32_t hash = hash_text(key);
     TableEntry *entry = find(table, key, hash);

@@ -36,6 +36,12 @@ Text text_copy(Arena *arena, Text text)
     return (Text){copy, text.length};
 }
 
+Text text_copy_padded(Arena *arena, Text text)
+{
+    char *copy = arena_take_zeroed(arena, text.length + PADDED_SIZE);
+    return (Text){memcpy(copy, text.start, text.length), text.length};
+}
+
 enum { LONGEST_SUGGESTION = 64 };
 
 static size_t least(size_t a, size_t b)

@@ -18,6 +18,11 @@ typedef struct Text {
 /* The same, in a static initialiser. */
 #define STATIC_TEXT(literal) {"" literal, sizeof(literal) - 1}
 
+/* A padded text lies in at least this many bytes, so a short one is copied in one fixed move. */
+enum { PADDED_SIZE = 32 };
+#define STATIC_PADDED_TEXT(literal) \
+    {(const char[sizeof(literal) + PADDED_SIZE]){literal}, sizeof(literal) - 1}
+
 /* The arguments of a "%.*s". */
 #define TEXT_ARGS(text) (int)(text).length, (text).start
 
@@ -92,6 +97,7 @@ Text text_split(Text *rest, char separator);
 
 /* The copy ends in NUL. */
 Text text_copy(Arena *arena, Text text);
+Text text_copy_padded(Arena *arena, Text text);
 
 /* Finds the likeliest intended spelling of `typed`: offer every candidate, then read `best`, which
  * stays empty if none is close. */

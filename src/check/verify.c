@@ -18,8 +18,8 @@ static void report(const Verifier *verifier, const Inst *inst, const char *what,
     Buffer message = {.arena = verifier->arena};
     inst_print_opcode(&message, inst);
     buffer_format(&message, " %s", what);
-    if (reg && reg->name)
-        buffer_format(&message, " %%%.*s%s", TEXT_ARGS(*reg->name), why);
+    if (reg && reg_name(reg))
+        buffer_format(&message, " %%%.*s%s", TEXT_ARGS(*reg_name(reg)), why);
     else if (reg)
         buffer_format(&message, " %%%u%s", reg->number, why);
     if (verifier->after_pass)

@@ -40,8 +40,8 @@ static Witness witness(Arena *arena, const Difference *difference, unsigned side
 static void describe_result(Machine *machine, const Reg *reg, Place place, unsigned lane,
                             Buffer *out)
 {
-    if (reg->name)
-        buffer_format(out, ", %%%.*s = 0x", TEXT_ARGS(*reg->name));
+    if (reg_name(reg))
+        buffer_format(out, ", %%%.*s = 0x", TEXT_ARGS(*reg_name(reg)));
     else
         buffer_format(out, ", %%%u = 0x", reg->number);
     for (unsigned word = (place.halves + 1) / 2; word-- > 0;) {

@@ -2,16 +2,30 @@
 
 #include <assert.h>
 
+Rarities *ir_edit_rarities(Function *function, Reg *reg)
+{
+    if (!reg->rarities)
+        reg->rarities = ARENA_NEW(function->arena, Rarities);
+    return reg->rarities;
+}
+
 /* ---- Use lists ---- */
 
 static Use **list_of(const Use *use)
 {
     Reg *reg = use->operand->reg;
-    return has_trait(use->user, TRAIT_DEBUG) ? &reg->debug_uses : &reg->uses;
+    return has_trait(use->user, TRAIT_DEBUG) ? &reg->rarities->debug_uses : &reg->uses;
 }
 
-static void link_use(Use *use)
+static void link_use(Function *function, Use *use)
 {
+    Reg *reg = use->operand->reg;
+    if (has_trait(use->user, TRAIT_DEBUG))
+        ir_edit_rarities(function, reg);
+    else
+        reg->use_count++;
+    reg->has_kills |= (use->operand->flags & OPERAND_KILLED) != 0;
+
     Use **list = list_of(use);
     use->next = NULL;
     if (*list) {
@@ -21,10 +35,6 @@ static void link_use(Use *use)
         *list = use;
     }
     (*list)->prev = use;
-
-    Reg *reg = use->operand->reg;
-    reg->use_count += !has_trait(use->user, TRAIT_DEBUG);
-    reg->has_kills |= (use->operand->flags & OPERAND_KILLED) != 0;
 }
 
 static void unlink_use(const Use *use)
@@ -43,19 +53,34 @@ static bool is_virtual_use(Operand operand)
     return is_virtual(operand) && !is_def(operand);
 }
 
-static void settle_def(Reg *reg)
+static bool has_sole_def(const Reg *reg)
 {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the sum of one address is that address */
-    reg->def = reg->def_count == 1 && !reg->has_partial_def ? (Inst *)reg->def_sum : NULL;
+    return reg->def_count == 1 && !reg->has_partial_def;
 }
 
-static void link_def(Inst *inst, Operand def)
+static void link_def(Function *function, Inst *inst, Operand def)
 {
     Reg *reg = def.reg;
     reg->def_count++;
     reg->has_partial_def |= def.sub.halves != 0;
-    reg->def_sum += (uintptr_t)inst;
-    settle_def(reg);
+    if (!has_sole_def(reg)) {
+        ir_edit_rarities(function, reg)->def_sum += (uintptr_t)reg->def + (uintptr_t)inst;
+        function->has_had_rival_defs = true;
+    }
+    reg->def = has_sole_def(reg) ? inst : NULL;
+}
+
+static void unlink_def(const Inst *inst, Reg *reg)
+{
+    reg->def_count--;
+    if (!reg->def)
+        reg->rarities->def_sum -= (uintptr_t)inst;
+    reg->def = NULL;
+    if (has_sole_def(reg)) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the sum of one address is that address */
+        reg->def = (Inst *)reg->rarities->def_sum;
+        reg->rarities->def_sum = 0;
+    }
 }
 
 static void link_operands(Function *function, Inst *inst)
@@ -65,7 +90,7 @@ static void link_operands(Function *function, Inst *inst)
         if (is_virtual_use(*operand))
             needed++;
         else if (is_virtual(*operand))
-            link_def(inst, *operand);
+            link_def(function, inst, *operand);
     }
     if (needed > inst->use_capacity) {
         inst->uses = arena_take(function->arena, needed * sizeof(Use));
@@ -77,7 +102,7 @@ static void link_operands(Function *function, Inst *inst)
     for (Operand *operand = inst->dst; needed; operand++) {
         if (is_virtual_use(*operand)) {
             *use = (Use){.user = inst, .operand = operand};
-            link_use(use++);
+            link_use(function, use++);
             needed--;
         }
     }
@@ -91,13 +116,9 @@ static void unlink_operands(Inst *inst)
         if (is_virtual(*use->operand)) /* a dropped debug use is not */
             unlink_use(use);
     }
-    FOR_EACH_OPERAND (operand, inst) {
-        if (is_virtual(*operand) && is_def(*operand)) {
-            operand->reg->def_count--;
-            operand->reg->def_sum -= (uintptr_t)inst;
-            settle_def(operand->reg);
-        }
-    }
+    FOR_EACH_OPERAND (operand, inst)
+        if (is_virtual(*operand) && is_def(*operand))
+            unlink_def(inst, operand->reg);
 }
 
 /* ---- Kill and dead flags ---- */
@@ -170,7 +191,7 @@ void ir_add_register(Function *function, Reg *reg)
 {
     reg->index = function->regs.count;
     VECTOR_PUSH(function->arena, function->regs, reg);
-    if (!reg->name && reg->number >= function->next_number)
+    if (!reg_name(reg) && reg->number >= function->next_number)
         function->next_number = reg->number + 1;
 }
 
@@ -185,9 +206,10 @@ void ir_set_class(Reg *reg, const RegClass *class)
     reg->class = class;
 }
 
-void ir_set_hint(Reg *reg, Operand preferred)
+void ir_set_hint(Function *function, Reg *reg, Operand preferred)
 {
-    reg->hint = is_virtual(preferred) ? preferred.reg : NULL;
+    if (is_virtual(preferred) || reg->rarities)
+        ir_edit_rarities(function, reg)->hint = is_virtual(preferred) ? preferred.reg : NULL;
     reg->physical_hint = is_physical(preferred) ? preferred.phys : PHYS_NONE;
 }
 
@@ -281,7 +303,7 @@ void ir_move_before(Inst *inst, Inst *place)
     link_into_block(inst, place);
 }
 
-static void move_uses(Use *const *list, Operand value)
+static void move_uses(Function *function, Use *const *list, Operand value)
 {
     while (*list) {
         Use *use = *list;
@@ -289,24 +311,27 @@ static void move_uses(Use *const *list, Operand value)
         use->operand->reg = value.reg;
         use->operand->sub = subreg_compose(value.sub, use->operand->sub);
         use->operand->flags |= value.flags & OPERAND_UNDEF;
-        link_use(use);
+        link_use(function, use);
     }
 }
 
-void ir_replace_uses(Reg *reg, Operand value)
+void ir_replace_uses(Function *function, Reg *reg, Operand value)
 {
     assert(is_virtual(value) && value.reg != reg);
-    move_uses(&reg->uses, value);
-    move_uses(&reg->debug_uses, value);
+    move_uses(function, &reg->uses, value);
+    if (reg->rarities)
+        move_uses(function, &reg->rarities->debug_uses, value);
     if (!(value.flags & OPERAND_KILLED))
         lengthen_life(value.reg);
 }
 
 void ir_drop_debug_uses(Reg *reg)
 {
-    for (const Use *use = reg->debug_uses; use; use = use->next)
+    if (!reg->rarities)
+        return;
+    for (const Use *use = reg->rarities->debug_uses; use; use = use->next)
         *use->operand = physical_register(PHYS_NONE);
-    reg->debug_uses = NULL;
+    reg->rarities->debug_uses = NULL;
 }
 
 void ir_erase(Inst *inst)

@@ -26,10 +26,13 @@ void ir_add_register(Function *function, Reg *reg);
 /* The same, under the next free number. */
 void ir_add_new_register(Function *function, Reg *reg);
 
+/* Its rarities, made if need be, for the parser to give it a name or a type. */
+Rarities *ir_edit_rarities(Function *function, Reg *reg);
+
 void ir_set_class(Reg *reg, const RegClass *class);
 
 /* Asks the allocator to prefer the register that `preferred` names. */
-void ir_set_hint(Reg *reg, Operand preferred);
+void ir_set_hint(Function *function, Reg *reg, Operand preferred);
 
 /* Adds a copy of `draft` at the end of `block`, with its flags exactly as they are. */
 Inst *ir_append(Function *function, Block *block, const Inst *draft);
@@ -47,7 +50,7 @@ void ir_move_before(Inst *inst, Inst *place);
 
 /* Makes every use of `reg`, debug uses too, read the virtual operand `value`. If `value` is flagged
  * killed, its life ended where that of `reg` began, so the kill flags of both stay true. */
-void ir_replace_uses(Reg *reg, Operand value);
+void ir_replace_uses(Function *function, Reg *reg, Operand value);
 
 /* Makes debug uses of `reg` undefined. */
 void ir_drop_debug_uses(Reg *reg);

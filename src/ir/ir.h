@@ -118,6 +118,7 @@ typedef struct Function {
     PhysReg scratch_descriptor; /* scratchRSrcReg */
     VECTOR(Block *) blocks;
     VECTOR(Reg *) regs;
+    bool has_had_rival_defs; /* if not, it is certainly in SSA form */
     uint32_t inst_ids;
     uint64_t uses_made;            /* with inst_ids, a measure of its size */
     uint32_t next_number;          /* above every register number in use */

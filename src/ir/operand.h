@@ -9,23 +9,40 @@ typedef struct Block Block;
 typedef struct Inst Inst;
 typedef struct Use Use;
 
+/* What few registers have. It is kept apart so that the rest fits in a cache line. */
+typedef struct Rarities {
+    const Text *name; /* of %sum; else NULL */
+    const Text *type; /* "(s32)", left by GlobalISel or argument lowering; else NULL */
+    struct Reg *hint; /* preferred-register, if virtual */
+    Use *debug_uses;
+    uintptr_t def_sum; /* of its defs' addresses while `def` is NULL, to give it back from */
+} Rarities;
+
 /* A virtual register. Only ir/edit.c changes one that is in a function. */
 typedef struct Reg {
     const RegClass *class;
-    Inst *def;              /* NULL unless it has exactly one def, of the whole register */
-    Use *uses, *debug_uses; /* oldest first */
-    uintptr_t def_sum; /* of its defs' addresses, which gives `def` back when only one is left */
+    Inst *def;          /* NULL unless it has exactly one def, of the whole register */
+    Use *uses;          /* oldest first */
+    Rarities *rarities; /* or NULL; read them through reg_rarities */
     uint32_t def_count, use_count;
     uint32_t index;        /* in Function.regs, which is in order of first mention */
     uint32_t number;       /* as the user wrote it */
-    const Text *name;      /* of %sum; else NULL */
-    const Text *type;      /* "(s32)", left by GlobalISel or argument lowering; else NULL */
-    struct Reg *hint;      /* preferred-register, if virtual */
     PhysReg physical_hint; /* preferred-register, if physical */
     bool has_kills;        /* some use may be flagged killed */
     bool has_partial_def;
     int32_t staged_uses; /* scratch for the rewriter, which leaves it at 0 */
 } Reg;
+
+static inline Rarities reg_rarities(const Reg *reg)
+{
+    return reg->rarities ? *reg->rarities : (Rarities){0};
+}
+
+/* The "sum" of %sum; NULL if it has only a number. */
+static inline const Text *reg_name(const Reg *reg)
+{
+    return reg_rarities(reg).name;
+}
 
 typedef enum OperandKind {
     OPERAND_NONE,

@@ -6,7 +6,8 @@
 #define BANKS_OF(members)                                                                        \
     (((members) & MEMBERS_SCALAR ? BANK_SGPR : 0) | ((members) & MEMBERS_VGPR ? BANK_VGPR : 0) | \
      ((members) & MEMBERS_AGPR ? BANK_AGPR : 0))
-#define CLASS(name, bits, members) {STATIC_TEXT(name), BANKS_OF(members), (bits) / 16, members}
+#define CLASS(name, bits, members) \
+    {STATIC_PADDED_TEXT(name), BANKS_OF(members), (bits) / 16, members}
 
 enum {
     LOW_VGPRS = MEMBER_VGPR_BELOW_128 | MEMBER_VGPR_BELOW_256,

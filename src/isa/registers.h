@@ -184,7 +184,7 @@ unsigned phys_member(PhysReg reg);
 
 /* A class that we do not model (a generic register's bank, say) has a name and nothing else. */
 typedef struct RegClass {
-    Text name;
+    Text name; /* padded */
     uint8_t banks;
     uint8_t halves;
     uint16_t members; /* Member bits */

@@ -55,9 +55,13 @@ static void slide_window(Lines *lines)
 static void read_more(Lines *lines)
 {
     slide_window(lines);
-    size_t room = (size_t)(lines->limit - lines->end);
-    ptrdiff_t count =
-        lines->source.read(lines->source.context, lines->end, room < READ_SIZE ? room : READ_SIZE);
+    size_t room = (size_t)(lines->limit - lines->end), size = room < READ_SIZE ? room : READ_SIZE;
+    size_t held = (size_t)(lines->end - lines->kept);
+    if (held > lines->most_held + READ_SIZE / 2) {
+        arena_will_fill(lines->end, size);
+        lines->most_held = held;
+    }
+    ptrdiff_t count = lines->source.read(lines->source.context, lines->end, size);
     if (count < 0) {
         give_up(lines, "the input cannot be read");
         return;

@@ -13,10 +13,11 @@ typedef struct Lines {
     Arena *arena;
     Diagnostics *diagnostics;
     char *window, *limit; /* the padding lies beyond the limit */
-    char *kept;    /* the first byte that must stay in the window; a newline comes before it */
-    char *next;    /* the start of the next line */
-    char *end;     /* of what has been read */
-    uint32_t line; /* the number of the next line */
+    char *kept;       /* the first byte that must stay in the window; a newline comes before it */
+    char *next;       /* the start of the next line */
+    char *end;        /* of what has been read */
+    size_t most_held; /* when pages were last asked for */
+    uint32_t line;    /* the number of the next line */
     bool at_end, failed;
 } Lines;
 

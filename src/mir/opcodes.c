@@ -88,7 +88,7 @@ static Opcode *new_opcode(Arena *arena, Form form)
     Buffer name = {.arena = arena};
     form_print(&name, form);
     Opcode *opcode = ARENA_NEW(arena, Opcode);
-    *opcode = (Opcode){.name = buffer_text(&name),
+    *opcode = (Opcode){.name = text_copy_padded(arena, buffer_text(&name)),
                        .form = form,
                        .traits = operation->traits,
                        .has_signature = !(operation->traits & TRAIT_GENERIC)};

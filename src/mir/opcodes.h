@@ -36,7 +36,7 @@ typedef struct Listed {
 } Listed;
 
 typedef struct Opcode {
-    Text name;
+    Text name; /* padded, if it is in the table */
     Form form;
     Traits traits;
     const struct Opcode *other_form;

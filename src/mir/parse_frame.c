@@ -31,7 +31,7 @@ static void resolve_references(Parser *parser)
         if (!reference.hinted)
             parser->syntax->frame.items[reference.piece].reference = operand;
         else if (is_register(operand))
-            ir_set_hint(reference.hinted, operand);
+            ir_set_hint(parser->function, reference.hinted, operand);
         else
             scan_error(&parser->in, reference.location.at, "expected a register");
     }

@@ -44,7 +44,7 @@ static bool parse_named_register(Parser *parser, Reg **reg)
     *reg = table_get(&parser->named_regs, name);
     if (!*reg) {
         *reg = ir_allocate_register(parser->function);
-        (*reg)->name = keep_text(parser, name);
+        ir_edit_rarities(parser->function, *reg)->name = keep_text(parser, name);
         table_put(parser->arena, &parser->named_regs, name, *reg);
         ir_add_register(parser->function, *reg);
     }
@@ -55,7 +55,7 @@ static Reg *numbered_register(Parser *parser, uint32_t number)
 {
     Function *function = parser->function;
     Reg *reg = number < function->regs.count ? function->regs.items[number] : NULL;
-    if (!reg || reg->number != number || reg->name)
+    if (!reg || reg->number != number || reg_name(reg))
         reg = numbering_get(&parser->stray_regs, number);
     if (reg)
         return reg;
@@ -165,8 +165,9 @@ bool parse_subregister(Parser *parser, Subreg *sub)
 
 /* What a register has in place of a class before instruction selection: nothing, or a bank. */
 static const RegClass generic_classes[] = {
-    {.name = STATIC_TEXT("_")},    {.name = STATIC_TEXT("sgpr")}, {.name = STATIC_TEXT("vgpr")},
-    {.name = STATIC_TEXT("agpr")}, {.name = STATIC_TEXT("vcc")},
+    {.name = STATIC_PADDED_TEXT("_")},    {.name = STATIC_PADDED_TEXT("sgpr")},
+    {.name = STATIC_PADDED_TEXT("vgpr")}, {.name = STATIC_PADDED_TEXT("agpr")},
+    {.name = STATIC_PADDED_TEXT("vcc")},
 };
 
 SELDOM static const RegClass *add_class(MirReader *reader, Text name)
@@ -178,7 +179,7 @@ SELDOM static const RegClass *add_class(MirReader *reader, Text name)
     /* llc makes up further classes, and names them after those they come from. */
     if (!class && (text_contains(name, TEXT("_with_")) || text_contains(name, TEXT("_and_")))) {
         RegClass *made_up = ARENA_NEW(reader->arena, RegClass);
-        made_up->name = text_copy(reader->arena, name);
+        made_up->name = text_copy_padded(reader->arena, name);
         class = made_up;
     }
     if (class)

@@ -56,8 +56,9 @@ static bool parse_type(Parser *parser, Reg *reg)
         in->at++;
     if (in->at == start + 1 || !scan_accept(in, ")"))
         return scan_expected(in, in->at == start + 1 ? "a type" : "')'");
-    if (!reg->type)
-        reg->type = keep_text(parser, text_between(start, in->at));
+    if (!reg_rarities(reg).type)
+        ir_edit_rarities(parser->function, reg)->type =
+            keep_text(parser, text_between(start, in->at));
     scan_spaces(in);
     return true;
 }

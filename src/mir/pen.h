@@ -40,4 +40,12 @@ static inline char *put_text(Buffer *out, char *at, Text text)
     return at + text.length;
 }
 
+static inline char *put_padded(Buffer *out, char *at, Text text)
+{
+    if (text.length > PADDED_SIZE)
+        return put_text(out, at, text);
+    memcpy(at, text.start, PADDED_SIZE);
+    return at + text.length;
+}
+
 #endif

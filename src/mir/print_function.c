@@ -114,18 +114,19 @@ static char *put_block(const Printer *printer, char *at, const Block *block, Out
 
 /* ---- The frame ---- */
 
-/* llc cannot read a hint at a register that has a name. */
 /* llc writes each register's empty hint and flags, which are a fifth of a real file. */
 static bool shows_empty_keys(const Printer *printer)
 {
     return printer->as_llc && !printer->simplify;
 }
 
+/* llc cannot read a hint at a register that has a name. */
 static char *put_hint(const Printer *printer, char *at, const Reg *reg)
 {
-    if (reg->hint ? reg->hint->name != NULL : !reg->physical_hint.halves)
+    Reg *preferred = reg_rarities(reg).hint;
+    if (preferred ? reg_name(preferred) != NULL : !reg->physical_hint.halves)
         return shows_empty_keys(printer) ? put(at, ", preferred-register: ''") : at;
-    Operand hint = reg->hint ? virtual_register(reg->hint) : physical_register(reg->physical_hint);
+    Operand hint = preferred ? virtual_register(preferred) : physical_register(reg->physical_hint);
     return put(put_value(printer, put(at, ", preferred-register: '"), hint), "'");
 }
 
@@ -139,11 +140,11 @@ static char *put_registers(const Printer *printer, char *at, Output *output)
     at = put(at, "registers:");
     for (uint32_t i = 0; i < function->regs.count; i++) {
         const Reg *reg = function->regs.items[i];
-        if (reg->name)
+        if (reg_name(reg))
             continue;
         is_empty = false;
         at = write_number(put(settle(output, at), "\n  - { id: "), register_number(printer, reg));
-        at = put_text(printer->out, put(at, ", class: "), reg->class->name);
+        at = put_padded(printer->out, put(at, ", class: "), reg->class->name);
         at = put_hint(printer, at, reg);
         bool is_wwm = next_wwm < syntax->wwm_regs.count && syntax->wwm_regs.items[next_wwm] == reg;
         next_wwm += is_wwm;

@@ -10,8 +10,8 @@ static char *put_virtual(const Printer *printer, char *at, Operand operand)
 {
     Buffer *out = printer->out;
     at = put(at, "%");
-    at = operand.reg->name ? put_text(out, at, *operand.reg->name)
-                           : write_number(at, register_number(printer, operand.reg));
+    const Text *name = reg_name(operand.reg);
+    at = name ? put_text(out, at, *name) : write_number(at, register_number(printer, operand.reg));
     if (!operand.sub.halves)
         return at;
     subreg_print(pen_up(out, put(at, ".")), operand.sub);
@@ -70,10 +70,11 @@ static char *put_tie(char *at, Operand operand)
 static char *put_suffixes(const Printer *printer, char *at, Operand operand, bool shows_class)
 {
     if (shows_class)
-        at = put_text(printer->out, put(at, ":"), operand.reg->class->name);
+        at = put_padded(printer->out, put(at, ":"), operand.reg->class->name);
     if (operand.tied_def)
         return put_tie(at, operand);
-    return operand.reg->type ? put_text(printer->out, at, *operand.reg->type) : at;
+    const Text *type = reg_rarities(operand.reg).type;
+    return type ? put_text(printer->out, at, *type) : at;
 }
 
 /* An operand left of "=", and what follows it. */
@@ -98,7 +99,7 @@ static char *put_operand(const Printer *printer, char *at, Operand operand)
     if (operand.flags && is_register(operand))
         at = put_flags(at, operand.flags);
     if (is_virtual(operand)) {
-        bool shows_class = !operand.reg->def_count || (is_def(operand) && operand.reg->name);
+        bool shows_class = !operand.reg->def_count || (is_def(operand) && reg_name(operand.reg));
         at = put_suffixes(printer, put_virtual(printer, at, operand), operand, shows_class);
     } else {
         at = put_value(printer, at, operand);
@@ -117,7 +118,8 @@ static char *put_opcode(const Printer *printer, char *at, const Inst *inst, Text
 {
     for (uint32_t flags = inst->flags; flags; flags &= flags - 1)
         at = put(put_text(printer->out, at, inst_flag_names[trailing_zeros(flags)]), " ");
-    return put(put_text(printer->out, at, name), " ");
+    return put(op_of(inst) ? put_padded(printer->out, at, name) : put_text(printer->out, at, name),
+               " ");
 }
 
 /* ---- Without a signature ---- */

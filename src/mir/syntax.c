@@ -20,7 +20,7 @@ static bool has_phis(const Function *function)
 
 static bool is_in_ssa_form(const Function *function)
 {
-    for (uint32_t i = 0; i < function->regs.count; i++)
+    for (uint32_t i = 0; function->has_had_rival_defs && i < function->regs.count; i++)
         if (function->regs.items[i]->def_count > 1 || function->regs.items[i]->has_partial_def)
             return false;
     return true;

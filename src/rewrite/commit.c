@@ -215,13 +215,13 @@ static void apply_changes(Rewrite *rw)
         } else if (change->kind == CHANGE_CLASS) {
             ir_set_class(change->reg, change->class);
         } else if (change->kind == CHANGE_HINT) {
-            ir_set_hint(change->reg, change->value);
+            ir_set_hint(function, change->reg, change->value);
         }
     }
     for (const Change *change = first; change != end; change++) {
         if (change->kind == CHANGE_FORWARD) {
             touch_users(rw, change->reg);
-            ir_replace_uses(change->reg, change->value);
+            ir_replace_uses(function, change->reg, change->value);
         }
     }
 }

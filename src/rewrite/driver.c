@@ -151,18 +151,18 @@ static bool try_at_uses(Run *run, RuleMask rules, const Inst *def)
     return fired;
 }
 
-/* The first of `rules`, with all the at_use rules that stand together with it. */
-static RuleMask next_turn(const Plan *plan, RuleMask rules)
+/* Tries the first of `rules`, with any at_use rules that stand together with it, and takes those
+ * out of the set. */
+static bool take_turn(Run *run, RuleMask *rules, const Inst *inst)
 {
-    RuleMask first = rules & -rules, others = rules & ~plan->at_use;
-    return first & plan->at_use ? rules & ((others & -others) - 1) : first;
-}
-
-static bool take_turn(Run *run, RuleMask turn, const Inst *inst)
-{
-    if (turn & run->plan->at_use)
-        return try_at_uses(run, turn, inst);
-    return begin_first(run, turn, inst)->at_inst(&run->rw, inst) && rewrite_commit(&run->rw);
+    RuleMask all = *rules;
+    if (!(all & -all & run->plan->at_use)) {
+        *rules &= all - 1;
+        return begin_first(run, all, inst)->at_inst(&run->rw, inst) && rewrite_commit(&run->rw);
+    }
+    RuleMask others = all & ~run->plan->at_use, turn = all & ((others & -others) - 1);
+    *rules &= ~turn;
+    return try_at_uses(run, turn, inst);
 }
 
 static bool is_spinning(const Run *run)
@@ -171,22 +171,24 @@ static bool is_spinning(const Run *run)
 }
 
 /* Tries each rule in order. After a rewrite, a pass that settles starts again from its first rule,
- * and any other goes on to the next. */
-static void try_rules(Run *run, RuleMask rules, const Inst *inst)
+ * and any other goes on to the next. Returns whether any fired. */
+static bool try_rules(Run *run, RuleMask rules, const Inst *inst)
 {
     const Plan *plan = run->plan;
+    bool fired = false;
     while (rules) {
-        RuleMask turn = next_turn(plan, rules);
-        rules &= ~turn;
-        if (!take_turn(run, turn, inst))
+        RuleMask before = rules;
+        if (!take_turn(run, &rules, inst))
             continue;
         run->last_fired[1] = run->last_fired[0];
         run->last_fired[0] = run->rw.rule;
+        fired = true;
         if (!inst->block || is_spinning(run))
-            return;
-        RuleMask passed = plan->pass->settles ? 0 : low_mask(bit_length(turn));
+            break;
+        RuleMask passed = plan->pass->settles ? 0 : low_mask(bit_length(before ^ rules));
         rules = rules_for(plan->by_inst, inst) & ~passed;
     }
+    return fired;
 }
 
 /* ---- The worklist ---- */
@@ -195,7 +197,7 @@ static void try_rules(Run *run, RuleMask rules, const Inst *inst)
 static void queue_touched(Run *run, const Inst *just_visited)
 {
     Rewrite *rw = &run->rw;
-    while (run->standings.count < rw->function->inst_ids)
+    while (rw->touched.count && run->standings.count < rw->function->inst_ids)
         VECTOR_PUSH(rw->arena, run->standings, VISITED);
     for (uint32_t i = 0; i < rw->touched.count; i++) {
         Inst *inst = rw->touched.items[i];
@@ -212,9 +214,7 @@ static inline void visit(Run *run, const Inst *inst)
     if (!inst->block || has_trait(inst, TRAIT_DEBUG))
         return;
     RuleMask rules = rules_for(run->plan->by_inst, inst);
-    if (rules)
-        try_rules(run, rules, inst);
-    if (run->rw.touched.count)
+    if (rules && try_rules(run, rules, inst))
         queue_touched(run, inst);
     if (inst->id < run->standings.count)
         run->standings.items[inst->id] = VISITED;

@@ -46,7 +46,7 @@ bool prefer_register(Rewrite *rw, Operand operand, Operand preferred)
     if (!is_virtual(operand))
         return false;
     const Reg *reg = operand.reg;
-    if (is_virtual(preferred) ? reg == preferred.reg || reg->hint == preferred.reg
+    if (is_virtual(preferred) ? reg == preferred.reg || reg_rarities(reg).hint == preferred.reg
                               : phys_equal(reg->physical_hint, preferred.phys))
         return false;
     rewrite_hint(rw, reg, preferred);

@@ -16,7 +16,8 @@ static void debug_uses_are_not_counted(void **state)
     sample_parse(&sample, "gfx900", body);
     assert_int_equal(sample_reg(&sample, 1)->use_count, 2);
     assert_ptr_equal(reg_sole_user(sample_reg(&sample, 1)), sample_inst(&sample, 3));
-    assert_ptr_equal(sample_reg(&sample, 1)->debug_uses->user, sample_inst(&sample, 2));
+    assert_ptr_equal(reg_rarities(sample_reg(&sample, 1)).debug_uses->user,
+                     sample_inst(&sample, 2));
     sample_free(&sample);
 }
 
@@ -25,7 +26,8 @@ static void replacing_uses_composes_parts_and_clears_kills(void **state)
     (void)state;
     Sample sample;
     sample_parse(&sample, "gfx900", body);
-    ir_replace_uses(sample_reg(&sample, 1), value_of(sample_inst(&sample, 1)->src[0]));
+    ir_replace_uses(sample.function, sample_reg(&sample, 1),
+                    value_of(sample_inst(&sample, 1)->src[0]));
     assert_string_equal(sample_inst_text(&sample, 1), "%1:vreg_64 = COPY %0.sub2_sub3");
     assert_string_equal(sample_inst_text(&sample, 2), "DBG_VALUE %0.sub2_sub3, $noreg");
     assert_string_equal(sample_inst_text(&sample, 3),
