@@ -7,7 +7,7 @@
 
 /* For what runs on every line or instruction. All that it calls is inlined into it, as far as
  * another such function or one of the two kinds below. */
-#define HOT_PATH __attribute__((flatten, noinline))
+#define HOT_PATH __attribute__((hot, flatten, noinline))
 
 /* For what a hot path calls, but is large or runs only now and then. */
 #define OUT_OF_LINE __attribute__((noinline))

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -152,6 +153,9 @@ int main(int argc, char **argv)
         complain("no input; name a file of MIR, or see -help");
         return GCNOPT_FAILED;
     }
+    /* The heap then grows in one system call, not in dozens. */
+    mallopt(M_TOP_PAD, 4 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
     Command command;
     GcnOptStatus status = command_parse(&command, argc, argv) ? run(&command) : GCNOPT_FAILED;
     command_free(&command);

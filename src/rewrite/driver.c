@@ -263,6 +263,8 @@ static void run_function_rules(Run *run)
 
 bool driver_run(Driver *driver, const Pass *pass, Function *function)
 {
+    if (pass->needs & ~function->target.features && !driver->observer.refusal)
+        return true;
     driver->pass_arena.exhausted = driver->draft_arena.exhausted = driver->arena->exhausted;
     arena_reset(&driver->pass_arena);
     Run run = {.rw = {.function = function,

@@ -61,6 +61,7 @@ typedef struct Pass {
     const char *summary;
     const RuleSet *const *sets; /* ends in NULL; they hold at most 64 rules */
     Walk walk;
+    Features needs;   /* without these no rule can fire, so it runs only to explain that */
     bool settles;     /* revisits whatever a rewrite touches, until no rule fires */
     bool weighs;      /* commits only what the cost model finds cheaper */
     bool erases_dead; /* erases what each rewrite leaves unused; llc's passes leave it */

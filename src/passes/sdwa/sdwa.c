@@ -8,6 +8,7 @@ const Pass sdwa_pass = {
     .summary = "turn byte and word extracts and shifts into SDWA selections",
     .sets = SETS(&sdwa_result_rules, &sdwa_source_rules),
     .walk = WALK_LAYOUT,
+    .needs = 1 << FEATURE_SDWA,
     .settles = true,
 };
 
@@ -17,6 +18,7 @@ const Pass weighed_sdwa_pass = {
     .summary = "si-peephole-sdwa, but only where the moves that it needs cost less than it saves",
     .sets = SETS(&sdwa_result_rules, &sdwa_source_rules),
     .walk = WALK_LAYOUT,
+    .needs = 1 << FEATURE_SDWA,
     .settles = true,
     .weighs = true,
     .erases_dead = true,
