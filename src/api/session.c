@@ -109,7 +109,7 @@ static bool check_opcodes(const GcnOpt *opt, Source *source, const Function *fun
     return true;
 }
 
-bool session_verify(GcnOpt *opt, Source *source, const Function *function, const char *after_pass)
+bool session_verify(GcnOpt *opt, Source *source, Function *function, const char *after_pass)
 {
     if (!opt->options.as_llc && !check_opcodes(opt, source, function))
         return false;

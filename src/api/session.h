@@ -68,7 +68,7 @@ bool session_stop(GcnOpt *opt);
 void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input);
 
 /* As thoroughly as the options ask. `after_pass` is NULL for the input. */
-bool session_verify(GcnOpt *opt, Source *source, const Function *function, const char *after_pass);
+bool session_verify(GcnOpt *opt, Source *source, Function *function, const char *after_pass);
 
 /* Parses and verifies a document into the function arena. NULL after diagnosing errors. */
 Function *session_parse(GcnOpt *opt, Source *source, const Document *document);

@@ -161,9 +161,8 @@ static void check_read(const Lives *lives, const Inst *user, Operand source, con
 static void follow_lives(const Lives *lives, const Inst *inst)
 {
     bool is_phi = op_of(inst) == PHI;
-    /* llc overlooks a stale dead flag, so only a pass is held to those. */
-    unsigned endings =
-        (is_phi ? 0 : OPERAND_KILLED) | (lives->verifier->after_pass ? OPERAND_DEAD : 0);
+    unsigned endings = (is_phi ? 0 : OPERAND_KILLED) |
+                       (lives->verifier->function->came_with_stale_dead_flags ? 0 : OPERAND_DEAD);
     if (!is_phi)
         FOR_EACH_OPERAND (operand, inst)
             check_read(lives, inst, *operand, inst->block);
@@ -191,6 +190,16 @@ static void check_phis(const Lives *lives)
                 check_read(lives, phi, pair_value(phi, pair), phi_block(phi, pair));
         }
     }
+}
+
+static bool has_stale_dead_flags(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            FOR_EACH_OPERAND (operand, inst)
+                if (is_virtual(*operand) && operand->flags & OPERAND_DEAD && operand->reg->uses)
+                    return true;
+    return false;
 }
 
 static void check_virtual_lives(const Verifier *verifier)
@@ -261,11 +270,14 @@ bool verify_opcodes(const Function *function, Diagnostics *diagnostics)
     return diagnostics->errors == errors;
 }
 
-bool verify_function(const Function *function, const char *after_pass, Arena *scratch,
+bool verify_function(Function *function, const char *after_pass, Arena *scratch,
                      Diagnostics *diagnostics)
 {
     const Verifier verifier = {function, after_pass, scratch, diagnostics};
     unsigned errors = diagnostics->errors;
+    /* llc overlooks a stale dead flag, so a pass is held to those only if the input had none. */
+    if (!after_pass)
+        function->came_with_stale_dead_flags = has_stale_dead_flags(function);
     check_use_lists(&verifier);
     FOR_EACH_BLOCK (block, function)
         check_instructions(&verifier, block);

@@ -9,7 +9,7 @@
 bool verify_opcodes(const Function *function, Diagnostics *diagnostics);
 
 /* Diagnoses each fault. `after_pass` names the pass that has just run, or is NULL for the input. */
-bool verify_function(const Function *function, const char *after_pass, Arena *scratch,
+bool verify_function(Function *function, const char *after_pass, Arena *scratch,
                      Diagnostics *diagnostics);
 
 #endif

@@ -171,7 +171,9 @@ void module_read_line(Module *module, Location line)
 {
     Scanner in = {skip_blanks(line.at), line.line, module->diagnostics};
     module->is_present = true;
-    if (*in.at == '%' || *in.at == '\n' || *line.at == '#') {
+    if (*line.at == '#')
+        return;
+    if (*in.at == '%' || *in.at == '\n') {
         if (!module->open_header)
             return;
     } else if (*line.at != ' ') {
