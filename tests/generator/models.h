@@ -8,7 +8,7 @@
 
 typedef struct Model {
     Program program;
-    const Function *function;
+    Function *function;
     const char *passes; /* of its RUN line; NULL for the default pipeline */
     bool as_llc;
 } Model;

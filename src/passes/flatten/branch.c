@@ -67,13 +67,23 @@ Inst *draft_jump(Rewrite *rw, Op op, const Block *target)
     return jump;
 }
 
-bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor, const Inst *phi,
-                     size_t input)
+static bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor,
+                            const Inst *phi, size_t input)
 {
     if (successor == phi->block)
         return phi_block(phi, input) == fork;
     return successor->predecessors.count == 1 &&
            flow_dominates(flow, successor, phi_block(phi, input));
+}
+
+int taken_input(const Flow *flow, const Inst *branch, const Inst *phi)
+{
+    const Block *fork = branch->block, *target = branch_target(branch);
+    for (size_t i = 0; i < 2 && pair_count(phi) == 2; i++)
+        if (comes_by_way_of(flow, fork, target, phi, i) &&
+            comes_by_way_of(flow, fork, other_successor(fork, target), phi, !i))
+            return (int)i;
+    return -1;
 }
 
 /* Where the stretch of dominator_preorder that starts at `first` ends: at a block that no edge from

@@ -26,9 +26,9 @@ const Inst *deciding_compare(const Inst *branch);
 /* S_CBRANCH_SCC0, S_CBRANCH_SCC1 or S_CBRANCH_EXECZ. */
 Inst *draft_jump(Rewrite *rw, Op op, const Block *target);
 
-/* Whether this input of a PHI is reached only through this successor of the block that forks. */
-bool comes_by_way_of(const Flow *flow, const Block *fork, const Block *successor, const Inst *phi,
-                     size_t input);
+/* Which input of the PHI comes by taking the branch, if it has just one other, which comes by not
+ * taking it; else -1. */
+int taken_input(const Flow *flow, const Inst *branch, const Inst *phi);
 
 /* Tries a rule on each conditional branch, inner before outer, and an else before its if. */
 void try_on_branches(Rewrite *rw, const Function *function, bool (*rule)(Rewrite *, const Inst *));

@@ -48,17 +48,6 @@ static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
            def->dst[0].reg->class->halves == operand_halves(test->dst[0]);
 }
 
-/* The input of the PHI that comes by taking the branch, if the other does not; else -1. */
-static int taken_input(const Flow *flow, const Inst *fork, const Inst *phi)
-{
-    const Block *head = fork->block, *target = branch_target(fork);
-    for (size_t i = 0; i < 2; i++)
-        if (comes_by_way_of(flow, head, target, phi, i) &&
-            comes_by_way_of(flow, head, other_successor(head, target), phi, !i))
-            return (int)i;
-    return -1;
-}
-
 /* if (a < b) { ...; flag = 0 } else flag = -1;  if (flag) ...  ==>  ...;  if (!(a < b)) ... */
 static bool branch_on_flag(Rewrite *rw, const Inst *branch)
 {

@@ -247,12 +247,12 @@ static Operand select_part(Rewrite *rw, Fork *fork, const Operand ways[2], Subre
 
 static bool phi_to_select(Rewrite *rw, Fork *fork, const Inst *phi, unsigned *selects)
 {
-    Operand result = phi->dst[0], ways[2];
-    for (size_t i = 0; i < 2; i++) {
-        bool taken = comes_by_way_of(rewrite_flow(rw), fork->branch->block,
-                                     branch_target(fork->branch), phi, i);
-        ways[taken == fork->taken_if_set] = value_of(pair_value(phi, i));
-    }
+    int taken = taken_input(rewrite_flow(rw), fork->branch, phi);
+    if (taken < 0)
+        return refuse(rw, phi, "%s does not have one input for each way", name_of(rw, phi->dst[0]));
+    size_t if_set = fork->taken_if_set ? (size_t)taken : !taken;
+    Operand result = phi->dst[0];
+    Operand ways[2] = {value_of(pair_value(phi, !if_set)), value_of(pair_value(phi, if_set))};
     if (!(operand_banks(result) & BANK_VGPR))
         return refuse(rw, phi, "%s is not a VGPR", name_of(rw, result));
     if (operand_halves(ways[0]) != operand_halves(result) ||
