@@ -5,6 +5,7 @@ project(gcn-opt VERSION 0.1.0 LANGUAGES C
 option(GCNOPT_TESTS "Build the tests, which need cmocka, lit and FileCheck" OFF)
 option(GCNOPT_SANITIZE "Build with ASan and UBSan" OFF)
 option(GCNOPT_STATIC "Link a release of the program statically, so that it starts sooner" ON)
+option(GCNOPT_TRAIN "With GCC, compile a release twice, the second time guided by a profile" ON)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -58,7 +59,13 @@ file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(gcn-opt ${program_sources})
 target_link_libraries(gcn-opt PRIVATE gcnopt)
 if(GCNOPT_STATIC AND NOT GCNOPT_SANITIZE)
+  # Each segment costs the kernel a mapping at every start.
   target_link_options(gcn-opt PRIVATE $<$<CONFIG:Release>:-static -Wl,-z,norelro,-z,noseparate-code>)
+endif()
+
+if(GCNOPT_TRAIN AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU"
+   AND NOT (GCNOPT_TESTS OR GCNOPT_SANITIZE OR CMAKE_CROSSCOMPILING))
+  include(tests/training/training.cmake)
 endif()
 
 include(src/api/install.cmake)
