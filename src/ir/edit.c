@@ -177,7 +177,10 @@ Reg *ir_allocate_register(Function *function)
 
 void ir_append_block(Function *function, Block *block)
 {
+    enum { LOOKAHEAD = 12, MOST_IN_CACHE = 2048 };
     block->index = function->blocks.count;
+    if (block->index > MOST_IN_CACHE)
+        function->blocks.items[block->index - LOOKAHEAD]->ahead = block;
     VECTOR_PUSH(function->arena, function->blocks, block);
 }
 

@@ -91,8 +91,9 @@ typedef struct LiveIn {
 
 struct Block {
     Inst *first, *last;
-    uint32_t index;  /* in Function.blocks, which is in layout order */
-    uint32_t number; /* as the user wrote it */
+    const Block *ahead; /* a little later in layout order, or NULL; see block_begin_walk */
+    uint32_t index;     /* in Function.blocks, which is in layout order */
+    uint32_t number;    /* as the user wrote it */
     VECTOR(Successor) successors;
     VECTOR(Block *) predecessors;
     VECTOR(LiveIn) live_ins;
@@ -127,11 +128,25 @@ typedef struct Function {
     struct FunctionSyntax *syntax; /* the parser's notes for the printer */
 } Function;
 
+/* Its first instruction. In a function too large for the cache, each short block would otherwise
+ * start with a wait for memory, so the instructions of a later one are fetched meanwhile. */
+static inline Inst *block_begin_walk(const Block *block)
+{
+    enum { LINE = 64, LINES_FROM_FIRST = 20, LINES_OF_LAST = 3 };
+    const Block *ahead = block->ahead;
+    for (size_t i = 0; ahead && ahead->first && i < LINES_FROM_FIRST; i++)
+        __builtin_prefetch((const char *)ahead->first + i * LINE);
+    for (size_t i = 0; ahead && ahead->last && i < LINES_OF_LAST; i++)
+        __builtin_prefetch((const char *)ahead->last + i * LINE);
+    return block->first;
+}
+
 /* Each of these declares its variable. None survives the erasing of the current element. */
 #define FOR_EACH_BLOCK(block, function)                                                       \
     for (Block *block = (function)->blocks.count ? (function)->blocks.items[0] : NULL; block; \
          block = block_after(function, block))
-#define FOR_EACH_INST(inst, block) for (Inst *inst = (block)->first; inst; inst = inst->next)
+#define FOR_EACH_INST(inst, block) \
+    for (Inst *inst = block_begin_walk(block); inst; inst = inst->next)
 #define FOR_EACH_PHI(phi, block) \
     for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
 #define FOR_EACH_USE(use, reg) for (const Use *use = (reg)->uses; use; use = use->next)

@@ -226,7 +226,8 @@ static inline void visit(Run *run, const Inst *inst)
 HOT_PATH static void walk_forward(Run *run, Block *const *blocks, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        for (const Inst *inst = blocks[i]->first; inst && !is_spinning(run); inst = inst->next)
+        for (const Inst *inst = block_begin_walk(blocks[i]); inst && !is_spinning(run);
+             inst = inst->next)
             visit(run, inst);
 }
 
