@@ -12,11 +12,11 @@ void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigne
 /* Copies all that `from` says, but not its place, into `inst` and the array `operands`. */
 void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands);
 
-/* Adds a block after the last. The caller has filled in all but its index and instructions. */
 /* A blank one, which is not yet in the function. */
 Block *ir_allocate_block(Function *function);
 Reg *ir_allocate_register(Function *function);
 
+/* Adds a block after the last. The caller has filled in all but its index and instructions. */
 void ir_append_block(Function *function, Block *block);
 void ir_add_edge(Function *function, Block *from, Block *to, uint32_t weight);
 

@@ -6,7 +6,8 @@
 
 static void note_reference(Parser *parser, Text scalar, Reg *hinted)
 {
-    Reference reference = {{scalar.start, parser->in.line}, hinted, parser->syntax->frame.count};
+    Reference reference = {trimmed(scalar.start, text_end(scalar)), parser->in.line, hinted,
+                           parser->syntax->frame.count};
     if (hinted || yaml_cut(parser, scalar, GAP_REFERENCE))
         VECTOR_PUSH(parser->arena, parser->references, reference);
 }
@@ -23,17 +24,20 @@ static void resolve_references(Parser *parser)
     Scanner resume = parser->in;
     for (uint32_t i = 0; i < parser->references.count; i++) {
         Reference reference = parser->references.items[i];
-        parser->in.at = reference.location.at;
-        parser->in.line = reference.location.line;
+        parser->in.at = reference.text.start;
+        parser->in.line = reference.line;
         Operand operand;
         if (!parse_operand(parser, &operand))
             continue;
-        if (!reference.hinted)
+        if (trimmed(reference.text.start, parser->in.at).length != reference.text.length)
+            scan_error(&parser->in, reference.text.start,
+                       "expected a register or a block, and no more");
+        else if (!reference.hinted)
             parser->syntax->frame.items[reference.piece].reference = operand;
         else if (is_register(operand))
             ir_set_hint(parser->function, reference.hinted, operand);
         else
-            scan_error(&parser->in, reference.location.at, "expected a register");
+            scan_error(&parser->in, reference.text.start, "expected a register");
     }
     parser->references.count = 0;
     parser->in = resume;

@@ -20,7 +20,8 @@ typedef enum Claim { CLAIM_NONE, CLAIM_FALSE, CLAIM_TRUE } Claim;
 
 /* A '%1' or '%bb.1' in the frame. These wait until `registers:` has set the order. */
 typedef struct Reference {
-    Location location;
+    Text text;
+    uint32_t line;
     Reg *hinted;    /* the register that prefers it; or NULL, */
     uint32_t piece; /* and then this piece of the frame names it */
 } Reference;

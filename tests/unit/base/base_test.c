@@ -15,6 +15,26 @@ static void arena_reuses_its_memory_after_a_reset(void **state)
     arena_free(&arena);
 }
 
+static void a_pool_keeps_its_objects_together_and_apart_from_others(void **state)
+{
+    (void)state;
+    enum { COUNT = 100000 };
+    Arena arena = {0};
+    Pool pool = {0};
+    uint64_t **objects = ARENA_ARRAY(&arena, uint64_t *, COUNT);
+    unsigned gaps = 0;
+    for (uint64_t i = 0; i < COUNT; i++) {
+        objects[i] = pool_take_zeroed(&pool, &arena, sizeof(uint64_t));
+        *objects[i] += i;
+        gaps += i && objects[i] != objects[i - 1] + 1;
+        memset(arena_take(&arena, 100), 1, 100);
+    }
+    for (uint64_t i = 0; i < COUNT; i++)
+        assert_int_equal(*objects[i], i);
+    assert_in_range(gaps, 1, 20);
+    arena_free(&arena);
+}
+
 static void table_finds_every_key_as_it_grows(void **state)
 {
     (void)state;
@@ -77,6 +97,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_reuses_its_memory_after_a_reset),
+        cmocka_unit_test(a_pool_keeps_its_objects_together_and_apart_from_others),
         cmocka_unit_test(table_finds_every_key_as_it_grows),
         cmocka_unit_test(buffer_writes_numbers_at_the_extremes),
         cmocka_unit_test(suggestion_is_the_nearest_close_spelling),

@@ -152,7 +152,7 @@ static void attributes_can_make_the_mode_unknown(void **state)
     arena_free(&arena);
 }
 
-/* The module and the function each outgrow the first window and the output buffer. */
+/* The module comes in several pieces, and the function outgrows the first window. */
 static void the_size_of_a_read_changes_nothing(void **state)
 {
     (void)state;
@@ -162,7 +162,7 @@ static void the_size_of_a_read_changes_nothing(void **state)
     for (int i = 0; i < 3000; i++)
         buffer_format(&text, "  declare void @f%d()\n", i);
     buffer_add_string(&text, "...\n---\nname:            f7\nbody:             |\n  bb.0:\n");
-    for (int i = 0; i < 20000; i++)
+    for (int i = 0; i < 200000; i++)
         buffer_format(&text, "    S_NOP %d\n", i);
     buffer_add_string(&text, "...\n");
 
@@ -171,6 +171,22 @@ static void the_size_of_a_read_changes_nothing(void **state)
         Buffer out = {.arena = &arena};
         read_file(buffer_text(&text), steps[i], &out);
         assert_true(text_equal(buffer_text(&out), buffer_text(&text)));
+    }
+    arena_free(&arena);
+}
+
+static void a_marker_is_found_wherever_it_lies(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    for (int padding = 0; padding < 300; padding++) {
+        Buffer text = {.arena = &arena};
+        buffer_format(&text, "name: a\n#%200s\n# -- ..\n#%*s\n---\nname: b\n#%200s\n", "", padding,
+                      "", "");
+        Function last = read_file(buffer_text(&text), SIZE_MAX, &(Buffer){.arena = &arena});
+        assert_true(text_is(last.name, "b"));
+        assert_int_equal(last.location.line, 6);
+        arena_reset(&arena);
     }
     arena_free(&arena);
 }
@@ -184,6 +200,7 @@ int main(void)
         cmocka_unit_test(the_frame_sets_the_mode_and_the_properties),
         cmocka_unit_test(attributes_can_make_the_mode_unknown),
         cmocka_unit_test(the_size_of_a_read_changes_nothing),
+        cmocka_unit_test(a_marker_is_found_wherever_it_lies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
