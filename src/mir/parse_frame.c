@@ -246,7 +246,10 @@ static bool skip_name(Yaml *yaml)
     Scanner *in = &yaml->parser->in;
     if (!yaml->parser->function->name.length)
         return scan_expected(in, "a name");
-    in->at = text_end(yaml->parser->syntax->name);
+    Text name = yaml->parser->syntax->name;
+    for (in->at = name.start; in->at != text_end(name); in->at++)
+        if (!*in->at || *in->at == '\r')
+            return scan_expected(in, "a name");
     return expect_end_of_field(yaml);
 }
 
