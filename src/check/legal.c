@@ -38,7 +38,7 @@ static bool is_on_bus(const Inst *inst, Operand source)
 static bool is_first_of_its_value(const Inst *inst, unsigned index)
 {
     for (unsigned i = 0; i < index; i++)
-        if (same_value(inst->src[i], inst->src[index]))
+        if (same_name(inst->src[i], inst->src[index]))
             return false;
     return true;
 }
@@ -67,7 +67,7 @@ static Violation check_scalar_sources(const Judge *judge)
     unsigned registers = 0;
     for (unsigned i = 0; i < inst->src_count; i++) {
         if (needs_literal(judge, i)) {
-            if (literal && !same_value(*literal, inst->src[i]))
+            if (literal && !same_name(*literal, inst->src[i]))
                 return "has two literals, and room for one";
             literal = &inst->src[i];
         } else {
@@ -206,7 +206,7 @@ static Violation check_div_scale(const Inst *inst)
     FOR_EACH_SOURCE (source, inst)
         if (!is_register(*source) || source->flags & OPERAND_UNDEF)
             return NULL;
-    if (same_value(inst->src[0], inst->src[1]) || same_value(inst->src[0], inst->src[2]))
+    if (same_name(inst->src[0], inst->src[1]) || same_name(inst->src[0], inst->src[2]))
         return NULL;
     return "needs its first source to be one of the other two";
 }

@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 
-bool same_value(Operand a, Operand b)
+bool same_name(Operand a, Operand b)
 {
     if (a.kind != b.kind || !subreg_equal(a.sub, b.sub))
         return false;

@@ -235,7 +235,13 @@ static inline Operand with_value(Operand source, Operand value)
 }
 
 /* The same register part, constant or symbol, whatever the flags and modifiers. */
-bool same_value(Operand a, Operand b);
+bool same_name(Operand a, Operand b);
+
+/* The same, unless one reads the register and the other, being flagged undef, reads anything. */
+static inline bool same_value(Operand a, Operand b)
+{
+    return (!((a.flags ^ b.flags) & OPERAND_UNDEF) || is_def(a) || is_def(b)) && same_name(a, b);
+}
 
 /* The same value, read in the same way. */
 static inline bool same_source(Operand a, Operand b)

@@ -49,7 +49,7 @@ static bool holds_immediate(Operand source)
 static bool alike_sources(Operand a, Operand b)
 {
     if (same_source(a, b))
-        return (a.flags & OPERAND_UNDEF) == (b.flags & OPERAND_UNDEF);
+        return true;
     if (!holds_immediate(a) || !holds_immediate(b) || a.reg->class->halves != b.reg->class->halves)
         return false;
     Reg *other = b.reg;
