@@ -209,10 +209,12 @@ static inline unsigned operand_count(const Inst *inst)
     return (unsigned)inst->dst_count + inst->src_count + inst->extra_count;
 }
 
-/* The one instruction that defines a virtual operand's register, or NULL. */
+/* The one instruction that defines a virtual operand's register, or NULL. A read that is flagged
+ * undef has none: nothing that is known of the register holds for it. */
 static inline const Inst *def_of(Operand operand)
 {
-    return is_virtual(operand) ? operand.reg->def : NULL;
+    return is_virtual(operand) && (is_def(operand) || needs_value(operand)) ? operand.reg->def
+                                                                            : NULL;
 }
 
 /* Whether it is flagged undef, or comes straight from an IMPLICIT_DEF. */

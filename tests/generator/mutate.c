@@ -122,11 +122,20 @@ static bool is_mutable(const Builder *b, const Inst *inst)
            !(inst->writes & STATE_MODE) && !makes_control_mask(inst, 2);
 }
 
+/* It then reads anything, while other reads of the same register are as they were. */
+static void flag_source_undef(Builder *b, Inst *draft)
+{
+    Operand *source = random_source(b, draft);
+    if (is_virtual(*source))
+        source->flags |= OPERAND_UNDEF;
+}
+
 void mutate(Builder *b)
 {
     static void (*const mutations[])(Builder *, Inst *) = {
-        change_constant, change_constant, change_constant, swap_sources, change_modifier,
-        change_modifier, change_flags,    change_encoding, change_op,    change_op};
+        change_constant, change_constant, change_constant,  swap_sources,
+        change_modifier, change_modifier, change_flags,     change_encoding,
+        change_op,       change_op,       flag_source_undef};
 
     Place place = random_place(b);
     for (unsigned tries = 0; tries < 8 && !is_mutable(b, place.next); tries++)
