@@ -63,7 +63,7 @@ void machine_reset(Machine *machine)
         cell->filled = 0;
         cell->is_input = false;
     }
-    machine->exec_was_undefined = false;
+    machine->control_was_undefined = false;
     machine->exec = 0;
     machine_set(machine, physical_register(PHYS_WORDS(WORD_EXEC, 2)),
                 (Bits){machine->inputs->exec, 0});
@@ -229,7 +229,7 @@ static void note_scalar_write(Machine *machine, uint64_t index)
         unsigned shift = index == WORD_EXEC ? 0 : 32;
         machine->exec &= ~((uint64_t)UINT32_MAX << shift);
         machine->exec |= (uint64_t)word.value << shift;
-        machine->exec_was_undefined |= word.undefined != 0;
+        machine->control_was_undefined |= word.undefined != 0;
     }
 }
 

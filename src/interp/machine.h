@@ -39,10 +39,10 @@ typedef struct Machine {
     Arena *arena;
     const Function *function;
     const Inputs *inputs;
-    uint64_t exec; /* a copy of the register */
-    FpMode mode;   /* what the MODE register says */
-    bool exec_was_undefined;
-    bool trusts_flags; /* nsz, nnan and the like make results undefined */
+    uint64_t exec;              /* a copy of the register */
+    FpMode mode;                /* what the MODE register says */
+    bool control_was_undefined; /* EXEC or MODE has been set from undefined bits */
+    bool trusts_flags;          /* nsz, nnan and the like make results undefined */
 
     Cell *cells;          /* one for each word: physical, virtual, then the virtuals' inboxes */
     uint32_t *first_cell; /* by Reg.index */

@@ -157,8 +157,9 @@ static void set_mode_field(Machine *machine, const Opaque *opaque)
     Operand mode = physical_register(PHYS_MODE);
     uint64_t field = opaque->mode_field;
     uint64_t kept = machine_get(machine, mode).value & ~field;
-    uint64_t value = machine_get(machine, opaque->inst->src[0]).value << trailing_zeros(field);
-    machine_set(machine, mode, (Bits){kept | (value & field), 0});
+    Bits source = machine_get(machine, opaque->inst->src[0]);
+    machine->control_was_undefined |= (source.undefined << trailing_zeros(field) & field) != 0;
+    machine_set(machine, mode, (Bits){kept | (source.value << trailing_zeros(field) & field), 0});
 }
 
 void opaque_finish(Machine *machine, const Opaque *opaque, const Samples *samples,

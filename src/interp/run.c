@@ -275,7 +275,7 @@ static Visit run_block(Runner *runner, const Block *block)
         if (has_trait(inst, TRAIT_DEBUG))
             continue;
         runner->steps++;
-        if (machine->exec_was_undefined)
+        if (machine->control_was_undefined)
             distrust(runner);
         if (runner->steering)
             steering_before(runner->steering, machine, inst);
@@ -332,7 +332,7 @@ void runner_run(Runner *runner, Limits limits)
         Visit visit = run_block(runner, block);
         if (visit.arrived)
             VECTOR_PUSH(machine->arena, runner->path, block);
-        if (machine->exec_was_undefined)
+        if (machine->control_was_undefined)
             distrust(runner);
         block = visit.next;
         if (block && !runner->ending && runner->steps > limits.steps)
