@@ -39,7 +39,7 @@ class Benchmark:
 
     def file_to_file(self, tool: Path, flags: list[str], mir: str, repeat: int = 0) -> Usage:
         self.input.write_text(loadable(mir))
-        return self.meter.usage(tool, *flags, self.input, "-o", self.output, repeat=repeat)
+        return self.meter.usage(tool, *flags, self.input, "-o", self.output, repeat=repeat, new_file=self.output)
 
     def on_corpus(self, tool: Path, passes: str, flags: list[str]) -> list[Usage]:
         return [self.file_to_file(tool, [*target_flags(file), *flags], file.read_text())
@@ -56,14 +56,17 @@ class Benchmark:
     def speed_rows(self) -> Iterator[list[str]]:
         files, llc = self.corpus.files(LLC_PIPELINE), self.llc_on_corpus(LLC_PIPELINE)
         yield self.same_passes("llc's four passes", LLC_PIPELINE)
-        piped = [self.meter.gcn_opt, f"-run-pass={LLC_PIPELINE}"]
+        command = [self.meter.gcn_opt, f"-run-pass={LLC_PIPELINE}"]
+        yield comparison("The same, replacing the output file", [
+            self.meter.usage(*command, *target_flags(file), file, "-o", self.output) for file in files], llc)
         yield comparison("The same, from a pipe", [
-            self.meter.usage(*piped, *target_flags(file), text=file.read_text()) for file in files], llc)
+            self.meter.usage(*command, *target_flags(file), text=file.read_text()) for file in files], llc)
         yield comparison("The same, in memory through the library", [
             self.meter.library_usage(file, LLC_PIPELINE) for file in files], llc)
         yield comparison("The default pipeline", self.on_corpus(self.meter.gcn_opt, LLC_PIPELINE, []), llc)
         yield comparison("A plain copy, by `dd`", [
-            self.meter.usage("dd", "bs=64k", f"if={file}", f"of={self.output}") for file in files], llc)
+            self.meter.usage("dd", "bs=64k", f"if={file}", f"of={self.output}", new_file=self.output)
+            for file in files], llc)
 
     def speed(self) -> None:
         print_table("The corpus, against llc's four passes", COMPARISON_HEADS, self.speed_rows())

@@ -53,8 +53,12 @@ class Meter:
         run("cc", "-O2", ROOT / "tests/bench/library.c", f"-I{ROOT}/include", f"-L{build}", f"-Wl,-rpath,{build}",
             "-lgcnopt", "-o", self.library_client)
 
-    def usage(self, *argv: object, text: str | None = None, repeat: int = 0) -> Usage:
-        runs = [run(self.measure, *argv, text=text).split() for _ in range(repeat or self.repeat)]
+    def usage(self, *argv: object, text: str | None = None, repeat: int = 0, new_file: Path | None = None) -> Usage:
+        runs = []
+        for _ in range(repeat or self.repeat):
+            if new_file:
+                new_file.unlink(missing_ok=True)
+            runs.append(run(self.measure, *argv, text=text).split())
         return Usage(statistics.median(float(seconds) for seconds, _ in runs),
                      statistics.median(int(kilobytes) for _, kilobytes in runs) / 1024)
 
