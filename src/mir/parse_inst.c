@@ -3,8 +3,6 @@
 
 static uint32_t flag_named(Text word)
 {
-    if (text_is(word, "nofpexcept")) /* most float operations have it */
-        return INST_NOFPEXCEPT;
     for (uint32_t bit = 0; bit < COUNT_OF(inst_flag_names); bit++)
         if (text_equal(word, inst_flag_names[bit]))
             return UINT32_C(1) << bit;
