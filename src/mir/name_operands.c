@@ -75,6 +75,19 @@ static bool has_shape(Inst *draft, const Shape *shape)
     return !*letter && draft->dst_count == 1 && !is_implicit(draft->dst[0]);
 }
 
+static bool has_overlapping_places(const Inst *sequence)
+{
+    uint64_t filled = 0;
+    for (unsigned i = 0; i < pair_count(sequence); i++) {
+        Subreg place = sequence_place(sequence, i);
+        uint64_t halves = low_mask(place.halves) << place.offset;
+        if (filled & halves)
+            return true;
+        filled |= halves;
+    }
+    return false;
+}
+
 /* Moves the implicit operands to the end, as llc does, and returns how many others there are. */
 static unsigned gather_extras(Parser *parser)
 {
@@ -102,11 +115,15 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
                                : gather_extras(parser);
     divide(draft, operands, defs, first_extra - defs);
     draft->extra_count = (uint16_t)(count - first_extra);
+    const Shape *shape = &shapes[op_of(draft) < COUNT_OF(shapes) ? op_of(draft) : UNMODELLED];
+    if (shape->usage && !has_shape(draft, shape))
+        return scan_error(&parser->in, draft->location.at, "expected %s", shape->usage);
+    /* llc accepts two values for one place, and its passes disagree on which is there. */
+    if (op_of(draft) == REG_SEQUENCE && has_overlapping_places(draft))
+        draft->form = (Form){0};
     if (op_of(draft) == UNMODELLED)
         draft->name = &opcode->name;
-    const Shape *shape = &shapes[op_of(draft) < COUNT_OF(shapes) ? op_of(draft) : UNMODELLED];
-    return !shape->usage || has_shape(draft, shape) ||
-           scan_error(&parser->in, draft->location.at, "expected %s", shape->usage);
+    return true;
 }
 
 /* ---- With a signature ---- */

@@ -111,7 +111,8 @@ static bool has_classed_sources(const Inst *inst)
     case SI_TCRETURN:
         return false;
     default:
-        return !name_starts_with(inst, TEXT("G_")) && !has_trait(inst, TRAIT_CALL);
+        return !name_starts_with(inst, TEXT("G_")) &&
+               !name_starts_with(inst, TEXT("REG_SEQUENCE")) && !has_trait(inst, TRAIT_CALL);
     }
 }
 
