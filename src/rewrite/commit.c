@@ -123,6 +123,8 @@ static bool check_states(Rewrite *rw, const Change *change)
 
 static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
 {
+    if (value.reg == reg)
+        return refuse(rw, reg->def, "%s is made from itself", name_of(rw, value));
     /* A lane that has left a loop keeps its copy, but not the register that was copied. */
     const Inst *def = def_of(value);
     if (def && !is_sgpr(value) && inst_writes_inactive_lanes(def) &&
