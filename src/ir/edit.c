@@ -218,20 +218,21 @@ void ir_set_hint(Function *function, Reg *reg, Operand preferred)
 
 /* ---- Instructions ---- */
 
-static void divide_operands(Inst *inst, Operand *operands)
+void ir_divide_operands(Inst *draft, Operand *operands, unsigned dst_count, unsigned src_count)
 {
-    inst->dst = operands;
-    inst->src = inst->dst + inst->dst_count;
-    inst->extra = inst->src + inst->src_count;
+    draft->dst_count = (uint16_t)dst_count;
+    draft->src_count = (uint16_t)src_count;
+    draft->dst = operands;
+    draft->src = operands + dst_count;
+    draft->extra = draft->src + src_count;
 }
 
 void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigned src_count,
                           unsigned extra_count)
 {
-    draft->dst_count = (uint16_t)dst_count;
-    draft->src_count = (uint16_t)src_count;
     draft->extra_count = (uint16_t)extra_count;
-    divide_operands(draft, ARENA_ARRAY(arena, Operand, operand_count(draft)));
+    ir_divide_operands(draft, ARENA_ARRAY(arena, Operand, dst_count + src_count + extra_count),
+                       dst_count, src_count);
 }
 
 void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands)
@@ -240,7 +241,7 @@ void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands)
     const Operand *next = from->dst;
     for (Operand *to = operands, *end = to + operand_count(from); to != end; to++)
         *to = *next++;
-    divide_operands(inst, operands);
+    ir_divide_operands(inst, operands, from->dst_count, from->src_count);
 }
 
 static void link_into_block(Inst *inst, Inst *place)

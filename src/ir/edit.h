@@ -5,6 +5,9 @@
 
 #include "ir/ir.h"
 
+/* Gives `draft` this array of operands. Its extras follow its results and sources. */
+void ir_divide_operands(Inst *draft, Operand *operands, unsigned dst_count, unsigned src_count);
+
 /* Makes `draft` own a zeroed operand array of this shape. */
 void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigned src_count,
                           unsigned extra_count);

@@ -17,13 +17,32 @@ static Operand stored_implicit(const Parser *parser, Operand operand)
     return operand;
 }
 
-static void divide(Inst *draft, Operand *operands, unsigned dst_count, unsigned src_count)
+/* The first listed operand that this one is, of those with no bit in `found`; else listed_count. */
+static unsigned find_listed(const Parser *parser, const Opcode *opcode, unsigned found,
+                            const Operand *operand)
 {
-    draft->dst_count = (uint16_t)dst_count;
-    draft->src_count = (uint16_t)src_count;
-    draft->dst = operands;
-    draft->src = operands + dst_count;
-    draft->extra = draft->src + src_count;
+    if (operand->kind != OPERAND_PHYSICAL || operand->tied_def)
+        return opcode->listed_count;
+    PhysReg reg = operand->phys;
+    if (phys_equal(reg, phys_mask(&parser->function->target, WORD_VCC)))
+        reg = PHYS_WORDS(WORD_VCC, 2);
+    unsigned i = 0;
+    while (i < opcode->listed_count &&
+           (!phys_equal(opcode->listed[i].reg, reg) || found >> i & 1 ||
+            opcode->listed[i].is_def != (bool)(operand->flags & OPERAND_DEF)))
+        i++;
+    return i;
+}
+
+static bool expect_all_listed(const Parser *parser, const Opcode *opcode, unsigned found,
+                              const Inst *draft)
+{
+    unsigned missing = trailing_zeros(~found);
+    if (missing >= opcode->listed_count)
+        return true;
+    const Listed *listed = &opcode->listed[missing];
+    return scan_error(&parser->in, draft->location.at, "%.*s needs 'implicit%s %s'",
+                      TEXT_ARGS(opcode->name), listed->is_def ? "-def" : "", listed->name);
 }
 
 /* ---- Without a signature ---- */
@@ -113,7 +132,7 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
     unsigned first_extra = !parser->written.implicit_count || is_inline_assembly(opcode->name)
                                ? count
                                : gather_extras(parser);
-    divide(draft, operands, defs, first_extra - defs);
+    ir_divide_operands(draft, operands, defs, first_extra - defs);
     draft->extra_count = (uint16_t)(count - first_extra);
     const Shape *shape = &shapes[op_of(draft) < COUNT_OF(shapes) ? op_of(draft) : UNMODELLED];
     if (shape->usage && !has_shape(draft, shape))
@@ -123,7 +142,10 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
         draft->form = (Form){0};
     if (op_of(draft) == UNMODELLED)
         draft->name = &opcode->name;
-    return true;
+    unsigned found = 0;
+    for (unsigned i = 0; opcode->listed_count && i < draft->extra_count; i++)
+        found |= 1U << find_listed(parser, opcode, found, &draft->extra[i]);
+    return expect_all_listed(parser, opcode, found, draft);
 }
 
 /* ---- With a signature ---- */
@@ -194,27 +216,11 @@ static bool name_explicit(Naming *naming, Column column, const Operand *operand)
     return !is_def(*operand) || report_column(naming, column, "read, not defined");
 }
 
-/* The first listed operand not yet found that this one is; else listed_count. */
-static unsigned find_listed(const Naming *naming, const Operand *operand)
-{
-    const Opcode *opcode = naming->opcode;
-    if (operand->kind != OPERAND_PHYSICAL || operand->tied_def)
-        return opcode->listed_count;
-    PhysReg reg = operand->phys;
-    if (phys_equal(reg, phys_mask(&naming->parser->function->target, WORD_VCC)))
-        reg = PHYS_WORDS(WORD_VCC, 2);
-    unsigned i = 0;
-    while (i < opcode->listed_count &&
-           (!phys_equal(opcode->listed[i].reg, reg) || naming->listed_found >> i & 1 ||
-            opcode->listed[i].is_def != (bool)(operand->flags & OPERAND_DEF)))
-        i++;
-    return i;
-}
-
 static void name_implicit(Naming *naming, const Operand *written)
 {
     Inst *draft = naming->draft;
-    unsigned place = naming->implicit_count++, index = find_listed(naming, written);
+    unsigned place = naming->implicit_count++;
+    unsigned index = find_listed(naming->parser, naming->opcode, naming->listed_found, written);
     if (index == naming->opcode->listed_count) {
         draft->extra[draft->extra_count++] = stored_implicit(naming->parser, *written);
         return;
@@ -234,13 +240,6 @@ static void name_implicit(Naming *naming, const Operand *written)
     Operand *named = &(listed->is_def ? draft->dst : draft->src)[listed->named];
     operand.modifiers = named->modifiers;
     *named = operand;
-}
-
-SELDOM static bool report_missing(const Naming *naming)
-{
-    Listed listed = naming->opcode->listed[trailing_zeros(~naming->listed_found)];
-    return scan_error(&naming->parser->in, naming->draft->location.at, "%.*s needs 'implicit%s %s'",
-                      TEXT_ARGS(naming->opcode->name), listed.is_def ? "-def" : "", listed.name);
 }
 
 static void note_spelling(Naming *naming)
@@ -267,7 +266,8 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
 {
     const Written *written = &parser->written;
     Operand *operands = memset(written->spare, 0, (MAX_RESULTS + MAX_SOURCES) * sizeof(Operand));
-    divide(draft, operands, signature_of(draft)->dst_count, signature_of(draft)->src_count);
+    ir_divide_operands(draft, operands, signature_of(draft)->dst_count,
+                       signature_of(draft)->src_count);
 
     Naming naming = {.parser = parser, .opcode = opcode, .draft = draft};
     if (written->count - written->implicit_count != opcode->column_count)
@@ -280,8 +280,8 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
         else if (!name_explicit(&naming, *column++, next))
             return false;
     }
-    if (naming.listed_found != low_mask(opcode->listed_count))
-        return report_missing(&naming);
+    if (!expect_all_listed(parser, opcode, naming.listed_found, draft))
+        return false;
     if (naming.is_unholdable)
         return keep_as_unmodelled(parser, opcode, draft);
     if (naming.is_unusual)

@@ -82,6 +82,40 @@ static void add_listed(Opcode *opcode, const Signature *signature, Layout layout
     }
 }
 
+/* What an operation with no signature must name, since the passes go by its operands alone. */
+static Layout layout_as_written(Op op)
+{
+    switch (op) {
+    case S_CBRANCH_SCC0:
+    case S_CBRANCH_SCC1:
+        return (Layout){.reads = STATE_SCC};
+    case S_CBRANCH_VCCZ:
+    case S_CBRANCH_VCCNZ:
+        return (Layout){.reads = STATE_VCC};
+    case S_CBRANCH_EXECZ:
+    case S_CBRANCH_EXECNZ:
+    case SI_WATERFALL_LOOP:
+        return (Layout){.reads = STATE_EXEC};
+    case SI_IF:
+    case SI_ELSE:
+    case SI_LOOP:
+    case SI_END_CF:
+        return (Layout){.reads = STATE_EXEC, .writes = STATE_EXEC | STATE_SCC};
+    case SI_IF_BREAK:
+    case SI_PC_ADD_REL_OFFSET:
+        return (Layout){.writes = STATE_SCC};
+    case SI_INIT_M0:
+        return (Layout){.writes = STATE_M0};
+    case S_SETREG_B32:
+    case S_SETREG_B32_mode:
+    case S_SETREG_IMM32_B32:
+    case S_SETREG_IMM32_B32_mode:
+        return (Layout){.writes = STATE_MODE};
+    default:
+        return (Layout){0};
+    }
+}
+
 static Opcode *new_opcode(Arena *arena, Form form)
 {
     const Operation *operation = &operations[form.op];
@@ -92,15 +126,15 @@ static Opcode *new_opcode(Arena *arena, Form form)
                        .form = form,
                        .traits = operation->traits,
                        .has_signature = !(operation->traits & TRAIT_GENERIC)};
+    Layout layout = opcode->has_signature ? form_layout(form) : layout_as_written(form.op);
+    add_listed(opcode, &operation->signature, layout);
     if (!opcode->has_signature)
         return opcode;
-    Layout layout = form_layout(form);
     opcode->early_clobber = layout.early_clobber;
     opcode->has_halves = layout.fields & (FIELD_OP_SEL_HI | FIELD_NEG);
     opcode->has_neg_hi = layout.fields & FIELD_NEG;
     add_operand_columns(opcode, &operation->signature, layout);
     add_field_columns(opcode, &operation->signature, layout.fields);
-    add_listed(opcode, &operation->signature, layout);
     return opcode;
 }
 

@@ -40,14 +40,15 @@ typedef struct Opcode {
     Form form;
     Traits traits;
     const struct Opcode *other_form;
+    uint8_t listed_count;
+    Listed listed[MOST_LISTED];
     bool has_signature;
 
     /* The rest is for those that have one. */
     bool early_clobber;
     bool has_halves, has_neg_hi; /* what its modifiers speak of */
-    uint8_t result_count, column_count, listed_count;
+    uint8_t result_count, column_count;
     Column columns[MOST_COLUMNS]; /* the results come first */
-    Listed listed[MOST_LISTED];
 } Opcode;
 
 /* Start one as (Opcodes){.arena = arena}. */
