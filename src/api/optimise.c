@@ -88,14 +88,14 @@ static void print_after(GcnOpt *opt, const Pass *pass, const Function *function)
     mir_print_function(opt->source.reader, function, opt->log.sink);
 }
 
-static bool run_pass(GcnOpt *opt, const Pass *pass, Function *function)
+static bool run_pass(GcnOpt *opt, const Pass *pass, Function *function, bool trusts_dead_flags)
 {
     if (!driver_run(&opt->driver, pass, function))
         return false;
     if (opt->options.print_after_all)
         print_after(opt, pass, function);
     return !opt->options.verify_machineinstrs ||
-           session_verify(opt, &opt->source, function, pass->name);
+           session_verify(opt, &opt->source, function, (Occasion){pass->name, trusts_dead_flags});
 }
 
 static bool run_pipeline(GcnOpt *opt, Function *function)
@@ -110,8 +110,9 @@ static bool run_pipeline(GcnOpt *opt, Function *function)
     }
     if (!opt->options.passes && !suits_default_pipeline(opt, function))
         return true;
+    bool trusts_dead_flags = opt->options.verify_machineinstrs && !has_stale_dead_flags(function);
     for (uint32_t i = 0; i < opt->pipeline.count; i++)
-        if (!run_pass(opt, opt->pipeline.items[i], function))
+        if (!run_pass(opt, opt->pipeline.items[i], function, trusts_dead_flags))
             return false;
     return true;
 }

@@ -1,7 +1,6 @@
 /* A session from opening to closing: its memory, its messages, and reading and printing. */
 #include "api/session.h"
 
-#include "check/verify.h"
 #include "report/dot.h"
 
 #include <stdlib.h>
@@ -109,20 +108,20 @@ static bool check_opcodes(const GcnOpt *opt, Source *source, const Function *fun
     return true;
 }
 
-bool session_verify(GcnOpt *opt, Source *source, Function *function, const char *after_pass)
+bool session_verify(GcnOpt *opt, Source *source, const Function *function, Occasion occasion)
 {
     if (!opt->options.as_llc && !check_opcodes(opt, source, function))
         return false;
     if (!opt->options.verify_machineinstrs)
         return true;
     arena_reset(&opt->scratch);
-    return verify_function(function, after_pass, &opt->scratch, &source->diagnostics);
+    return verify_function(function, occasion, &opt->scratch, &source->diagnostics);
 }
 
 Function *session_parse(GcnOpt *opt, Source *source, const Document *document)
 {
     Function *function = mir_parse_function(source->reader, document, &opt->function_arena);
-    return function && session_verify(opt, source, function, NULL) ? function : NULL;
+    return function && session_verify(opt, source, function, (Occasion){0}) ? function : NULL;
 }
 
 static bool is_selected(GcnOpt *opt, Text name)

@@ -3,6 +3,7 @@
 #define GCNOPT_API_SESSION_H
 
 #include "api/phase.h"
+#include "check/verify.h"
 #include "report/diff.h"
 #include "report/explain.h"
 #include "report/stats.h"
@@ -67,8 +68,8 @@ bool session_stop(GcnOpt *opt);
 
 void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input);
 
-/* As thoroughly as the options ask. `after_pass` is NULL for the input. */
-bool session_verify(GcnOpt *opt, Source *source, Function *function, const char *after_pass);
+/* As thoroughly as the options ask. */
+bool session_verify(GcnOpt *opt, Source *source, const Function *function, Occasion occasion);
 
 /* Parses and verifies a document into the function arena. NULL after diagnosing errors. */
 Function *session_parse(GcnOpt *opt, Source *source, const Document *document);

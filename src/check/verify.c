@@ -3,18 +3,26 @@
 
 #include "analysis/flow.h"
 #include "check/legal.h"
+#include "mir/limits.h"
 
 typedef struct Verifier {
     const Function *function;
-    const char *after_pass;
+    Occasion occasion;
     Arena *arena;
     Diagnostics *diagnostics;
 } Verifier;
+
+static bool has_said_enough(const Verifier *verifier)
+{
+    return verifier->diagnostics->errors >= MOST_ERRORS;
+}
 
 /* Reports "OPCODE what", or "OPCODE what %5 why" if there is a register to name. */
 static void report(const Verifier *verifier, const Inst *inst, const char *what, const Reg *reg,
                    const char *why)
 {
+    if (has_said_enough(verifier))
+        return;
     Buffer message = {.arena = verifier->arena};
     inst_print_opcode(&message, inst);
     buffer_format(&message, " %s", what);
@@ -22,8 +30,8 @@ static void report(const Verifier *verifier, const Inst *inst, const char *what,
         buffer_format(&message, " %%%.*s%s", TEXT_ARGS(*reg_name(reg)), why);
     else if (reg)
         buffer_format(&message, " %%%u%s", reg->number, why);
-    if (verifier->after_pass)
-        buffer_format(&message, " (after %s)", verifier->after_pass);
+    if (verifier->occasion.after_pass)
+        buffer_format(&message, " (after %s)", verifier->occasion.after_pass);
     diagnose(verifier->diagnostics, SEVERITY_ERROR, inst->location, "%s",
              buffer_text(&message).start);
 }
@@ -162,7 +170,7 @@ static void follow_lives(const Lives *lives, const Inst *inst)
 {
     bool is_phi = op_of(inst) == PHI;
     unsigned endings = (is_phi ? 0 : OPERAND_KILLED) |
-                       (lives->verifier->function->came_with_stale_dead_flags ? 0 : OPERAND_DEAD);
+                       (lives->verifier->occasion.trusts_dead_flags ? OPERAND_DEAD : 0);
     if (!is_phi)
         FOR_EACH_OPERAND (operand, inst)
             check_read(lives, inst, *operand, inst->block);
@@ -185,6 +193,8 @@ static void check_phis(const Lives *lives)
         ARENA_ARRAY(verifier->arena, const void *, verifier->function->blocks.count);
     for (uint32_t i = 0; i < lives->flow->count; i++) {
         FOR_EACH_PHI (phi, lives->flow->dominator_preorder[i]) {
+            if (has_said_enough(verifier))
+                return;
             check_phi_blocks(verifier, phi, seen);
             for (unsigned pair = 0; pair < pair_count(phi); pair++)
                 check_read(lives, phi, pair_value(phi, pair), phi_block(phi, pair));
@@ -192,7 +202,7 @@ static void check_phis(const Lives *lives)
     }
 }
 
-static bool has_stale_dead_flags(const Function *function)
+bool has_stale_dead_flags(const Function *function)
 {
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block)
@@ -253,7 +263,7 @@ static void check_condition_lives(const Verifier *verifier, const Block *block)
 
 bool verify_opcodes(const Function *function, Diagnostics *diagnostics)
 {
-    const Verifier verifier = {function, NULL, function->arena, diagnostics};
+    const Verifier verifier = {function, {0}, function->arena, diagnostics};
     const Target *target = &function->target;
     if (!function->has_foreign_forms || !target->name || target_has(target, FEATURE_UNSUPPORTED))
         return true;
@@ -270,14 +280,11 @@ bool verify_opcodes(const Function *function, Diagnostics *diagnostics)
     return diagnostics->errors == errors;
 }
 
-bool verify_function(Function *function, const char *after_pass, Arena *scratch,
+bool verify_function(const Function *function, Occasion occasion, Arena *scratch,
                      Diagnostics *diagnostics)
 {
-    const Verifier verifier = {function, after_pass, scratch, diagnostics};
+    const Verifier verifier = {function, occasion, scratch, diagnostics};
     unsigned errors = diagnostics->errors;
-    /* llc overlooks a stale dead flag, so a pass is held to those only if the input had none. */
-    if (!after_pass)
-        function->came_with_stale_dead_flags = has_stale_dead_flags(function);
     check_use_lists(&verifier);
     FOR_EACH_BLOCK (block, function)
         check_instructions(&verifier, block);

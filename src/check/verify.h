@@ -8,8 +8,18 @@
  * LLVM's tests rely on that. Diagnoses each fault. */
 bool verify_opcodes(const Function *function, Diagnostics *diagnostics);
 
-/* Diagnoses each fault. `after_pass` names the pass that has just run, or is NULL for the input. */
-bool verify_function(Function *function, const char *after_pass, Arena *scratch,
+/* When a function is verified. A zeroed one stands for the input. */
+typedef struct Occasion {
+    const char *after_pass;
+    bool trusts_dead_flags;
+} Occasion;
+
+/* Diagnoses each fault. */
+bool verify_function(const Function *function, Occasion occasion, Arena *scratch,
                      Diagnostics *diagnostics);
+
+/* Whether a register that is flagged dead is read. llc overlooks that, so a pass is held to those
+ * flags only if the input's were right. */
+bool has_stale_dead_flags(const Function *function);
 
 #endif

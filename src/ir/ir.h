@@ -115,9 +115,8 @@ typedef struct Function {
     bool optnone;
     bool dynamic_mode; /* strictfp or dynamic denormals: the caller sets the mode, whatever `mode`
                           says */
-    bool has_foreign_forms;          /* the input has an opcode that its GPU lacks */
-    bool came_with_stale_dead_flags; /* the verifier's note */
-    PhysReg scratch_descriptor;      /* scratchRSrcReg */
+    bool has_foreign_forms;     /* the input has an opcode that its GPU lacks */
+    PhysReg scratch_descriptor; /* scratchRSrcReg */
     VECTOR(Block *) blocks;
     VECTOR(Reg *) regs;
     bool has_had_rival_defs; /* if not, it is certainly in SSA form */

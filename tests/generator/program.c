@@ -53,8 +53,8 @@ bool is_read_later(const Inst *inst, PhysReg reg)
     return false;
 }
 
-bool function_is_valid(Function *function, Arena *scratch, Diagnostics *diagnostics)
+bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics)
 {
     return verify_opcodes(function, diagnostics) &&
-           verify_function(function, NULL, scratch, diagnostics);
+           verify_function(function, (Occasion){.trusts_dead_flags = true}, scratch, diagnostics);
 }

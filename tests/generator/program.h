@@ -28,6 +28,6 @@ Inst *inst_with_id(const Function *function, uint32_t id);
 bool is_read_later(const Inst *inst, PhysReg reg);
 
 /* Whether it passes the verifier, and the GPU has every opcode in it. */
-bool function_is_valid(Function *function, Arena *scratch, Diagnostics *diagnostics);
+bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics);
 
 #endif

@@ -74,7 +74,7 @@ static Outcome judge(Trial *trial, const Function *before, Diagnostics *diagnost
     static const Outcome outcomes[] = {[VERDICT_SAME] = OUTCOME_SAME,
                                        [VERDICT_DIFFERENT] = OUTCOME_DIFFERENT,
                                        [VERDICT_NOT_JUDGED] = OUTCOME_NOT_JUDGED};
-    Function *after = trial->result.function;
+    const Function *after = trial->result.function;
     if (!function_is_valid(after, trial->arena, diagnostics))
         return OUTCOME_INVALID_OUTPUT;
     Comparison comparison =
