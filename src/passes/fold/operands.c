@@ -171,7 +171,9 @@ static bool fold_register_part(Rewrite *rw, const Inst *def, const Use *use)
     if (!part.halves ||
         !(is_named_source(use) || (op_of(use->user) == COPY && source_index(use) == 0)))
         return false;
-    Operand value = op_of(def) == COPY ? operand_part(def->src[0], part) : sequence_part(def, part);
+    Operand value = op_of(def) == REG_SEQUENCE ? sequence_part(def, part)
+                    : inst_is_move(def)        ? operand_part(def->src[0], part)
+                                               : NO_OPERAND;
     if (!is_virtual(value) || operand_halves(value) != part.halves ||
         !require_foldable(rw, def, value, use->user))
         return false;
