@@ -13,7 +13,7 @@ static FlowNode *node_of(const Flow *flow, const Block *block)
 typedef struct Visit {
     uint32_t parent;
     uint32_t next_successor;
-    uint32_t semidominator, dominator;
+    uint32_t semidominator;
     uint32_t ancestor, best; /* a forest with compressed paths, for finding semidominators */
 } Visit;
 
@@ -29,11 +29,8 @@ static uint32_t discover(Flow *flow, const Search *search, Block *block, uint32_
     flow->depth_first[place] = block;
     node_of(flow, block)->reachable = true;
     search->place[block->index] = place;
-    search->visits[place] = (Visit){.parent = parent,
-                                    .semidominator = place,
-                                    .dominator = parent,
-                                    .ancestor = parent,
-                                    .best = place};
+    search->visits[place] =
+        (Visit){.parent = parent, .semidominator = place, .ancestor = parent, .best = place};
     return place;
 }
 
@@ -81,6 +78,16 @@ static uint32_t compress_path(const Search *search, uint32_t from, uint32_t limi
     return visits[from].best;
 }
 
+/* Two skips of one length join into one (Myers's scheme), so any climb takes logarithmic time. */
+static void set_dominator(const Flow *flow, FlowNode *node, Block *dominator)
+{
+    const FlowNode *above = node_of(flow, dominator), *far = node_of(flow, above->skip);
+    bool joins = above->depth - far->depth == far->depth - node_of(flow, far->skip)->depth;
+    node->dominator = dominator;
+    node->skip = joins ? far->skip : dominator;
+    node->depth = above->depth + 1;
+}
+
 static void find_dominators(const Flow *flow, const Search *search)
 {
     Visit *visits = search->visits;
@@ -97,11 +104,15 @@ static void find_dominators(const Flow *flow, const Search *search)
         }
         visits[at].best = visits[at].semidominator;
     }
+    node_of(flow, flow->depth_first[0])->skip = flow->depth_first[0];
     for (uint32_t at = 1; at < flow->count; at++) {
-        Visit *visit = &visits[at];
-        while (visit->dominator > visit->semidominator)
-            visit->dominator = visits[visit->dominator].dominator;
-        node_of(flow, flow->depth_first[at])->dominator = flow->depth_first[visit->dominator];
+        uint32_t limit = visits[at].semidominator;
+        Block *above = flow->depth_first[visits[at].parent];
+        while (search->place[above->index] > limit) {
+            const FlowNode *node = node_of(flow, above);
+            above = search->place[node->skip->index] > limit ? node->skip : node->dominator;
+        }
+        set_dominator(flow, node_of(flow, flow->depth_first[at]), above);
     }
 }
 
@@ -139,11 +150,11 @@ bool flow_dominates(const Flow *flow, const Block *above, const Block *below)
 Block *flow_common_dominator(const Flow *flow, Block *a, Block *b)
 {
     assert(node_of(flow, a)->reachable && node_of(flow, b)->reachable);
-    while (!flow_dominates(flow, a, b) && !flow_dominates(flow, b, a)) {
-        a = node_of(flow, a)->dominator;
-        b = node_of(flow, b)->dominator;
+    while (!flow_dominates(flow, a, b)) {
+        const FlowNode *node = node_of(flow, a);
+        a = flow_dominates(flow, node->skip, b) ? node->dominator : node->skip;
     }
-    return flow_dominates(flow, a, b) ? a : b;
+    return a;
 }
 
 /* ---- Loops ---- */

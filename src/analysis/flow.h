@@ -16,6 +16,8 @@ typedef struct FlowNode {
     bool reachable;
     uint32_t rank;        /* in reverse_postorder */
     Block *dominator;     /* the immediate one; NULL for the entry and unreachable blocks */
+    Block *skip;          /* a dominator that is often far higher, for climbing in few steps */
+    uint32_t depth;       /* in the dominator tree */
     uint32_t enter, exit; /* its subtree is dominator_preorder[enter] up to [exit], exclusive */
     Loop *loop;           /* the innermost, or NULL */
 } FlowNode;

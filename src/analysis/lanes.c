@@ -1,7 +1,7 @@
 #include "analysis/lanes.h"
 
-/* A mask with more uses is not looked into, so that the question takes bounded time. */
-enum { MOST_MASK_USES = 64 };
+/* No more than these are looked at, so that each question takes bounded time. */
+enum { MOST_MASK_USES = 64, MOST_PREDECESSORS = 64 };
 
 static bool ends_with(const Block *block, Op op)
 {
@@ -18,7 +18,7 @@ static bool wakes_lanes_from_edge(const Inst *inst)
     const Inst *parker = def_of(inst->src[0]);
     if (parker && (op_of(parker) == SI_IF || op_of(parker) == SI_ELSE))
         return parker->src[1].kind == OPERAND_BLOCK && parker->src[1].block == inst->block;
-    for (uint32_t i = 0; i < inst->block->predecessors.count; i++)
+    for (uint32_t i = 0; i < inst->block->predecessors.count && i < MOST_PREDECESSORS; i++)
         if (ends_with(inst->block->predecessors.items[i], SI_LOOP))
             return true;
     return false;

@@ -4,21 +4,22 @@
 
 enum { LONGEST_MESSAGE = 1024 };
 
-Text location_line(Location location)
-{
-    const char *start = location.at, *end = location.at;
-    while (start[-1] != '\n')
-        start--;
-    while (*end != '\n')
-        end++;
-    Text line = text_between(start, end);
-    text_strip_suffix(&line, TEXT("\r"));
-    return line;
-}
-
 uint32_t location_column(Location location)
 {
-    return (uint32_t)(location.at - location_line(location).start) + 1;
+    const char *start = location.at;
+    while (start[-1] != '\n')
+        start--;
+    return (uint32_t)(location.at - start) + 1;
+}
+
+Text location_line(Location location)
+{
+    const char *end = location.at;
+    while (*end != '\n')
+        end++;
+    Text line = text_between(location.at + 1 - location_column(location), end);
+    text_strip_suffix(&line, TEXT("\r"));
+    return line;
 }
 
 void vdiagnose(Diagnostics *diagnostics, Severity severity, Location location, const char *format,

@@ -62,6 +62,7 @@ static void link_def(Function *function, Inst *inst, Operand def)
 {
     Reg *reg = def.reg;
     reg->def_count++;
+    reg->has_dead_def |= (def.flags & OPERAND_DEAD) != 0;
     reg->has_partial_def |= def.sub.halves != 0;
     if (!has_sole_def(reg)) {
         ir_edit_rarities(function, reg)->def_sum += (uintptr_t)reg->def + (uintptr_t)inst;
@@ -133,16 +134,18 @@ static void clear_kills(Reg *reg)
 static void lengthen_life(Reg *reg)
 {
     clear_kills(reg);
-    if (!reg->def)
+    if (!reg->has_dead_def || !reg->def)
         return;
     FOR_EACH_OPERAND (operand, reg->def)
         if (is_virtual(*operand) && operand->reg == reg)
             operand->flags &= (uint8_t)~OPERAND_DEAD;
+    reg->has_dead_def = false;
 }
 
-static bool reads_register(const Inst *inst, const Reg *reg)
+/* A miss only costs a flag, so the search is bounded. */
+static bool is_seen_to_read(const Inst *inst, const Reg *reg)
 {
-    for (unsigned i = 0; i < inst->use_count; i++)
+    for (unsigned i = 0; i < inst->use_count && i < MANY_OPERANDS; i++)
         if (is_virtual(*inst->uses[i].operand) && inst->uses[i].operand->reg == reg)
             return true;
     return false;
@@ -154,7 +157,7 @@ static void lengthen_new_lives(const Inst *draft, const Inst *old)
     FOR_EACH_OPERAND (operand, draft) {
         if (!is_virtual_use(*operand) || has_trait(draft, TRAIT_DEBUG))
             continue;
-        if (old && reads_register(old, operand->reg))
+        if (old && is_seen_to_read(old, operand->reg))
             continue;
         lengthen_life(operand->reg);
         /* A register that had no use before dies here, if its rule says so. */
@@ -322,11 +325,13 @@ static void move_uses(Function *function, Use *const *list, Operand value)
 void ir_replace_uses(Function *function, Reg *reg, Operand value)
 {
     assert(is_virtual(value) && value.reg != reg);
+    if (!(value.flags & OPERAND_KILLED)) {
+        clear_kills(reg);
+        lengthen_life(value.reg);
+    }
     move_uses(function, &reg->uses, value);
     if (reg->rarities)
         move_uses(function, &reg->rarities->debug_uses, value);
-    if (!(value.flags & OPERAND_KILLED))
-        lengthen_life(value.reg);
 }
 
 void ir_drop_debug_uses(Reg *reg)

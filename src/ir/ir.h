@@ -73,6 +73,9 @@ struct Inst {
     uint32_t change; /* scratch for the rewriter: where to look for a change staged for it */
 };
 
+/* Only the PHI of a large switch has more. Work that would be quadratic stops here. */
+enum { MANY_OPERANDS = 256 };
+
 struct Use {
     Use *next, *prev; /* next ends in NULL; the first's prev is the last */
     Inst *user;

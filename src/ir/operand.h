@@ -29,6 +29,7 @@ typedef struct Reg {
     uint32_t number;       /* as the user wrote it */
     PhysReg physical_hint; /* preferred-register, if physical */
     bool has_kills;        /* some use may be flagged killed */
+    bool has_dead_def;     /* some def may be flagged dead */
     bool has_partial_def;
     int32_t staged_uses; /* scratch for the rewriter, which leaves it at 0 */
 } Reg;

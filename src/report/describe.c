@@ -104,6 +104,11 @@ static void describe_extras(Buffer *out, const Inst *inst)
 
 void describe_inst(Buffer *out, const Inst *inst)
 {
+    if (operand_count(inst) > MANY_OPERANDS) {
+        inst_print_opcode(out, inst);
+        buffer_format(out, " with %u operands", operand_count(inst));
+        return;
+    }
     const Signature *signature = signature_of(inst);
     for (unsigned i = 0; i < inst->dst_count; i++) {
         mir_print_operand(out, inst->dst[i]);

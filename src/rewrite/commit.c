@@ -253,7 +253,7 @@ HOT_PATH bool rewrite_commit(Rewrite *rw)
     if (rw->pass->erases_dead)
         rewrite_erase_unused(rw);
     for (uint32_t i = 0; i < rw->new_registers.count; i++)
-        ir_add_new_register((Function *)rw->function, rw->new_registers.items[i]);
+        ir_add_new_register((Function *)rw->function, rw->new_registers.items[i].reg);
 
     driver->rewrites++;
     if (driver->observer.rewrite) {

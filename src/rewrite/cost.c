@@ -25,20 +25,11 @@ static void add_cost(Cost *sum, Cost cost, int times)
 
 /* ---- Sources ---- */
 
-static const Inst *staged_def_of(const Rewrite *rw, Operand source)
-{
-    for (uint32_t i = 0; is_virtual(source) && i < rw->changes.count; i++) {
-        const Inst *draft = rw->changes.items[i].draft;
-        if (draft && draft->dst_count && same_value(draft->dst[0], source))
-            return draft;
-    }
-    return NULL;
-}
-
 /* The immediate or symbol that a source holds, in place or through moves; else the source. */
 static Operand constant_in(const Rewrite *rw, Operand source)
 {
-    const Inst *staged = def_of(source) ? NULL : staged_def_of(rw, source);
+    const NewRegister *made = source.sub.halves ? NULL : rewrite_find_new(rw, source);
+    const Inst *staged = made ? made->def : NULL;
     Operand origin = origin_of(staged && inst_is_move(staged) ? staged->src[0] : source);
     return is_register(origin) ? source : origin;
 }

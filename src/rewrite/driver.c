@@ -118,6 +118,8 @@ static bool try_at_use(Run *run, RuleMask rules, const Inst *def, const Use *use
 /* Tries a user's reads of the result in order, however they move as the user changes. */
 static bool try_at_user(Run *run, RuleMask rules, const Inst *def, const Inst *user)
 {
+    if (user->use_count > MANY_OPERANDS)
+        return false;
     const Reg *reg = def->dst[0].reg;
     bool fired = false;
     unsigned finished = 0, seen = 0;

@@ -21,7 +21,7 @@ const char *name_of(Rewrite *rw, Operand operand)
 {
     if (!rw->driver->observer.refusal)
         return "";
-    if (is_virtual(operand) && operand.reg->index >= rw->function->regs.count)
+    if (rewrite_find_new(rw, operand))
         return "a new register";
     Buffer name = {.arena = rw->drafts};
     mir_print_operand(&name, operand);

@@ -9,6 +9,11 @@
 
 typedef VECTOR(Inst *) InstList;
 
+typedef struct NewRegister {
+    Reg *reg;
+    const Inst *def; /* the inserted draft whose first result it is, or NULL */
+} NewRegister;
+
 struct Rewrite {
     const Function *function;
     const Target *target;
@@ -21,11 +26,12 @@ struct Rewrite {
     const Pass *pass;
     const Rule *rule;
     VECTOR(Change) changes;
-    VECTOR(Reg *) new_registers;
+    VECTOR(NewRegister) new_registers;
     States vouched;
     bool changes_classes;
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
     InstList touched;       /* by commits, since the driver last looked */
+    const Inst *last_phi;   /* of the block whose PHIs were last passed over */
     Timeline *timeline;
     struct Pressure *pressure; /* see cost.h */
     struct Widening *widening; /* see widening.h */
@@ -91,6 +97,9 @@ bool draft_is_legal(Rewrite *rw, const Inst *draft);
 
 /* A def of a register that gets its number at commit. Read it through value_of. */
 Operand rewrite_new_register(Rewrite *rw, const RegClass *class);
+
+/* The entry of a register from rewrite_new_register; NULL for any other operand. */
+NewRegister *rewrite_find_new(const Rewrite *rw, Operand operand);
 
 /* The change that is staged to replace or erase `inst`, or NULL. */
 Change *rewrite_staged(const Rewrite *rw, const Inst *inst);

@@ -42,8 +42,16 @@ Operand rewrite_new_register(Rewrite *rw, const RegClass *class)
     Reg *reg = ir_allocate_register((Function *)rw->function);
     reg->class = class;
     reg->index = rw->function->regs.count + rw->new_registers.count;
-    VECTOR_PUSH(rw->arena, rw->new_registers, reg);
+    VECTOR_PUSH(rw->arena, rw->new_registers, ((NewRegister){reg, NULL}));
     return (Operand){.kind = OPERAND_VIRTUAL, .flags = OPERAND_DEF, .reg = reg};
+}
+
+NewRegister *rewrite_find_new(const Rewrite *rw, Operand operand)
+{
+    if (!is_virtual(operand))
+        return NULL;
+    uint32_t index = operand.reg->index - rw->function->regs.count;
+    return index < rw->new_registers.count ? &rw->new_registers.items[index] : NULL;
 }
 
 /* ---- Results that a draft leaves empty ---- */
@@ -144,15 +152,21 @@ static Operand insert(Rewrite *rw, const Block *block, const Inst *place, Inst *
     change->inst = (Inst *)place;
     change->block = (Block *)block;
     change->draft = draft;
-    return draft->dst_count ? value_of(draft->dst[0]) : NO_OPERAND;
+    Operand result = draft->dst_count ? value_of(draft->dst[0]) : NO_OPERAND;
+    NewRegister *made = rewrite_find_new(rw, result);
+    if (made)
+        made->def = draft;
+    return result;
 }
 
 /* The first place from `place` on where `draft` may go. PHIs stay together at the top of their
  * block, and vector work on their values waits until all their lanes have rejoined. */
-static const Inst *past_phis(const Inst *place, const Inst *draft, bool follows_phi)
+static const Inst *past_phis(Rewrite *rw, const Inst *place, const Inst *draft, bool follows_phi)
 {
-    while (place && op_of(place) == PHI)
-        place = place->next;
+    if (place && op_of(place) == PHI && rw->last_phi && rw->last_phi->block == place->block)
+        place = rw->last_phi;
+    for (; place && op_of(place) == PHI; place = place->next)
+        rw->last_phi = place;
     bool is_vector =
         has_trait(draft, TRAIT_VALU) || (draft->dst_count && is_vector_register(draft->dst[0]));
     while (follows_phi && is_vector && place && op_of(place) == SI_END_CF)
@@ -163,13 +177,13 @@ static const Inst *past_phis(const Inst *place, const Inst *draft, bool follows_
 Operand rewrite_insert_before(Rewrite *rw, const Inst *place, Inst *draft)
 {
     bool is_phi = op_of(draft) == PHI;
-    return insert(rw, place->block, is_phi ? place : past_phis(place, draft, op_of(place) == PHI),
-                  draft);
+    return insert(rw, place->block,
+                  is_phi ? place : past_phis(rw, place, draft, op_of(place) == PHI), draft);
 }
 
 Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft)
 {
-    return insert(rw, place->block, past_phis(place->next, draft, op_of(place) == PHI), draft);
+    return insert(rw, place->block, past_phis(rw, place->next, draft, op_of(place) == PHI), draft);
 }
 
 Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft)

@@ -34,6 +34,10 @@ class Function:
     def xor(self, term: str, encoding: str = "e64") -> None:
         self.value = self.valu(f"V_XOR_B32_{encoding} {term}, {self.value}")
 
+    def branch(self, condition: str, target: int) -> None:
+        self.emit(f"S_CMP_EQ_U32 {condition}, 0, implicit-def $scc")
+        self.emit(f"S_CBRANCH_SCC1 %bb.{target}, implicit $scc")
+
     def high_word(self) -> str:
         return self.valu(f"V_LSHRREV_B32_e64 16, {self.value}")
 
@@ -78,6 +82,22 @@ def fanout(n: int) -> str:
     return f.text()
 
 
+def fanout_with_constants(n: int) -> str:
+    f = Function()
+    high = f.high_word()
+    for i in range(n):
+        f.xor(f.valu(f"V_MUL_U32_U24_e64 {high}, {i % 64}, 0"))
+    return f.text()
+
+
+def twins(n: int) -> str:
+    f = Function()
+    first = f.value
+    for _ in range(n):
+        f.xor("killed " + f.valu(f"V_NOT_B32_e32 {first}"))
+    return f.text()
+
+
 def functions(n: int) -> str:
     return "".join(block(1, f"f{i}") for i in range(n))
 
@@ -98,13 +118,45 @@ def diamonds(n: int) -> str:
     f = Function()
     condition = f.define("COPY $sgpr0", "sreg_32")
     for head in range(0, 2 * n, 2):
-        f.emit(f"S_CMP_EQ_U32 {condition}, 0, implicit-def $scc")
-        f.emit(f"S_CBRANCH_SCC1 %bb.{head + 2}, implicit $scc")
+        f.branch(condition, head + 2)
         skipped = f.value
         f.block(head + 1)
         f.group()
         f.block(head + 2)
         f.value = f.define(f"PHI {skipped}, %bb.{head}, {f.value}, %bb.{head + 1}")
+    return f.text()
+
+
+def arms(n: int) -> str:
+    f = Function()
+    f.branch(f.define("COPY $sgpr0", "sreg_32"), n + 1)
+    for i in range(2 * n):
+        f.block(i + 1)
+        f.emit("S_NOP 0, implicit " + f.define(f"S_MOV_B32 {1000 + i % n}", "sreg_32"))
+        if i == n - 1:
+            f.emit("S_ENDPGM 0")
+    return f.text()
+
+
+def switch(n: int) -> str:
+    f = Function()
+    condition = f.define("COPY $sgpr0", "sreg_32")
+    cases, inputs = n // 4, []
+    for case in range(1, cases + 1):
+        f.block(case)
+        inputs.append(f"{f.valu(f'V_MOV_B32_e32 {case}')}, %bb.{case}")
+        f.branch(condition, cases + 1)
+    f.block(cases + 1)
+    f.value = f.define("PHI " + ", ".join(inputs))
+    return f.text()
+
+
+def tuples(n: int) -> str:
+    f = Function()
+    whole = f.define("REG_SEQUENCE " + ", ".join(f"{f.value}, %subreg.sub{i}" for i in range(3)), "vreg_96")
+    f.block(1)
+    for phi in [f.define(f"PHI {whole}, %bb.0", "vreg_96") for _ in range(n)]:
+        f.xor(f"{phi}.sub1")
     return f.text()
 
 
@@ -133,10 +185,15 @@ SHAPES: dict[str, tuple[Callable[[int], str], str]] = {
     "literal": (lambda n: uses(n, 123456, "e32"), "A literal with N users"),
     "mask": (mask, "One mask for N extracts"),
     "fanout": (fanout, "One extract with N users"),
+    "constants": (fanout_with_constants, "The same, each user with a constant"),
+    "twins": (twins, "One value computed N times"),
     "functions": (functions, "N small functions"),
     "module": (module, "N small functions and their IR module"),
     "blocks": (blocks, "N blocks in a line"),
     "diamonds": (diamonds, "N branches, each with a PHI"),
+    "arms": (arms, "Two arms of N blocks, with the same constants"),
+    "switch": (switch, "One PHI of N/4 inputs"),
+    "tuples": (tuples, "N PHIs of a tuple in one block"),
     "copies": (copies, "A chain of N vector copies"),
     "scalar-copies": (lambda n: copies(n, "sreg_32"), "A chain of N scalar copies"),
     "used-copies": (lambda n: copies(n, use_each=True), "A chain of N copies, each one used"),

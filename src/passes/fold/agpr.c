@@ -1,4 +1,5 @@
 /* Keeps the values of matrix instructions in AGPRs, where they would pass through VGPRs. */
+#include "base/table.h"
 #include "passes/fold/fold.h"
 
 static const RegClass *agpr_class_like(const Rewrite *rw, Operand operand)
@@ -65,27 +66,33 @@ static bool phi_to_agprs(Rewrite *rw, const Inst *phi)
     return true;
 }
 
-static bool is_phi_input(const Use *use, const Block *block, Operand value)
+/* One AGPR word that a block's PHIs read. */
+typedef struct SharedInput {
+    uint32_t key[2];
+    unsigned readers;
+    Operand copy;
+} SharedInput;
+
+/* NULL unless this input of a PHI could be shared. */
+static SharedInput *find_input(Rewrite *rw, Table *inputs, const Inst *phi, size_t index)
 {
-    return op_of(use->user) == PHI && use->user->block == block && is_agpr(use->user->dst[0]) &&
-           same_value(*use->operand, value);
+    Operand value = pair_value(phi, index);
+    if (!is_agpr(phi->dst[0]) || !def_of(value) || !is_agpr(value) || operand_halves(value) != 2)
+        return NULL;
+    SharedInput *fresh = ARENA_NEW(rw->drafts, SharedInput);
+    *fresh = (SharedInput){.key = {value.reg->index, value.sub.offset}};
+    Text key = {(const char *)fresh->key, sizeof fresh->key};
+    SharedInput *known = table_get(inputs, key);
+    if (!known)
+        table_put(rw->drafts, inputs, key, fresh);
+    return known ? known : fresh;
 }
 
-/* If several of the block's PHIs read `value`, gives them one copy of it made through a VGPR. */
-static bool share_through_vgpr(Rewrite *rw, const Block *block, Operand value)
+static Operand copy_through_vgpr(Rewrite *rw, Operand value)
 {
-    unsigned readers = 0;
-    FOR_EACH_USE (use, value.reg)
-        readers += is_phi_input(use, block, value);
-    if (readers < 2)
-        return false;
     Operand vgpr = rewrite_insert_after(rw, def_of(value), DRAFT(rw, V_ACCVGPR_READ_B32, value));
     Operand agpr = rewrite_new_register(rw, agpr_class_like(rw, value));
-    agpr = rewrite_insert_after(rw, def_of(value), draft_move(rw, agpr, vgpr));
-    FOR_EACH_USE (use, value.reg)
-        if (is_phi_input(use, block, value))
-            rewrite_edit(rw, use->user)->src[source_index(use)] = agpr;
-    return true;
+    return rewrite_insert_after(rw, def_of(value), draft_move(rw, agpr, vgpr));
 }
 
 /* b = phi a, ...; c = phi a, ...  ==>  t = copy (read a); b = phi t, ...; c = phi t, ...
@@ -95,13 +102,24 @@ static bool share_phi_input(Rewrite *rw, const Inst *last)
     if (!target_has(rw->target, FEATURE_AGPRS) || target_has(rw->target, FEATURE_GFX90A) ||
         (last->next && op_of(last->next) == PHI))
         return false;
+    Table inputs = {0};
+    for (const Inst *phi = last; phi && op_of(phi) == PHI; phi = phi->prev) {
+        for (size_t i = 0; i < pair_count(phi); i++) {
+            SharedInput *input = find_input(rw, &inputs, phi, i);
+            if (input)
+                input->readers++;
+        }
+    }
     bool shared = false;
-    for (const Inst *phi = last; phi; phi = phi->prev) {
-        for (unsigned i = 0; op_of(phi) == PHI && i < pair_count(phi); i++) {
-            const Change *staged = rewrite_staged(rw, phi);
-            Operand value = value_of(pair_value(staged ? staged->draft : phi, i));
-            if (def_of(value) && is_agpr(value) && operand_halves(value) == 2)
-                shared |= share_through_vgpr(rw, last->block, value);
+    for (const Inst *phi = last; phi && op_of(phi) == PHI; phi = phi->prev) {
+        for (size_t i = 0; i < pair_count(phi); i++) {
+            SharedInput *input = find_input(rw, &inputs, phi, i);
+            if (!input || input->readers < 2)
+                continue;
+            if (input->copy.kind == OPERAND_NONE)
+                input->copy = copy_through_vgpr(rw, value_of(pair_value(phi, i)));
+            rewrite_edit(rw, phi)->src[2 * i] = input->copy;
+            shared = true;
         }
     }
     return shared;

@@ -53,6 +53,33 @@ static void dominance_agrees_with_its_definition(void **state)
     arena_free(&arena);
 }
 
+/* Each block branches from one of the three before it, which makes a deep tree that forks. */
+static void the_common_dominator_is_the_nearest(void **state)
+{
+    (void)state;
+    enum { TREE_BLOCKS = 300 };
+    Arena arena = {0};
+    Function function = {.arena = &arena};
+    for (unsigned i = 0; i < TREE_BLOCKS; i++) {
+        ir_append_block(&function, ARENA_NEW(&arena, Block));
+        if (i)
+            ir_add_edge(&function, function.blocks.items[i > 3 ? i - 1 - hash_mix(i, 0) % 3 : 0],
+                        function.blocks.items[i], 0);
+    }
+    const Flow *flow = flow_analyse(&function, &arena);
+    FOR_EACH_BLOCK (a, &function) {
+        FOR_EACH_BLOCK (b, &function) {
+            const Block *x = a, *y = b;
+            while (x != y) {
+                const Block **later = x->index > y->index ? &x : &y;
+                *later = (*later)->predecessors.items[0];
+            }
+            assert_ptr_equal(flow_common_dominator(flow, a, b), x);
+        }
+    }
+    arena_free(&arena);
+}
+
 /* Whether the innermost of this many nested loops is found. */
 static bool finds_nest(unsigned depth)
 {
@@ -125,6 +152,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dominance_agrees_with_its_definition),
+        cmocka_unit_test(the_common_dominator_is_the_nearest),
         cmocka_unit_test(a_very_deep_nest_is_taken_for_the_worst),
         cmocka_unit_test(only_a_loop_that_writes_exec_is_divergent),
         cmocka_unit_test(liveness_goes_round_loops_and_past_partial_writes),
