@@ -30,8 +30,7 @@ static void check_gpu(GcnOpt *opt, Text name)
  * is read must not be. */
 static void check_features(GcnOpt *opt, Text list)
 {
-    static const char *const names[] = {"wavefrontsize32", "wavefrontsize64", "real-true16",
-                                        "enable-flat-scratch"};
+    static const char *const names[] = {"wavefrontsize32", "wavefrontsize64", "real-true16"};
     while (list.length) {
         Text item = text_split(&list, ',');
         bool has_sign = text_starts_with(item, TEXT("+")) || text_starts_with(item, TEXT("-"));

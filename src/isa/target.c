@@ -11,10 +11,9 @@
 #define GFX904 (GFX8_BASE | HAS(FMA_MIX))
 #define FIRST_DOTS (HAS(DOT1) | HAS(DOT2) | HAS(DOT7) | HAS(DOT10))
 #define GFX906 (GFX904 | HAS(FMAC_F32) | FIRST_DOTS)
-#define MATRIX_BASE (GFX906 | HAS(AGPRS) | HAS(DOT3) | HAS(DOT4) | HAS(DOT5) | HAS(DOT6))
-#define GFX908 (MATRIX_BASE | HAS(MFMA_INLINE_BUG))
-#define GFX90A (MATRIX_BASE | HAS(GFX90A) | HAS(ALIGNED_TUPLES))
-#define GFX942 ((GFX90A & ~HAS(MAD_F32)) | HAS(GFX940) | HAS(FMAAK_F32) | HAS(FLAT_SCRATCH))
+#define GFX908 (GFX906 | HAS(AGPRS) | HAS(DOT3) | HAS(DOT4) | HAS(DOT5) | HAS(DOT6))
+#define GFX90A (GFX908 | HAS(GFX90A) | HAS(ALIGNED_TUPLES))
+#define GFX942 ((GFX90A & ~HAS(MAD_F32)) | HAS(GFX940) | HAS(FMAAK_F32))
 #define GFX950 (GFX942 | HAS(GFX950) | HAS(DOT12) | HAS(DOT13) | HAS(MINIMUM3_F32))
 #define RDNA_BASE                                                                         \
     (HAS(WAVE32) | HAS(INV_2PI) | HAS(VOP3_LITERAL) | HAS(NULL_REGISTER) | HAS(FMA_MIX) | \
@@ -23,8 +22,7 @@
 #define GFX1010 (RDNA_BASE | HAS(SDWA) | HAS(MAD_F32))
 #define GFX1011 (GFX1010 | GFX10_DOTS)
 #define GFX1030 (RDNA_BASE | HAS(SDWA) | HAS(GFX10_3) | GFX10_DOTS)
-#define RDNA3_BASE \
-    (RDNA_BASE | HAS(GFX10_3) | HAS(FLAT_SCRATCH) | HAS(DOT7) | HAS(DOT8) | HAS(DOT10) | HAS(DOT12))
+#define RDNA3_BASE (RDNA_BASE | HAS(GFX10_3) | HAS(DOT7) | HAS(DOT8) | HAS(DOT10) | HAS(DOT12))
 #define GFX1100 (RDNA3_BASE | HAS(TRUE16) | HAS(DOT5))
 #define GFX1150 (GFX1100 | HAS(SCALAR_FLOAT))
 #define GFX1200 (RDNA3_BASE | HAS(SCALAR_FLOAT) | HAS(MINIMUM3_F32))
@@ -132,7 +130,6 @@ static const FeatureName feature_names[] = {
     {"real-true16", FEATURE_TRUE16},
     {"mai-insts", FEATURE_AGPRS},
     {"vgpr-align2", FEATURE_ALIGNED_TUPLES},
-    {"mfma-inline-literal-bug", FEATURE_MFMA_INLINE_BUG},
     {"mad-mac-f32-insts", FEATURE_MAD_F32},
     {"dl-insts", FEATURE_FMAC_F32},
     {"mad-mix-insts", FEATURE_MAD_MIX},
@@ -192,8 +189,6 @@ void target_apply_features(Target *target, Text list)
             wave32 = on;
         if (text_is(item, "wavefrontsize64"))
             wave64 = on;
-        if (on && text_is(item, "enable-flat-scratch") && target->generation >= GFX9)
-            set_feature(target, FEATURE_FLAT_SCRATCH, true);
         for (size_t i = 0; i < COUNT_OF(feature_names); i++)
             if (text_is(item, feature_names[i].name))
                 set_feature(target, feature_names[i].feature, on);

@@ -193,7 +193,6 @@ static void features_apply_as_in_llc(void **state)
     assert_false(target_has(&target, FEATURE_TRUE16));
     target = gpu_with("gfx900", "-sdwa,+enable-flat-scratch");
     assert_false(target_has(&target, FEATURE_SDWA));
-    assert_true(target_has(&target, FEATURE_FLAT_SCRATCH));
 }
 
 int main(void)
