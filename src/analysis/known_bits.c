@@ -2,6 +2,8 @@
 
 #include "base/bits.h"
 
+#include <sys/param.h>
+
 /* ---- Facts from facts ---- */
 
 /* Lets the bound and the bits sharpen each other. */
@@ -19,7 +21,7 @@ static Known at_most(uint64_t max)
 
 static Known either(Known a, Known b)
 {
-    return (Known){a.zeros & b.zeros, a.ones & b.ones, a.max > b.max ? a.max : b.max};
+    return (Known){a.zeros & b.zeros, a.ones & b.ones, MAX(a.max, b.max)};
 }
 
 static Known inverted(Known a)
@@ -78,7 +80,7 @@ static Known shifted_with_sign(Known a, Known amount)
 
 static Known least_of(Known a, Known b)
 {
-    return bounded(a.zeros & b.zeros, a.ones & b.ones, a.max < b.max ? a.max : b.max);
+    return bounded(a.zeros & b.zeros, a.ones & b.ones, MIN(a.max, b.max));
 }
 
 Known known_step(Step step, Known a, Known b)
@@ -146,7 +148,7 @@ static Known only_low_half(Known a)
 
 static bool is_tracked(Operand operand)
 {
-    return def_of(operand) && operand.reg->class->halves <= 2 && !(operand.flags & OPERAND_UNDEF);
+    return def_of(operand) && operand.reg->class->halves <= 2;
 }
 
 /* What has been settled about a source. A value on a cycle through a PHI is still waiting when its

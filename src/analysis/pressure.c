@@ -1,5 +1,7 @@
 #include "analysis/pressure.h"
 
+#include <sys/param.h>
+
 /* A point stands for a run of instructions and keeps the highest load among them. Having a fixed
  * number of points bounds the cost of each question. */
 enum { POINTS = 256 };
@@ -38,21 +40,6 @@ struct Pressure {
     Span *lives;    /* by register index */
     Room sgprs, vgprs;
 };
-
-static uint32_t later(uint32_t a, uint32_t b)
-{
-    return a > b ? a : b;
-}
-
-static int higher(int a, int b)
-{
-    return a > b ? a : b;
-}
-
-static int lower(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 static Room *room_in(Pressure *pressure, Bank bank)
 {
@@ -112,7 +99,8 @@ static uint32_t last_position(const Pressure *pressure, const Reg *reg)
             block = phi_block(use->user, source_index(use) / 2);
             position = pressure->block_ends[block->index];
         }
-        last = later(last, needed_until(pressure, reg->def->block, block, position));
+        position = needed_until(pressure, reg->def->block, block, position);
+        last = MAX(last, position);
     }
     return last;
 }
@@ -140,8 +128,8 @@ static int sum_changes(const Pressure *pressure, const int *changes, int *loads)
     for (uint32_t position = 0; position <= pressure->length; position++) {
         live += changes[position];
         int *load = &loads[position >> pressure->shift];
-        *load = higher(*load, live);
-        peak = higher(peak, live);
+        *load = MAX(*load, live);
+        peak = MAX(peak, live);
     }
     return peak;
 }
@@ -153,16 +141,16 @@ static void measure_room(Pressure *pressure, const Survey *survey, const int *sg
     int sgprs[POINTS] = {0}, vgprs[POINTS] = {0};
     sum_changes(pressure, sgpr_changes, sgprs);
     int peak = sum_changes(pressure, vgpr_changes, vgprs);
-    int vgpr_limit = higher(peak, lower(peak + PEAK_GROWTH, budget.vgprs));
+    int vgpr_limit = MAX(peak, MIN(peak + PEAK_GROWTH, budget.vgprs));
     for (unsigned point = 0; point <= pressure->length >> pressure->shift; point++) {
         pressure->sgprs.at[point] = budget.sgprs - sgprs[point];
-        pressure->vgprs.at[point] = lower(vgpr_limit - vgprs[point], POINT_GROWTH);
+        pressure->vgprs.at[point] = MIN(vgpr_limit - vgprs[point], POINT_GROWTH);
     }
     for (uint32_t i = 0; i < survey->calls.count; i++) {
         uint32_t point = survey->calls.items[i] >> pressure->shift;
         pressure->sgprs.at[point] = budget.saved_sgprs - sgprs[point];
         pressure->vgprs.at[point] =
-            lower(pressure->vgprs.at[point], budget.saved_vgprs - vgprs[point]);
+            MIN(pressure->vgprs.at[point], budget.saved_vgprs - vgprs[point]);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 
 #include <ctype.h>
+#include <sys/param.h>
 
 bool text_contains(Text text, Text part)
 {
@@ -44,11 +45,6 @@ Text text_copy_padded(Arena *arena, Text text)
 
 enum { LONGEST_SUGGESTION = 64 };
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static bool same_letter(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -65,11 +61,11 @@ static size_t edit_distance(Text a, Text b)
                 row[j] = i + j;
                 continue;
             }
-            row[j] = least(least(above[j], row[j - 1]) + 1,
-                           above[j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]));
+            row[j] = MIN(MIN(above[j], row[j - 1]) + 1,
+                         above[j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]));
             if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
                 same_letter(a.start[i - 2], b.start[j - 1]))
-                row[j] = least(row[j], two_above[j - 2] + 1);
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a.length % 3][b.length];
@@ -88,8 +84,8 @@ void suggestion_offer(Suggestion *suggestion, Text candidate)
 {
     if (suggestion->typed.length > LONGEST_SUGGESTION || candidate.length > LONGEST_SUGGESTION)
         return;
-    size_t bound = least(2 + suggestion->typed.length / 4,
-                         suggestion->best.length ? suggestion->distance : SIZE_MAX);
+    size_t bound = MIN(2 + suggestion->typed.length / 4,
+                       suggestion->best.length ? suggestion->distance : SIZE_MAX);
     /* Each letter that only one of the two has takes an edit, which rules most candidates out. */
     uint64_t typed = letters_of(suggestion->typed), offered = letters_of(candidate);
     if (count_ones(typed & ~offered) >= bound || count_ones(offered & ~typed) >= bound)

@@ -1,6 +1,8 @@
 /* Registers as 32-bit cells, which get their memory and their first values when they are used. */
 #include "interp/machine.h"
 
+#include <sys/param.h>
+
 typedef struct Word {
     uint32_t value, undefined;
 } Word;
@@ -110,7 +112,7 @@ Place place_part(Place place, unsigned offset, unsigned halves)
         place.constant >>= 16 * offset;
     else
         place.first += offset;
-    place.halves = halves < place.halves - offset ? halves : place.halves - offset;
+    place.halves = MIN(halves, place.halves - offset);
     return place;
 }
 

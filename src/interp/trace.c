@@ -2,6 +2,8 @@
  * Between two effects, each of the second's loads must be one that the first makes there. */
 #include "interp/trace.h"
 
+#include <sys/param.h>
+
 /* An event, and where its values are. */
 typedef struct Sighting {
     const Samples *samples;
@@ -41,7 +43,7 @@ static Difference compare_argument(Sighting first, Sighting second, unsigned ind
 {
     const Argument *expected = event_argument(first.samples, first.event, index);
     const Argument *found = event_argument(second.samples, second.event, index);
-    unsigned halves = expected->halves > found->halves ? expected->halves : found->halves;
+    unsigned halves = MAX(expected->halves, found->halves);
     for (unsigned chunk = 0; chunk == 0 || 4 * chunk < halves; chunk++) {
         FOR_EACH_LANE (lane, second.event->lanes) {
             Bits a = chunk_of(first, expected, halves, chunk, lane);

@@ -194,12 +194,6 @@ static inline Text inst_name(const Inst *inst)
 /* The whole opcode, as MIR spells it. */
 void inst_print_opcode(Buffer *out, const Inst *inst);
 
-/* Whether it is a floating-point operation whose exceptions count: it lacks nofpexcept. */
-static inline bool is_strict_float(const Inst *inst)
-{
-    return (inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT);
-}
-
 /* Whether it has any of these traits. */
 static inline bool has_trait(const Inst *inst, Traits traits)
 {

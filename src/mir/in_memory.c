@@ -1,10 +1,12 @@
 /* Sources and sinks for text that is in memory. */
 #include "mir/mir.h"
 
+#include <sys/param.h>
+
 static ptrdiff_t read_text(void *context, char *bytes, size_t size)
 {
     Text *unread = context;
-    size_t count = unread->length < size ? unread->length : size;
+    size_t count = MIN(unread->length, size);
     if (count) {
         memcpy(bytes, unread->start, count);
         *unread = text_between(unread->start + count, text_end(*unread));

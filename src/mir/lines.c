@@ -3,6 +3,8 @@
 #include "mir/limits.h"
 #include "mir/sixteen.h"
 
+#include <sys/param.h>
+
 /* Pages of the window cost nothing until they are touched, so it starts large; but under ASan all
  * of it must be poisoned. Reads are small enough to stay in the cache. */
 #ifdef GCNOPT_ASAN
@@ -55,7 +57,7 @@ static void slide_window(Lines *lines)
 static void read_more(Lines *lines)
 {
     slide_window(lines);
-    size_t room = (size_t)(lines->limit - lines->end), size = room < READ_SIZE ? room : READ_SIZE;
+    size_t size = MIN((size_t)(lines->limit - lines->end), READ_SIZE);
     size_t held = (size_t)(lines->end - lines->kept);
     if (held > lines->most_held + READ_SIZE / 2) {
         arena_will_fill(lines->end, size);

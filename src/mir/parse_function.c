@@ -19,8 +19,7 @@ static const char *register_problem(const Parser *parser, const Inst *inst, Oper
                                     bool defined, bool is_whole)
 {
     const Reg *reg = operand.reg;
-    bool is_read =
-        !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF)) && !has_trait(inst, TRAIT_DEBUG);
+    bool is_read = needs_value(operand) && !has_trait(inst, TRAIT_DEBUG);
     /* As in llc, a function that does not track liveness may read what it never defines. */
     if (is_whole && !reg->def_count && is_read &&
         (parser->function->tracks_liveness || !reg->class))

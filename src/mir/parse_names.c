@@ -1,6 +1,8 @@
 /* The names of registers, classes and blocks. */
 #include "mir/parser.h"
 
+#include <sys/param.h>
+
 /* ---- Numbers ---- */
 
 static Text key_of(const uint32_t *number)
@@ -24,7 +26,7 @@ static void numbering_put(const Parser *parser, Numbering *numbering, const uint
         return;
     }
     if (*number >= numbering->dense_count) {
-        uint32_t count = 2 * *number + 64 < most_dense ? 2 * *number + 64 : most_dense;
+        uint32_t count = MIN(2 * *number + 64, most_dense);
         void **dense = ARENA_ARRAY(parser->arena, void *, count);
         if (numbering->dense_count)
             memcpy(dense, numbering->dense, numbering->dense_count * sizeof *dense);

@@ -2,6 +2,8 @@
 
 #include "mir/limits.h"
 
+#include <sys/param.h>
+
 enum {
     W = CHARS_OF_WORD | CHARS_INERT,
     R = W | CHARS_OF_REGISTER,
@@ -51,7 +53,7 @@ bool scan_error(const Scanner *in, const char *at, const char *format, ...)
 
 static Text shortened(Text text)
 {
-    return (Text){text.start, text.length < LONGEST_QUOTATION ? text.length : LONGEST_QUOTATION};
+    return (Text){text.start, MIN(text.length, LONGEST_QUOTATION)};
 }
 
 bool scan_expected(const Scanner *in, const char *what)

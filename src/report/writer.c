@@ -1,6 +1,7 @@
 #include "report/writer.h"
 
 #include <ctype.h>
+#include <sys/param.h>
 
 void writer_format(Writer *writer, Style style, const char *format, ...)
 {
@@ -64,7 +65,7 @@ static bool continues_character(char byte)
 static void show_line(Writer *writer, Text line, size_t column)
 {
     enum { REACH = 200 };
-    size_t at = column - 1 < line.length ? column - 1 : line.length;
+    size_t at = MIN(column - 1, line.length);
     const char *caret = line.start + at;
     const char *start = at > REACH ? caret - REACH : line.start;
     const char *end = line.length - at > REACH ? caret + REACH : text_end(line);

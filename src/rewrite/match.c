@@ -65,6 +65,20 @@ bool inst_is_pure(const Inst *inst)
     return !has_trait(inst, TRAIT_LOAD) || !may_be_ordered(inst);
 }
 
+bool inst_may_raise_exception(const Inst *inst)
+{
+    static const Op quiet[] = {
+        V_MAD_F32,        V_MAC_F32,        V_MADAK_F32,        V_MADAK_F16,
+        V_MAD_LEGACY_F32, V_MAC_LEGACY_F32, V_FMA_LEGACY_F32,   V_MIN3_F32,
+        V_MAX3_F32,       V_MED3_F32,       V_DIV_SCALE_F32,    V_DIV_SCALE_F64,
+        V_CUBEID_F32,     V_CUBESC_F32,     V_CUBETC_F32,       V_CUBEMA_F32,
+        V_CVT_F32_I32,    V_CVT_F32_U32,    V_CVT_F64_I32,      V_CVT_F64_U32,
+        S_CVT_F32_I32,    S_CVT_F32_U32,    V_CVT_NORM_I16_F16, V_CVT_NORM_U16_F16,
+        UNMODELLED};
+    return (inst->reads & STATE_MODE) && !(inst->flags & INST_NOFPEXCEPT) &&
+           !op_is_among(op_of(inst), quiet);
+}
+
 bool inst_writes_inactive_lanes(const Inst *inst)
 {
     return has_trait(inst, TRAIT_CROSS_LANE | TRAIT_EFFECTS);

@@ -20,6 +20,9 @@ bool inst_is_move(const Inst *inst);
 /* Whether erasing it would lose nothing but its results. */
 bool inst_is_pure(const Inst *inst);
 
+/* Whether it is a floating-point operation that lacks nofpexcept, and is of a kind that can. */
+bool inst_may_raise_exception(const Inst *inst);
+
 /* Whether its vector result may change in lanes that are not active, as with V_WRITELANE. */
 bool inst_writes_inactive_lanes(const Inst *inst);
 

@@ -1,6 +1,8 @@
 /* Selections and modifiers. They only move bits, so they move undefined ones exactly. */
 #include "isa/meaning/access.h"
 
+#include <sys/param.h>
+
 Type half_type(Type type)
 {
     static const uint8_t halves[TYPE_COUNT] = {
@@ -70,7 +72,7 @@ static uint64_t clamp_result(const Lane *lane, FloatFormat format, uint64_t resu
     if (real_is_nan(x))
         return lane->computation->mode.dx10_clamp || from_generation(lane, GFX12) ? 0 : result;
     uint64_t one = real_pack(format, real_of_integer(1), ROUND_NEAREST_EVEN);
-    return x.negative ? 0 : result < one ? result : one;
+    return x.negative ? 0 : MIN(result, one);
 }
 
 uint64_t modify_result(const Lane *lane, uint64_t result)

@@ -3,6 +3,8 @@
 
 #include "base/bits.h"
 
+#include <sys/param.h>
+
 /* Sums are worked at this many bits: a product of two doubles, with 19 to spare below it. */
 enum { WORKING_BITS = 125 };
 
@@ -128,7 +130,7 @@ Real real_add(Real x, Real y)
 
     int x_magnitude = real_magnitude(x);
     int y_magnitude = real_magnitude(y);
-    int unit = (x_magnitude > y_magnitude ? x_magnitude : y_magnitude) - WORKING_BITS;
+    int unit = MAX(x_magnitude, y_magnitude) - WORKING_BITS;
     Wide sum = in_units(x, unit) + in_units(y, unit);
     return (Real){.significand = sum < 0 ? -sum : sum, .exponent = unit, .negative = sum < 0};
 }

@@ -2,13 +2,15 @@
 #include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
 
+#include <sys/param.h>
+
 /* The values of x for which `x >> shift` is in the range. */
 static bool range_before_shift(Range *range, unsigned shift)
 {
     uint32_t greatest = UINT32_MAX >> shift;
     if (!shift || range->first > greatest || range->first > range->last)
         return false;
-    uint32_t last = range->last < greatest ? range->last : greatest;
+    uint32_t last = MIN(range->last, greatest);
     *range = (Range){range->first << shift, last << shift | (uint32_t)low_mask(shift)};
     return range->first != range->last + 1;
 }

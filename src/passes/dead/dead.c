@@ -99,20 +99,6 @@ static bool require_unread(Rewrite *rw, const Inst *def, Operand result)
 
 /* ---- The rule ---- */
 
-/* Some operations never do, whatever their flags. */
-static bool may_raise_exception(const Inst *inst)
-{
-    static const Op quiet[] = {
-        V_MAD_F32,        V_MAC_F32,        V_MADAK_F32,        V_MADAK_F16,
-        V_MAD_LEGACY_F32, V_MAC_LEGACY_F32, V_FMA_LEGACY_F32,   V_MIN3_F32,
-        V_MAX3_F32,       V_MED3_F32,       V_DIV_SCALE_F32,    V_DIV_SCALE_F64,
-        V_CUBEID_F32,     V_CUBESC_F32,     V_CUBETC_F32,       V_CUBEMA_F32,
-        V_CVT_F32_I32,    V_CVT_F32_U32,    V_CVT_F64_I32,      V_CVT_F64_U32,
-        S_CVT_F32_I32,    S_CVT_F32_U32,    V_CVT_NORM_I16_F16, V_CVT_NORM_U16_F16,
-        UNMODELLED};
-    return is_strict_float(inst) && !op_is_among(op_of(inst), quiet);
-}
-
 static bool require_unneeded(Rewrite *rw, const Inst *inst, Operand result)
 {
     /* A PHI may be its own only user. */
@@ -141,7 +127,7 @@ static bool erase_unused(Rewrite *rw, const Inst *inst)
         return refuse(rw, inst,
                       has_trait(inst, TRAIT_LOAD) ? "the load may be volatile or atomic"
                                                   : "it has an effect beside its results");
-    if (may_raise_exception(inst))
+    if (inst_may_raise_exception(inst))
         return refuse(rw, inst, "without nofpexcept it may raise a floating-point exception");
     return rewrite_erase(rw, inst);
 }

@@ -1,5 +1,7 @@
 #include "passes/flatten/branch.h"
 
+#include <sys/param.h>
+
 const Inst *conditional_branch(const Block *block)
 {
     if (block->successors.count != 2 ||
@@ -98,7 +100,7 @@ static uint32_t end_of_stretch(const Flow *flow, uint32_t first)
             break;
         for (uint32_t i = 0; i < block->successors.count; i++) {
             uint32_t place = flow_node(flow, block->successors.items[i].block)->enter;
-            furthest = place > furthest ? place : furthest;
+            furthest = MAX(furthest, place);
         }
     }
     return at;

@@ -123,7 +123,7 @@ static bool is_harmless(const Inst *inst)
 {
     Op op = op_of(inst);
     if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD | TRAIT_CROSS_LANE) ||
-        is_strict_float(inst) || (inst->writes & ~STATE_SCC) ||
+        inst_may_raise_exception(inst) || (inst->writes & ~STATE_SCC) ||
         (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
         !(has_trait(inst, TRAIT_VALU | TRAIT_SALU) || op == COPY || op == REG_SEQUENCE ||
           op == IMPLICIT_DEF))

@@ -15,13 +15,6 @@ static bool keeps_output_denormals(const Rewrite *rw, const Inst *inst)
                                             : mode.f64_f16_output_denormals;
 }
 
-/* MAD and MAC are not IEEE operations, and raise none. */
-static bool may_raise_exception(const Inst *inst)
-{
-    Op op = untied_form_of(op_of(inst)) == UNMODELLED ? op_of(inst) : untied_form_of(op_of(inst));
-    return is_strict_float(inst) && op != V_MAD_F32 && op != V_MAD_F16;
-}
-
 /* The draft of the instruction that gives `source` to `user` alone, which will now give the user's
  * result instead. NULL if there is none that can. */
 static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
@@ -42,8 +35,8 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
         refuse(rw, producer, "%s does not zero the high half", mention(rw, producer));
         return NULL;
     }
-    if (may_raise_exception(producer) || may_raise_exception(user)) {
-        const Inst *strict = may_raise_exception(user) ? user : producer;
+    if (inst_may_raise_exception(producer) || inst_may_raise_exception(user)) {
+        const Inst *strict = inst_may_raise_exception(user) ? user : producer;
         refuse(rw, strict, "%s is not marked nofpexcept", mention(rw, strict));
         return NULL;
     }

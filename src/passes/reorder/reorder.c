@@ -8,6 +8,8 @@
 #include "passes/reorder/schedule.h"
 #include "rewrite/match.h"
 
+#include <sys/param.h>
+
 /* A shorter run, or one with less excess, is not worth a look. */
 enum { SHORTEST_RUN = 16, LEAST_EXCESS = 4 };
 
@@ -86,7 +88,7 @@ static Unit unit_from(const Timeline *timeline, const Inst *first)
     bool is_linked = false;
     do {
         Freedom freedom = freedom_of(unit.end);
-        unit.freedom = freedom > unit.freedom ? freedom : unit.freedom;
+        unit.freedom = MAX(unit.freedom, freedom);
         operands += has_trait(unit.end, TRAIT_DEBUG) ? 0 : operand_count(unit.end);
         is_linked = timeline_live_after(timeline, unit.end);
         unit.end = unit.end->next;
@@ -114,7 +116,7 @@ static int excess_of(const Target *target, Load peak)
 {
     int vgprs = peak.vgprs - (target->generation >= GFX11 ? FREE_VGPRS_GFX11 : FREE_VGPRS);
     int sgprs = peak.sgprs - FREE_SGPRS;
-    return (vgprs > 0 ? vgprs : 0) + (sgprs > 0 ? 2 * sgprs : 0);
+    return MAX(vgprs, 0) + 2 * MAX(sgprs, 0);
 }
 
 /* The scheduler finds small savings without help. */

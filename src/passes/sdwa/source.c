@@ -5,6 +5,8 @@
  * The extract is left for dead-mi-elimination. */
 #include "passes/sdwa/sdwa.h"
 
+#include <sys/param.h>
+
 /* The operands that read an extract's result. */
 typedef VECTOR(const Use *) Readers;
 
@@ -26,7 +28,7 @@ static Route route_of_users(const Rewrite *rw, const Inst *extract)
         if (!is_sequence && !has_sdwa_form(rw, use->user))
             return ROUTE_DIRECT;
         Route needed = is_sequence ? ROUTE_SEQUENCE : route_of(use->user);
-        route = needed > route ? needed : route;
+        route = MAX(route, needed);
     }
     return route;
 }

@@ -7,6 +7,8 @@
 #include "rewrite/match.h"
 #include "rewrite/widening.h"
 
+#include <sys/param.h>
+
 /* How far to look for a place: back from a branch, and up the dominator tree. */
 enum { LONGEST_BACKTRACK = 8, HIGHEST_CLIMB = 8 };
 
@@ -160,7 +162,7 @@ static bool require_harmless(Rewrite *rw, const Inst *inst)
     if (has_trait(inst, TRAIT_LOAD))
         return text_contains(inst->annotations->memory, TEXT("from got")) ||
                refuse(rw, inst, "the load might fault on a path that did not make it");
-    return !is_strict_float(inst) ||
+    return !inst_may_raise_exception(inst) ||
            refuse(rw, inst, "it might raise an exception on a path that did not run it");
 }
 
@@ -175,11 +177,6 @@ static bool require_movable(const Merge *merge)
 
 /* ---- Pressure ---- */
 
-static uint16_t later_point(uint16_t a, uint16_t b)
-{
-    return a > b ? a : b;
-}
-
 static Span merged_life(const Merge *merge)
 {
     Span life = pressure_between(merge->pressure, merge->place, merge->place);
@@ -187,7 +184,7 @@ static Span merged_life(const Merge *merge)
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         Span until_made = pressure_between(merge->pressure, merge->place, both[i]);
         Span own = pressure_life(merge->pressure, both[i]->dst[0].reg);
-        life.last = later_point(life.last, later_point(until_made.last, own.last));
+        life.last = MAX(life.last, MAX(until_made.last, own.last));
     }
     return life;
 }
@@ -213,7 +210,7 @@ static bool require_room(const Merge *merge)
     Span second = pressure_life(merge->pressure, merge->twin->dst[0].reg);
     Span gaps[] = {{life.first, first.first},
                    {first.last, second.first},
-                   {later_point(first.last, second.last), life.last}};
+                   {MAX(first.last, second.last), life.last}};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (!pressure_has_room(merge->pressure, bank, words, gaps[i]))
             return refuse(merge->rw, merge->kept, "there is no %s to spare for keeping %s",
