@@ -91,8 +91,7 @@ static bool parse_register_id(Yaml *yaml, RegisterEntry *entry)
     in->at = skip_blanks(in->at + (*in->at == ' '));
     if (!is_digit(*in->at))
         return scan_expected(in, "a register number");
-    return parse_virtual_register(yaml->parser, &entry->reg) &&
-           (!scan_accept(in, ", class:") || parse_register_class(yaml, entry));
+    return parse_virtual_register(yaml->parser, &entry->reg);
 }
 
 SELDOM static bool report_unknown_key(const Parser *parser, Text key, const char *const *known,

@@ -213,7 +213,7 @@ static bool parse_symbol(Parser *parser, Operand *operand)
 }
 
 /* operand = register | immediate | block | subregister index | symbol | KEYWORD ... */
-static bool parse_any_operand(Parser *parser, Operand *operand)
+bool parse_operand(Parser *parser, Operand *operand)
 {
     Scanner *in = &parser->in;
     if (is_digit(*in->at) || *in->at == '-')
@@ -222,11 +222,6 @@ static bool parse_any_operand(Parser *parser, Operand *operand)
         return parse_percent_operand(parser, operand);
     return parse_register(parser, operand) &&
            (operand->kind != OPERAND_NONE || parse_symbol(parser, operand));
-}
-
-bool parse_operand(Parser *parser, Operand *operand)
-{
-    return parse_any_operand(parser, operand);
 }
 
 /* ---- Lists of operands ---- */
@@ -298,7 +293,7 @@ bool parse_operands(Parser *parser)
     Scanner *in = &parser->in;
     while (!sees_end_of_operands(in)) {
         Operand *operand = next_operand(parser);
-        if (!operand || !parse_any_operand(parser, operand))
+        if (!operand || !parse_operand(parser, operand))
             return false;
         parser->written.count++;
         if (!scan_comma(in))

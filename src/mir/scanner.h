@@ -190,10 +190,7 @@ ALWAYS_INLINE bool scan_decimal(Scanner *in, const char *what, uint64_t largest,
     if (in->at != start && in->at - start <= SAFE_DIGITS && *number <= largest)
         return true;
     in->at = start;
-    uint64_t checked; /* so that the caller's number can stay in a register */
-    bool ok = scan_number(in, 10, what, largest, &checked);
-    *number = checked;
-    return ok;
+    return scan_number(in, 10, what, largest, number);
 }
 
 static inline bool scan_decimal_or_hex(Scanner *in, const char *what, uint64_t largest,
