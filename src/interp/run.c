@@ -72,10 +72,14 @@ static void distrust(Runner *runner)
         trace->trusted = trace->events.count;
 }
 
-static bool is_nonzero(Runner *runner, Operand operand)
+/* Whether the register that a branch tests is nonzero. If the branch flags it undef, its value has
+ * no say, and the inputs' seed decides. */
+static bool is_nonzero(Runner *runner, const Inst *branch, Operand tested)
 {
-    Bits bits = machine_get(&runner->machine, operand);
-    uint64_t within = low_mask(16 * operand_halves(operand));
+    if (!(branch->reads & phys_state(tested.phys)))
+        return hash_mix(runner->machine.inputs->seed + branch->block->index, runner->effects) & 1;
+    Bits bits = machine_get(&runner->machine, tested);
+    uint64_t within = low_mask(16 * operand_halves(tested));
     if ((bits.undefined & within) && !(bits.value & ~bits.undefined & within))
         distrust(runner);
     return bits.value & within;
@@ -231,10 +235,11 @@ static bool run_inst(Runner *runner, const Inst *inst)
         return true;
     case S_CBRANCH_SCC0:
     case S_CBRANCH_SCC1:
-        return is_nonzero(runner, physical_register(PHYS_SCC)) == (op_of(inst) == S_CBRANCH_SCC1);
+        return is_nonzero(runner, inst, physical_register(PHYS_SCC)) ==
+               (op_of(inst) == S_CBRANCH_SCC1);
     case S_CBRANCH_VCCZ:
     case S_CBRANCH_VCCNZ:
-        return is_nonzero(runner, machine_mask(machine, WORD_VCC)) ==
+        return is_nonzero(runner, inst, machine_mask(machine, WORD_VCC)) ==
                (op_of(inst) == S_CBRANCH_VCCNZ);
     case S_CBRANCH_EXECZ:
         return !machine->exec;

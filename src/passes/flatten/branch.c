@@ -47,7 +47,8 @@ bool is_read_between(const Inst *writer, const Inst *branch, State state)
 
 const Inst *deciding_compare(const Inst *branch)
 {
-    if (op_of(branch) != S_CBRANCH_SCC0 && op_of(branch) != S_CBRANCH_SCC1)
+    if ((op_of(branch) != S_CBRANCH_SCC0 && op_of(branch) != S_CBRANCH_SCC1) ||
+        !(branch->reads & STATE_SCC))
         return NULL;
     const Inst *compare = last_writer(branch, STATE_SCC);
     if (!compare || compare->bundling || !has_trait(compare, TRAIT_COMPARE) ||

@@ -54,7 +54,7 @@ static bool branch_on_flag(Rewrite *rw, const Inst *branch)
     Flag flag;
     bool is_set[2];
     if ((op_of(branch) != S_CBRANCH_VCCNZ && op_of(branch) != S_CBRANCH_VCCZ) ||
-        !match_flag(rw, branch, &flag) ||
+        !(branch->reads & STATE_VCC) || !match_flag(rw, branch, &flag) ||
         !match_uniform_mask(pair_value(flag.phi, 0), &is_set[0]) ||
         !match_uniform_mask(pair_value(flag.phi, 1), &is_set[1]) || is_set[0] == is_set[1])
         return false;
