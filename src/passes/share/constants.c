@@ -92,12 +92,19 @@ static int by_falling_count(const void *left, const void *right)
 
 /* ---- Sharing ---- */
 
+/* An address is grouped by the symbol of its low half, but each half names one. */
+static bool make_the_same(const Inst *a, const Inst *b)
+{
+    return op_of(a) != SI_PC_ADD_REL_OFFSET ||
+           (a->src_count == 2 && b->src_count == 2 && same_name(a->src[1], b->src[1]));
+}
+
 static void share_group(Merger *merger, Group group)
 {
     const Inst *kept = group.makings[0].reg->def;
     for (uint32_t i = 1; i < group.count; i++) {
         const Inst *twin = group.makings[i].reg->def;
-        const Inst *merged = merge_twins(merger, kept, twin);
+        const Inst *merged = make_the_same(kept, twin) ? merge_twins(merger, kept, twin) : NULL;
         kept = merged ? merged : twin;
     }
 }
