@@ -138,15 +138,14 @@ bool timeline_mode_varies(const Timeline *timeline)
 bool states_survive(const Inst *first, const Inst *last, States states, const Inst **culprit)
 {
     *culprit = NULL;
-    unsigned scanned = 0;
-    for (const Inst *inst = first->next; inst && scanned < LONGEST_SCAN; inst = inst->next) {
+    Reach reach = reach_of(LONGEST_SCAN);
+    for (const Inst *inst = first->next; inst && reach_passes(&reach, inst); inst = inst->next) {
         if (inst == last)
             return true;
         if (inst->writes & states) {
             *culprit = inst;
             return false;
         }
-        scanned += !has_trait(inst, TRAIT_DEBUG);
     }
     return false;
 }

@@ -36,6 +36,23 @@ States timeline_live_out(const Timeline *timeline, const Block *block);
 
 enum { LONGEST_SCAN = 256 };
 
+/* How much further a scan of a block may go. Debug instructions must not sway a result, so they
+ * have an allowance of their own, which is far above real use. */
+typedef struct Reach {
+    unsigned left, debug_left;
+} Reach;
+
+static inline Reach reach_of(unsigned instructions)
+{
+    return (Reach){instructions, 8 * LONGEST_SCAN};
+}
+
+/* Counts one instruction. False if that is one too many. */
+static inline bool reach_passes(Reach *reach, const Inst *inst)
+{
+    return has_trait(inst, TRAIT_DEBUG) ? reach->debug_left-- : reach->left--;
+}
+
 /* Whether no instruction strictly between `first` and `last` writes any of `states`. If one does,
  * it is the `culprit`. False too, with no culprit, unless `last` follows within LONGEST_SCAN. */
 bool states_survive(const Inst *first, const Inst *last, States states, const Inst **culprit);

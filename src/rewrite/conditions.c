@@ -17,11 +17,11 @@ static bool refuse_as_too_far(Rewrite *rw, const Inst *culprit)
 /* That `last` follows `first` within the rule's llc_horizon. Always so without -as-llc. */
 static bool require_within_horizon(Rewrite *rw, const Inst *first, const Inst *last)
 {
-    unsigned left = horizon_of(rw);
-    if (!left)
+    if (!horizon_of(rw))
         return true;
+    Reach reach = reach_of(horizon_of(rw));
     for (const Inst *inst = first->next; inst && inst != last; inst = inst->next)
-        if (!has_trait(inst, TRAIT_DEBUG) && left-- == 0)
+        if (!reach_passes(&reach, inst))
             return refuse_as_too_far(rw, last);
     return true;
 }

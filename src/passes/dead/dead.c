@@ -44,8 +44,13 @@ static bool only_marks(const Inst *inst, const Operand *def, PhysReg reg)
  * but VCC and SCC may be one. */
 static bool require_not_live_out(Rewrite *rw, const Block *block, Operand result)
 {
+    enum { MOST_LOOKED_AT = 2048 };
+    uint64_t looked_at = 0;
     for (uint32_t i = 0; i < block->successors.count; i++) {
         const Block *successor = block->successors.items[i].block;
+        looked_at += 1 + successor->live_ins.count;
+        if (looked_at > MOST_LOOKED_AT)
+            return false;
         for (uint32_t j = 0; j < successor->live_ins.count; j++)
             if (phys_overlap(successor->live_ins.items[j].reg, result.phys))
                 return false;
@@ -80,10 +85,9 @@ static bool require_unread(Rewrite *rw, const Inst *def, Operand result)
     PhysReg reg = result.phys;
     const Inst *rival = NULL;
     bool same_lanes = true;
-    unsigned scanned = 0;
+    Reach reach = reach_of(LONGEST_SCAN);
     for (const Inst *inst = def->next; inst; inst = inst->next) {
-        scanned += !has_trait(inst, TRAIT_DEBUG);
-        if (scanned > LONGEST_SCAN)
+        if (!reach_passes(&reach, inst))
             return false;
         if (reads(inst, reg))
             return refuse_as_read(rw, def, result, rival, inst);

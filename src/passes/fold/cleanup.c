@@ -34,12 +34,10 @@ static bool repeated_m0_write(Rewrite *rw, const Inst *inst)
     if (!(inst->writes & STATE_M0) || !writes_m0(inst) || !is_stable(inst->src[0]))
         return false;
     const Inst *earlier = inst->prev;
-    for (unsigned left = LONGEST_SCAN; earlier && !(earlier->writes & STATE_M0);
-         earlier = earlier->prev) {
-        left -= !has_trait(earlier, TRAIT_DEBUG);
-        if (!left)
+    Reach reach = reach_of(LONGEST_SCAN);
+    for (; earlier && !(earlier->writes & STATE_M0); earlier = earlier->prev)
+        if (!reach_passes(&reach, earlier))
             return false;
-    }
     if (!earlier)
         return false;
     if (!writes_m0(earlier) || !same_value(earlier->src[0], inst->src[0]))

@@ -67,11 +67,10 @@ static bool is_vgpr_move(const Inst *inst)
            operand_halves(inst->dst[0]) == operand_halves(inst->src[0]);
 }
 
-/* The next VGPR move into `reg`, if one comes within the `left` instructions after `inst`. */
-static const Inst *next_move_into(const Inst *inst, Operand reg, unsigned *left)
+/* The next VGPR move into `reg`, if one comes within reach after `inst`. */
+static const Inst *next_move_into(const Inst *inst, Operand reg, Reach *reach)
 {
-    for (inst = inst->next; inst && *left; inst = inst->next) {
-        *left -= !has_trait(inst, TRAIT_DEBUG);
+    for (inst = inst->next; inst && reach_passes(reach, inst); inst = inst->next) {
         bool may_write = is_virtual(reg) || inst->writes & STATE_OTHER_REGISTERS;
         if (may_write && is_vgpr_move(inst) && same_value(inst->dst[0], reg))
             return inst;
@@ -83,13 +82,13 @@ static bool match_exchange(const Inst *save, Exchange *exchange)
 {
     if (is_stable(save->src[0]) || !is_vgpr_move(save))
         return false;
-    unsigned left = WINDOW;
-    const Inst *overwrite = next_move_into(save, save->src[0], &left), *restore = overwrite;
+    Reach reach = reach_of(WINDOW);
+    const Inst *overwrite = next_move_into(save, save->src[0], &reach), *restore = overwrite;
     if (!overwrite)
         return false;
     Operand t = save->dst[0], x = save->src[0], y = overwrite->src[0];
     do
-        restore = next_move_into(restore, y, &left);
+        restore = next_move_into(restore, y, &reach);
     while (restore && !same_value(restore->src[0], t));
     *exchange = (Exchange){save, overwrite, restore, t, x, y};
     return restore && !overlap(x, y) && !overlap(t, x) && !overlap(t, y);

@@ -70,14 +70,13 @@ static const Inst *sole_writer(const Reg *reg, const Inst *reader)
     enum { CLOSE_BY = 16 };
     if (!reg->has_partial_def)
         return reg->def;
-    const Inst *inst = reader->prev;
-    for (unsigned left = CLOSE_BY; inst && left; inst = inst->prev) {
+    Reach reach = reach_of(CLOSE_BY);
+    for (const Inst *inst = reader->prev; inst && reach_passes(&reach, inst); inst = inst->prev) {
         uint32_t defs = 0;
         FOR_EACH_OPERAND (operand, inst)
             defs += is_virtual(*operand) && is_def(*operand) && operand->reg == reg;
         if (defs)
             return defs == reg->def_count && defs == inst->extra_count + 1U ? inst : NULL;
-        left -= !has_trait(inst, TRAIT_DEBUG);
     }
     return NULL;
 }
