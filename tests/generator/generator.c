@@ -5,6 +5,7 @@
 #include "builder.h"
 #include "skeleton.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 bool generator_start(Generator *generator, Arena *arena, const char *folder)
@@ -146,6 +147,7 @@ static bool try_generate(const Generator *generator, Random *random, uint64_t nu
     Diagnostics silent = {0};
     Parsed parsed = program_parse(arena, program, &silent);
     Function *function = parsed.function;
+    assert(function || whole); /* a model may not suit the GPU, but a skeleton must */
     if (!function || !function->blocks.count ||
         (whole && !function_is_valid(function, arena, &silent)))
         return false;

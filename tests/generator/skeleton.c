@@ -170,6 +170,8 @@ void skeleton_add_mode(Buffer *out, Random *random)
     buffer_add_string(out, "machineFunctionInfo:\n  mode:\n");
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         buffer_format(out, "    %s: %s\n", keys[i], chance(random, percent_on) ? "true" : "false");
+    if (chance(random, 20))
+        buffer_add_string(out, "  noSignedZerosFPMath: true\n");
 }
 
 static Skeleton start(Buffer *out, Random *random, const Target *target)
@@ -178,8 +180,6 @@ static Skeleton start(Buffer *out, Random *random, const Target *target)
     Skeleton s = {out, random, target_wave_size(target), wave32 ? "_lo" : "", .blocks = 1};
     if (chance(random, 60))
         skeleton_add_mode(out, random);
-    if (chance(random, 10))
-        buffer_add_string(out, "noSignedZerosFPMath: true\n");
     buffer_add_string(out, "tracksRegLiveness: true\nbody: |\n");
     start_block(&s, 0);
     line(&s, "liveins: $vgpr0, $vgpr1, $vgpr2, $vgpr3, $vgpr4_vgpr5, $sgpr0, $sgpr1, $sgpr2, "

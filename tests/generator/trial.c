@@ -17,6 +17,12 @@ static void add_named_passes(Trial *trial, const char *names)
     }
 }
 
+static void add_pipeline(Trial *trial, const Pass *const *pass)
+{
+    for (; *pass; pass++)
+        VECTOR_PUSH(trial->arena, trial->passes, *pass);
+}
+
 static void add_any_pass(Trial *trial, Random *random)
 {
     size_t count = 0;
@@ -36,14 +42,11 @@ static void choose_passes(Trial *trial, Random *random, const Model *model)
             add_any_pass(trial, random);
         while (chance(random, 40));
     } else if (route < 80) {
-        add_named_passes(trial, "si-peephole-sdwa,si-fold-operands,dead-mi-elimination,"
-                                "si-shrink-instructions");
+        add_pipeline(trial, llc_pipeline);
         trial->as_llc = chance(random, 70);
     }
-    if (trial->passes.count)
-        return;
-    for (const Pass *const *pass = default_pipeline; *pass; pass++)
-        VECTOR_PUSH(trial->arena, trial->passes, *pass);
+    if (!trial->passes.count)
+        add_pipeline(trial, default_pipeline);
 }
 
 Trial trial_make(const Generator *generator, uint64_t number, Arena *arena)
