@@ -56,7 +56,7 @@ static bool is_subreg_index(Operand *operand)
 }
 
 /* Passes rely on the operands of these few. Each has one result, and then a letter for each source:
- * register, number, block or subregister index. */
+ * register, virtual register, number, block or subregister index. */
 typedef struct Shape {
     char sources[4];
     bool is_required, repeats;
@@ -65,7 +65,7 @@ typedef struct Shape {
 
 static const Shape shapes[] = {
     [COPY] = {"r", true, false, "dst = COPY register"},
-    [PHI] = {"rb", false, true, "dst = PHI register, %bb.N, ..."},
+    [PHI] = {"vb", false, true, "%dst = PHI %register, %bb.N, ..."},
     [REG_SEQUENCE] = {"rs", true, true, "dst = REG_SEQUENCE register, %subreg.NAME, ..."},
     [INSERT_SUBREG] = {"rrs", true, false, "dst = INSERT_SUBREG register, register, %subreg.NAME"},
     [EXTRACT_SUBREG] = {"rs", true, false, "dst = EXTRACT_SUBREG register, %subreg.NAME"},
@@ -75,8 +75,9 @@ static const Shape shapes[] = {
 
 static bool is_of_kind(Operand *operand, char letter)
 {
-    if (letter == 'r')
-        return is_register(*operand) && !(operand->flags & (OPERAND_DEF | OPERAND_IMPLICIT));
+    if (letter == 'r' || letter == 'v')
+        return (letter == 'r' ? is_register(*operand) : is_virtual(*operand)) &&
+               !(operand->flags & (OPERAND_DEF | OPERAND_IMPLICIT));
     if (letter == 's')
         return is_subreg_index(operand);
     return letter && operand->kind == (letter == 'b' ? OPERAND_BLOCK : OPERAND_IMMEDIATE);
@@ -91,7 +92,8 @@ static bool has_shape(Inst *draft, const Shape *shape)
         if (!is_of_kind(source, *letter++))
             return false;
     }
-    return !*letter && draft->dst_count == 1 && !is_implicit(draft->dst[0]);
+    return !*letter && draft->dst_count == 1 && !is_implicit(draft->dst[0]) &&
+           (op_of(draft) != PHI || is_virtual(draft->dst[0]));
 }
 
 static bool has_overlapping_places(const Inst *sequence)
