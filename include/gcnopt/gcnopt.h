@@ -155,7 +155,8 @@ const GcnOptReg *gcnopt_inst_use(const GcnOptInst *inst, unsigned index);
 
 const char *gcnopt_reg_name(GcnOpt *opt, const GcnOptReg *reg); /* "%5" */
 
-/* NULL unless exactly one instruction defines it, whole. */
+/* NULL unless exactly one instruction defines it, whole. An implicit-def that is added to a copy or
+ * an ALU instruction does not count. */
 const GcnOptInst *gcnopt_reg_def(const GcnOptReg *reg);
 
 /* Debug instructions do not count as uses. */

@@ -21,7 +21,7 @@ typedef struct Rarities {
 /* A virtual register. Only ir/edit.c changes one that is in a function. */
 typedef struct Reg {
     const RegClass *class;
-    Inst *def;          /* NULL unless it has exactly one def, of the whole register */
+    Inst *def;          /* NULL unless it has exactly one def, neither partial nor a side def */
     Use *uses;          /* oldest first */
     Rarities *rarities; /* or NULL; read them through reg_rarities */
     uint32_t def_count, use_count;
@@ -31,6 +31,7 @@ typedef struct Reg {
     bool has_kills;        /* some use may be flagged killed */
     bool has_dead_def;     /* some def may be flagged dead */
     bool has_partial_def;
+    bool has_side_def; /* an extra of a known operation, which does not say what it writes there */
     int32_t staged_uses; /* scratch for the rewriter, which leaves it at 0 */
 } Reg;
 
