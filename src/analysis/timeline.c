@@ -26,14 +26,18 @@ static Moment *moment_of(const Timeline *timeline, const Inst *inst)
 /* The states that it overwrites entirely. In wave64, a write of $vcc_lo spares half of VCC. */
 static States overwritten_by(const Timeline *timeline, const Inst *inst)
 {
-    if (!(inst->writes & STATE_VCC))
-        return inst->writes;
+    if (!(inst->writes & TRACKED))
+        return 0;
     PhysReg vcc = phys_mask(&timeline->function->target, WORD_VCC);
-    FOR_EACH_OPERAND (operand, inst)
-        if (operand->kind == OPERAND_REGISTER_MASK ||
-            (is_physical(*operand) && is_def(*operand) && phys_covers(operand->phys, vcc)))
-            return inst->writes;
-    return inst->writes & (States)~STATE_VCC;
+    States states = 0;
+    FOR_EACH_OPERAND (operand, inst) {
+        if (operand->kind == OPERAND_REGISTER_MASK)
+            return TRACKED;
+        if (is_physical(*operand) && is_def(*operand) && !is_side_def(inst, operand) &&
+            (phys_covers(operand->phys, vcc) || phys_equal(operand->phys, PHYS_SCC)))
+            states |= phys_state(operand->phys);
+    }
+    return states;
 }
 
 typedef struct Demand {

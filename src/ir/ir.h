@@ -250,6 +250,13 @@ static inline Subreg sequence_place(const Inst *sequence, size_t index)
 /* The operand whose other bits UNUSED_PRESERVE keeps, or NULL. */
 Operand *inst_preserved(const Inst *inst);
 
+/* Whether this def is an extra of a copy or an ALU operation, which writes only its named results.
+ * llc adds one to mark a whole register as live, beside a write of one part. */
+static inline bool is_side_def(const Inst *inst, const Operand *def)
+{
+    return def >= inst->extra && (!has_trait(inst, TRAIT_GENERIC) || op_of(inst) == COPY);
+}
+
 /* Whether an operand of it reads, or writes, any part of the register. A call writes them all. */
 bool inst_reads_physical(const Inst *inst, PhysReg reg);
 bool inst_writes_physical(const Inst *inst, PhysReg reg);

@@ -36,8 +36,8 @@ static const Operand *covering_def(const Inst *inst, PhysReg reg)
 /* An implicit def of an ordinary register, or an IMPLICIT_DEF, may only mark it as live. */
 static bool only_marks(const Inst *inst, const Operand *def, PhysReg reg)
 {
-    return phys_state(reg) == STATE_OTHER_REGISTERS &&
-           (def >= inst->src || op_of(inst) == IMPLICIT_DEF);
+    return is_side_def(inst, def) || (phys_state(reg) == STATE_OTHER_REGISTERS &&
+                                      (def >= inst->src || op_of(inst) == IMPLICIT_DEF));
 }
 
 /* No block lists a register that its function has reserved, as for whole-wave values. Any register
