@@ -17,7 +17,7 @@ static bool wakes_lanes_from_edge(const Inst *inst)
 {
     const Inst *parker = def_of(inst->src[0]);
     if (parker && (op_of(parker) == SI_IF || op_of(parker) == SI_ELSE))
-        return parker->src[1].kind == OPERAND_BLOCK && parker->src[1].block == inst->block;
+        return parker->src[1].block == inst->block;
     for (uint32_t i = 0; i < inst->block->predecessors.count && i < MOST_PREDECESSORS; i++)
         if (ends_with(inst->block->predecessors.items[i], SI_LOOP))
             return true;

@@ -117,27 +117,11 @@ static void split_lanes(Machine *machine, const Inst *inst)
     machine_set(machine, inst->dst[0], others);
 }
 
-/* SI_IF or one of its kin, with enough operands: the parser does not count them. */
-static bool is_structured(const Inst *inst)
-{
-    switch (op_of(inst)) {
-    case SI_IF:
-    case SI_ELSE:
-    case SI_IF_BREAK:
-        return inst->dst_count == 1 && inst->src_count >= 2;
-    case SI_LOOP:
-    case SI_END_CF:
-        return inst->src_count >= 1;
-    default:
-        return false;
-    }
-}
-
 /* Whether llc will bring the waiting lanes back at the top of the block, once it lowers this. That
  * is the first half of an SI_ELSE, and all of an SI_END_CF. */
 static bool wakes_lanes_at_top(const Inst *inst)
 {
-    if ((op_of(inst) != SI_ELSE && op_of(inst) != SI_END_CF) || !is_structured(inst))
+    if (op_of(inst) != SI_ELSE && op_of(inst) != SI_END_CF)
         return false;
     const Inst *def = def_of(inst->src[0]);
     if (def && def->block != inst->block)
@@ -246,9 +230,13 @@ static bool run_inst(Runner *runner, const Inst *inst)
     case S_CBRANCH_EXECNZ:
     case SI_WATERFALL_LOOP:
         return machine->exec;
+    case SI_IF:
+    case SI_ELSE:
+    case SI_IF_BREAK:
+    case SI_LOOP:
+    case SI_END_CF:
+        return run_structured(machine, inst);
     default:
-        if (is_structured(inst))
-            return run_structured(machine, inst);
         return !compute_inst(machine, inst) && run_opaque(runner, inst);
     }
 }

@@ -55,45 +55,62 @@ static bool is_subreg_index(Operand *operand)
     return operand->kind == OPERAND_SUBREG_INDEX;
 }
 
-/* Passes rely on the operands of these few. Each has one result, and then a letter for each source:
- * register, virtual register, number, block or subregister index. */
+/* Passes rely on the operands of these few. Each letter stands for one: a register, a virtual
+ * register, a number, a block or a subregister index. */
 typedef struct Shape {
-    char sources[4];
-    bool is_required, repeats;
+    char results[2], sources[4];
     const char *usage;
+    bool repeats;
 } Shape;
 
 static const Shape shapes[] = {
-    [COPY] = {"r", true, false, "dst = COPY register"},
-    [PHI] = {"vb", false, true, "%dst = PHI %register, %bb.N, ..."},
-    [REG_SEQUENCE] = {"rs", true, true, "dst = REG_SEQUENCE register, %subreg.NAME, ..."},
-    [INSERT_SUBREG] = {"rrs", true, false, "dst = INSERT_SUBREG register, register, %subreg.NAME"},
-    [EXTRACT_SUBREG] = {"rs", true, false, "dst = EXTRACT_SUBREG register, %subreg.NAME"},
-    [SUBREG_TO_REG] = {"nrs", true, false, "dst = SUBREG_TO_REG number, register, %subreg.NAME"},
-    [IMPLICIT_DEF] = {"", false, false, "dst = IMPLICIT_DEF"},
+    [COPY] = {"r", "r", "dst = COPY register"},
+    [PHI] = {"v", "vb", "%dst = PHI %register, %bb.N, ...", .repeats = true},
+    [REG_SEQUENCE] = {"r", "rs", "dst = REG_SEQUENCE register, %subreg.NAME, ...", .repeats = true},
+    [INSERT_SUBREG] = {"r", "rrs", "dst = INSERT_SUBREG register, register, %subreg.NAME"},
+    [EXTRACT_SUBREG] = {"r", "rs", "dst = EXTRACT_SUBREG register, %subreg.NAME"},
+    [SUBREG_TO_REG] = {"r", "nrs", "dst = SUBREG_TO_REG number, register, %subreg.NAME"},
+    [IMPLICIT_DEF] = {"r", "", "dst = IMPLICIT_DEF"},
+    [SI_IF] = {"r", "rb", "dst = SI_IF register, %bb.N"},
+    [SI_ELSE] = {"r", "rb", "dst = SI_ELSE register, %bb.N"},
+    [SI_IF_BREAK] = {"r", "rr", "dst = SI_IF_BREAK register, register"},
+    [SI_LOOP] = {"", "rb", "SI_LOOP register, %bb.N"},
+    [SI_END_CF] = {"", "r", "SI_END_CF register"},
 };
 
 static bool is_of_kind(Operand *operand, char letter)
 {
     if (letter == 'r' || letter == 'v')
         return (letter == 'r' ? is_register(*operand) : is_virtual(*operand)) &&
-               !(operand->flags & (OPERAND_DEF | OPERAND_IMPLICIT));
+               !is_implicit(*operand);
     if (letter == 's')
         return is_subreg_index(operand);
     return letter && operand->kind == (letter == 'b' ? OPERAND_BLOCK : OPERAND_IMMEDIATE);
 }
 
+/* A PHI may have no input, and has nothing beside its inputs. */
 static bool has_shape(Inst *draft, const Shape *shape)
 {
-    const char *letter = draft->src_count || shape->is_required ? shape->sources : "";
+    bool is_phi = op_of(draft) == PHI;
+    if (draft->dst_count != (*shape->results != '\0') || (is_phi && draft->extra_count) ||
+        (draft->dst_count && !is_of_kind(draft->dst, *shape->results)))
+        return false;
+    const char *letter = is_phi ? "" : shape->sources;
     FOR_EACH_SOURCE (source, draft) {
         if (!*letter && shape->repeats)
             letter = shape->sources;
-        if (!is_of_kind(source, *letter++))
+        if (is_def(*source) || !is_of_kind(source, *letter++))
             return false;
     }
-    return !*letter && draft->dst_count == 1 && !is_implicit(draft->dst[0]) &&
-           (op_of(draft) != PHI || is_virtual(draft->dst[0]));
+    return !*letter;
+}
+
+static bool defines_any(const Inst *draft)
+{
+    FOR_EACH_OPERAND (operand, draft)
+        if (is_def(*operand))
+            return true;
+    return false;
 }
 
 static bool has_overlapping_places(const Inst *sequence)
@@ -139,6 +156,8 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
     const Shape *shape = &shapes[op_of(draft) < COUNT_OF(shapes) ? op_of(draft) : UNMODELLED];
     if (shape->usage && !has_shape(draft, shape))
         return scan_error(&parser->in, draft->location.at, "expected %s", shape->usage);
+    if (has_trait(draft, TRAIT_DEBUG) && defines_any(draft))
+        return scan_error(&parser->in, draft->location.at, "a debug instruction defines nothing");
     /* llc accepts two values for one place, and its passes disagree on which is there. */
     if (op_of(draft) == REG_SEQUENCE && has_overlapping_places(draft))
         draft->form = (Form){0};
