@@ -55,7 +55,7 @@ static bool is_virtual_use(Operand operand)
 
 static bool has_sole_def(const Reg *reg)
 {
-    return reg->def_count == 1 && !reg->has_partial_def && !reg->has_side_def;
+    return reg->def_count == 1 && !reg->has_partial_def && !reg->has_implicit_def;
 }
 
 static void link_def(Function *function, Inst *inst, const Operand *def)
@@ -64,7 +64,7 @@ static void link_def(Function *function, Inst *inst, const Operand *def)
     reg->def_count++;
     reg->has_dead_def |= (def->flags & OPERAND_DEAD) != 0;
     reg->has_partial_def |= def->sub.halves != 0;
-    reg->has_side_def |= def >= inst->extra && op_of(inst) != UNMODELLED;
+    reg->has_implicit_def |= def >= inst->extra && op_of(inst) != UNMODELLED;
     if (!has_sole_def(reg)) {
         ir_edit_rarities(function, reg)->def_sum += (uintptr_t)reg->def + (uintptr_t)inst;
         function->has_had_rival_defs = true;

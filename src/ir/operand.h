@@ -21,7 +21,7 @@ typedef struct Rarities {
 /* A virtual register. Only ir/edit.c changes one that is in a function. */
 typedef struct Reg {
     const RegClass *class;
-    Inst *def;          /* NULL unless it has exactly one def, neither partial nor a side def */
+    Inst *def;          /* NULL unless it has exactly one def, neither partial nor implicit */
     Use *uses;          /* oldest first */
     Rarities *rarities; /* or NULL; read them through reg_rarities */
     uint32_t def_count, use_count;
@@ -31,8 +31,8 @@ typedef struct Reg {
     bool has_kills;        /* some use may be flagged killed */
     bool has_dead_def;     /* some def may be flagged dead */
     bool has_partial_def;
-    bool has_side_def; /* an extra of a known operation, which does not say what it writes there */
-    int32_t staged_uses; /* scratch for the rewriter, which leaves it at 0 */
+    bool has_implicit_def; /* added to a known operation, whose meaning does not cover it */
+    int32_t staged_uses;   /* scratch for the rewriter, which leaves it at 0 */
 } Reg;
 
 static inline Rarities reg_rarities(const Reg *reg)
@@ -223,10 +223,13 @@ static inline Operand value_of(Operand operand)
     return operand;
 }
 
-/* `source` reading `value` instead, under the same modifiers, selection and tie. */
+/* `source` reading `value` instead, under the same modifiers, selection and tie. A read that is
+ * flagged undef stays so, since no def need come before it. */
 static inline Operand with_value(Operand source, Operand value)
 {
     value = value_of(value);
+    if (is_register(value))
+        value.flags |= value_of(source).flags & OPERAND_UNDEF;
     value.modifiers = source.modifiers;
     /* op_sel is idle on a 16-bit register, and would not be on anything else. */
     if (operand_halves(source) == 1 && operand_halves(value) != 1)

@@ -108,7 +108,8 @@ Change *rewrite_staged(const Rewrite *rw, const Inst *inst);
 Inst *rewrite_edit(Rewrite *rw, const Inst *inst);
 
 /* Replaces `inst`. An empty result of the draft takes over the same result of `inst`, or else
- * becomes a dead one. The debug location carries over; flags such as nsw do not. Always true. */
+ * becomes a dead one. The debug location carries over; flags such as nsw do not. False only if
+ * the draft is NULL. */
 bool rewrite_replace(Rewrite *rw, const Inst *inst, Inst *draft);
 
 /* Inserts a draft, whose empty results become new registers, and returns the value of the first.

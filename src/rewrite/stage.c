@@ -138,6 +138,8 @@ Inst *rewrite_edit(Rewrite *rw, const Inst *inst)
 
 bool rewrite_replace(Rewrite *rw, const Inst *inst, Inst *draft)
 {
+    if (!draft)
+        return false;
     draft_fill_results(rw, draft, inst);
     inherit_location(rw, draft, inst);
     stage_removal(rw, inst, draft);

@@ -55,11 +55,17 @@ static void remove_term(Chain *chain, unsigned index)
     chain->terms[index] = chain->terms[--chain->count];
 }
 
+/* Constants take no term, so the instructions need a bound of their own. */
+static bool has_room_to_open(const Tree *tree)
+{
+    return tree->chain.count + 2 <= MAX_TERMS && tree->instructions < 4 * MAX_TERMS;
+}
+
 static void gather_tree(Rewrite *rw, const Formula *root, Tree *tree)
 {
     Chain *chain = &tree->chain;
     open_formula(tree, root);
-    for (unsigned i = 0; i < chain->count && chain->count + 2 <= MAX_TERMS;) {
+    for (unsigned i = 0; i < chain->count && has_room_to_open(tree);) {
         Term term = chain->terms[i];
         Formula inner;
         uint32_t k;

@@ -25,8 +25,7 @@ static bool become_move(Rewrite *rw, const Inst *inst, Operand value)
 {
     if (inst->dst_count > 1 && !(inst->dst[1].flags & OPERAND_DEAD))
         return refuse(rw, inst, "its SCC result is not marked dead");
-    Inst *move = draft_move(rw, inst->dst[0], value);
-    return move && rewrite_replace(rw, inst, move);
+    return rewrite_replace(rw, inst, draft_move(rw, inst->dst[0], value));
 }
 
 /* op j, k  ==>  move (j op k) */

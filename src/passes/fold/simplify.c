@@ -11,8 +11,7 @@ static bool select_of_equals(Rewrite *rw, const Inst *select)
         return false;
     if (!inst_is_plain(select))
         return refuse(rw, select, "the select has a modifier or a selection");
-    Inst *move = draft_move(rw, select->dst[0], select->src[0]);
-    return move && rewrite_replace(rw, select, move);
+    return rewrite_replace(rw, select, draft_move(rw, select->dst[0], select->src[0]));
 }
 
 /* (16-bit op) & 0xffff  ==>  (16-bit op), where the GPU zeroes the high half */

@@ -19,7 +19,7 @@ static const Reg *mask_for_selects(Rewrite *rw, const Inst *compare)
     if (!mask->uses || mask->use_count > MOST_SELECTS)
         return NULL;
     FOR_EACH_USE (use, mask) {
-        if (op_of(use->user) != V_CNDMASK_B32 || source_index(use) != 2) {
+        if (op_of(use->user) != V_CNDMASK_B32 || source_index(use) != 2 || !def_of(*use->operand)) {
             refuse(rw, use->user, "%s is also used by %s", name_of(rw, compare->dst[0]),
                    mention(rw, use->user));
             return NULL;
