@@ -146,6 +146,9 @@ static bool check_instruction(Rewrite *rw, const Change *change)
 
 static bool check_changes(Rewrite *rw)
 {
+    for (uint32_t i = 0; i < rw->new_registers.count; i++)
+        if (!rw->new_registers.items[i].reg->class->halves)
+            return refuse(rw, NULL, "no register class suits a new value");
     /* Forwarding may narrow a class, which the drafts must then be judged with. */
     for (uint32_t i = 0; i < rw->changes.count; i++) {
         const Change *change = &rw->changes.items[i];

@@ -95,7 +95,8 @@ bool draft_is_legal(Rewrite *rw, const Inst *draft);
 
 /* ---- Staging ---- */
 
-/* A def of a register that gets its number at commit. Read it through value_of. */
+/* A def of a register that gets its number at commit. Read it through value_of. If `class` is
+ * NULL, commit will refuse. */
 Operand rewrite_new_register(Rewrite *rw, const RegClass *class);
 
 /* The entry of a register from rewrite_new_register; NULL for any other operand. */

@@ -39,8 +39,9 @@ Change *rewrite_staged(const Rewrite *rw, const Inst *inst)
 
 Operand rewrite_new_register(Rewrite *rw, const RegClass *class)
 {
+    static const RegClass no_class = {0};
     Reg *reg = ir_allocate_register((Function *)rw->function);
-    reg->class = class;
+    reg->class = class ? class : &no_class;
     reg->index = rw->function->regs.count + rw->new_registers.count;
     VECTOR_PUSH(rw->arena, rw->new_registers, ((NewRegister){reg, NULL}));
     return (Operand){.kind = OPERAND_VIRTUAL, .flags = OPERAND_DEF, .reg = reg};
