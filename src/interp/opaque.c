@@ -20,7 +20,9 @@ static Operand as_meant(const Machine *machine, const Inst *inst, const Operand 
     if (operand < inst->extra || !is_physical(*operand) || operand->phys.halves != 4 ||
         !(phys_state(operand->phys) & (STATE_VCC | STATE_EXEC)))
         return *operand;
-    return machine_mask(machine, operand->phys.first / 2U);
+    Operand mask = machine_mask(machine, operand->phys.first / 2U);
+    mask.flags = operand->flags;
+    return mask;
 }
 
 static void add_bases(Machine *machine, const Opaque *opaque, uint64_t lanes, Wave *address)
