@@ -77,10 +77,14 @@ static bool parse_bundling(Parser *parser, Inst *draft)
     return true;
 }
 
+static bool is_any_phi(const Inst *inst)
+{
+    return op_of(inst) == PHI || (op_of(inst) == UNMODELLED && text_is(*inst->name, "G_PHI"));
+}
+
 static void note_branch_targets(Parser *parser, const Inst *inst, const Opcode *opcode)
 {
-    if (opcode->has_signature || op_of(inst) == PHI || inst->bundling == BUNDLE_MEMBER ||
-        text_is(opcode->name, "G_PHI"))
+    if (opcode->has_signature || inst->bundling == BUNDLE_MEMBER || is_any_phi(inst))
         return;
     FOR_EACH_SOURCE (source, inst)
         if (source->kind == OPERAND_BLOCK)
@@ -109,6 +113,9 @@ bool parse_instruction(Parser *parser)
     if (!parse_annotations(parser, &draft) || !parse_bundling(parser, &draft) ||
         !name_operands(parser, opcode, &draft))
         return false;
+    if (op_of(&draft) == PHI && parser->block->last && !is_any_phi(parser->block->last))
+        return scan_error(&parser->in, draft.location.at,
+                          "a PHI must come before the block's other instructions");
     note_form(parser, draft.form);
     note_branch_targets(parser, ir_append(parser->function, parser->block, &draft), opcode);
     return true;
