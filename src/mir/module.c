@@ -148,8 +148,8 @@ static void read_header(Module *module, Scanner *in)
 /* Passes a function's linkage, result and name. NULL if the line has no name. */
 static IrFunction *read_function_name(Module *module, Scanner *in)
 {
-    while (!scan_accept(in, "@"))
-        if (*in->at++ == '\n')
+    for (; !scan_accept(in, "@"); in->at++)
+        if (*in->at == '\n')
             return NULL;
     Text name = scan_run(in, CHARS_OF_WORD);
     return name.length || (*in->at == '"' && scan_quoted(in, &name)) ? add_function(module, name)
