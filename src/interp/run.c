@@ -208,10 +208,28 @@ static bool run_opaque(Runner *runner, const Inst *inst)
 
 /* ---- Instructions and blocks ---- */
 
+/* $src_vccz, $src_execz and $src_scc follow other registers, so each is set when it is read. */
+static void set_if_condition(Machine *machine, Operand source)
+{
+    unsigned word = is_physical(source) ? source.phys.first / 2U : 0;
+    if (word < WORD_SRC_VCCZ || word > WORD_SRC_SCC)
+        return;
+    Operand shown = word == WORD_SRC_SCC
+                        ? physical_register(PHYS_SCC)
+                        : machine_mask(machine, word == WORD_SRC_VCCZ ? WORD_VCC : WORD_EXEC);
+    Bits bits = machine_get(machine, shown);
+    uint64_t within = low_mask(16 * operand_halves(shown));
+    bool is_zero = !(bits.value & within);
+    machine_set(machine, physical_register(PHYS_WORDS(word, 1)),
+                (Bits){is_zero != (word == WORD_SRC_SCC), (bits.undefined & within) != 0});
+}
+
 /* Says whether it jumps. */
 static bool run_inst(Runner *runner, const Inst *inst)
 {
     Machine *machine = &runner->machine;
+    FOR_EACH_SOURCE (source, inst)
+        set_if_condition(machine, *source);
     switch (op_of(inst)) {
     case PHI:
         return false;

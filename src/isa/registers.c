@@ -153,7 +153,7 @@ enum {
     WORD_COUNTERS = 156,
     WORD_APERTURES = 230,
     WORD_APERTURES_END = 240,
-    WORD_CONDITIONS = 240,
+    WORD_POPS_WAVE = 243,
 };
 
 typedef struct NamedRegister {
@@ -207,10 +207,10 @@ static const NamedRegister named_registers[] = {
     {"src_flat_scratch_base", WORD_APERTURES + 8, 2},
     {"src_flat_scratch_base_lo", WORD_APERTURES + 8, 1},
     {"src_flat_scratch_base_hi", WORD_APERTURES + 9, 1},
-    {"src_vccz", WORD_CONDITIONS, 1},
-    {"src_execz", WORD_CONDITIONS + 1, 1},
-    {"src_scc", WORD_CONDITIONS + 2, 1},
-    {"src_pops_exiting_wave_id", WORD_CONDITIONS + 3, 1},
+    {"src_vccz", WORD_SRC_VCCZ, 1},
+    {"src_execz", WORD_SRC_EXECZ, 1},
+    {"src_scc", WORD_SRC_SCC, 1},
+    {"src_pops_exiting_wave_id", WORD_POPS_WAVE, 1},
     {"lds_direct", WORD_LDS_DIRECT, 1},
 };
 

@@ -61,6 +61,9 @@ enum {
     WORD_M0 = 124,
     WORD_EXEC = 126,
     WORD_NULL = 128,
+    WORD_SRC_VCCZ = 240, /* these three show VCC == 0, EXEC == 0 and SCC as a source */
+    WORD_SRC_EXECZ = 241,
+    WORD_SRC_SCC = 242,
     WORD_MODE = 252,
     WORD_SCC = 253,
     WORD_LDS_DIRECT = 254,
@@ -134,11 +137,14 @@ static inline States phys_state(PhysReg reg)
     switch (reg.first / 2) {
     case WORD_EXEC:
     case WORD_EXEC + 1:
+    case WORD_SRC_EXECZ:
         return STATE_EXEC;
     case WORD_VCC:
     case WORD_VCC + 1:
+    case WORD_SRC_VCCZ:
         return STATE_VCC;
     case WORD_SCC:
+    case WORD_SRC_SCC:
         return STATE_SCC;
     case WORD_MODE:
         return STATE_MODE;
