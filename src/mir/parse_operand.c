@@ -84,16 +84,18 @@ static bool parse_suffixes(Parser *parser, Operand *operand)
 }
 
 /* register = {FLAG} ("%" virtual | "$" physical | "_") suffixes
- * The operand is of kind OPERAND_NONE, and nothing has been read, if no register comes next. */
-static bool parse_register(Parser *parser, Operand *operand)
+ * `flags` are those that its place implies. The operand is of kind OPERAND_NONE, and nothing has
+ * been read, if no register comes next. */
+static bool parse_register(Parser *parser, int flags, Operand *operand)
 {
     Scanner *in = &parser->in;
     const char *start = in->at;
-    int flags = 0;
     for (int flag; *in->at >= 'a' && (flag = accept_register_flag(in)) != NOT_A_FLAG;) {
         flags |= flag;
         scan_spaces(in);
     }
+    if (flags & (flags & OPERAND_DEF ? OPERAND_KILLED : OPERAND_DEAD))
+        return scan_error(in, start, "'dead' is for a def, and 'killed' for a use");
     parser->written.implicit_count += (flags & OPERAND_IMPLICIT) != 0;
     bool has_percent = scan_accept(in, "%");
     *operand = (Operand){.kind = has_percent ? OPERAND_VIRTUAL : OPERAND_PHYSICAL,
@@ -156,7 +158,7 @@ static bool parse_percent_operand(Parser *parser, Operand *operand)
         return parse_as_text(parser, OPERAND_FRAME_INDEX, operand);
     if (scan_sees(in, "%const.") || scan_sees(in, "%jump-table.") || scan_sees(in, "%ir-block."))
         return parse_as_text(parser, OPERAND_OTHER, operand);
-    return parse_register(parser, operand);
+    return parse_register(parser, 0, operand);
 }
 
 /* "i32", "s64" or "p1", which a constant follows. */
@@ -220,7 +222,7 @@ bool parse_operand(Parser *parser, Operand *operand)
         return parse_immediate(in, operand);
     if (*in->at == '%' && !is_digit(in->at[1]))
         return parse_percent_operand(parser, operand);
-    return parse_register(parser, operand) &&
+    return parse_register(parser, 0, operand) &&
            (operand->kind != OPERAND_NONE || parse_symbol(parser, operand));
 }
 
@@ -260,11 +262,10 @@ bool parse_defs(Parser *parser)
     written->count = written->def_count = written->implicit_count = 0;
     do {
         Operand *def = next_operand(parser);
-        if (!def || !parse_register(parser, def))
+        if (!def || !parse_register(parser, OPERAND_DEF, def))
             return false;
         if (def->kind == OPERAND_NONE)
             return !written->count || scan_expected(in, "a register");
-        def->flags |= OPERAND_DEF;
         written->def_count = ++written->count;
     } while (scan_mark(in, ','));
     return scan_expect_mark(in, '=');
