@@ -1,6 +1,7 @@
 # libFuzzer comes with Clang. Any other build only compiles the targets.
 if(NOT (GCNOPT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "Clang"))
-  add_library(fuzz_targets OBJECT run.c parser_fuzzer.c passes_fuzzer.c)
+  add_library(fuzz_targets OBJECT run.c mutator.c parser_fuzzer.c passes_fuzzer.c)
+  target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src ..)
   target_link_libraries(fuzz_targets PRIVATE gcnopt)
   return()
 endif()
@@ -17,3 +18,4 @@ foreach(name IN ITEMS parser_fuzzer passes_fuzzer)
                    -dict=${CMAKE_CURRENT_SOURCE_DIR}/mir.dict
                    ${CMAKE_CURRENT_BINARY_DIR}/${name} ${PROJECT_SOURCE_DIR}/tests/lit)
 endforeach()
+target_sources(passes_fuzzer PRIVATE mutator.c)

@@ -35,7 +35,7 @@ Run run_on(GcnOptOptions options, const char *text, size_t length)
     while (gcnopt_next_function(opt))
         if (gcnopt_run_passes(opt))
             gcnopt_print(opt);
-    run.succeeded = gcnopt_close(opt) == GCNOPT_OK;
+    run.succeeded = gcnopt_close(opt) != GCNOPT_FAILED;
     fclose(output);
     fclose(log);
     return run;

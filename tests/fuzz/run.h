@@ -5,13 +5,18 @@
 #include <gcnopt/gcnopt.h>
 
 typedef struct Run {
-    bool succeeded;
+    bool succeeded;     /* whatever a check said */
     char *output, *log; /* each ends in NUL */
     size_t output_length, log_length;
 } Run;
 
-/* libFuzzer calls this with each input. */
+/* libFuzzer calls the first with each input, and the next two, if a program has them, to make
+ * inputs. The last is its own way to make one. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *other,
+                                 size_t other_size, uint8_t *out, size_t capacity, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
 
 /* The GPU that the text names after "-mcpu=", as a lit test does; else gfx900. */
 const char *gpu_named_in(const char *text, size_t length);
