@@ -4,37 +4,33 @@
 #include "base/bits.h"
 #include "ir/edit.h"
 #include "isa/meaning.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 enum { INPUTS = 2, VALUES = 8, FUNCTIONS = 6000, RUNS = 8 };
 
-typedef struct Sample {
+typedef struct Trial {
     Function function;
     Block block;
     uint64_t random;
     Op ops[OP_COUNT];
     unsigned op_count;
-} Sample;
+} Trial;
 
-static uint32_t next(Sample *sample)
+static uint32_t next(Trial *trial)
 {
-    sample->random = hash_mix(sample->random, 1);
-    return (uint32_t)sample->random;
+    trial->random = hash_mix(trial->random, 1);
+    return (uint32_t)trial->random;
 }
 
 /* Small numbers, runs of ones and their neighbours, or anything. */
-static uint32_t edge_value(Sample *sample)
+static uint32_t edge_value(Trial *trial)
 {
-    uint32_t run = (uint32_t)low_mask(next(sample) % 33), any = next(sample);
+    uint32_t run = (uint32_t)low_mask(next(trial) % 33), any = next(trial);
     uint32_t choices[] = {any % 33, run, ~run, run + 1, run << any % 32, any & run, any};
-    return choices[next(sample) % COUNT_OF(choices)];
+    return choices[next(trial) % COUNT_OF(choices)];
 }
 
-static void choose_operations(Sample *sample)
+static void choose_operations(Trial *trial)
 {
     static const Op others[] = {V_NOT_B32,     V_BFE_U32,       V_BFE_I32,    V_BFI_B32,
                                 V_MED3_I32,    V_MOV_B32,       V_MUL_HI_U32, V_ALIGNBIT_B32,
@@ -45,49 +41,49 @@ static void choose_operations(Sample *sample)
             .form = {.op = (uint16_t)op}, .dst = operands, .src = operands, .extra = operands};
         Formula formula;
         if (formula_of(&inst, &formula))
-            sample->ops[sample->op_count++] = op;
+            trial->ops[trial->op_count++] = op;
     }
     for (size_t i = 0; i < COUNT_OF(others); i++)
-        sample->ops[sample->op_count++] = others[i];
+        trial->ops[trial->op_count++] = others[i];
 }
 
-static Operand random_source(Sample *sample, unsigned below)
+static Operand random_source(Trial *trial, unsigned below)
 {
-    if (next(sample) % 5 < 2)
-        return immediate32(edge_value(sample));
-    unsigned index = next(sample) % 2 ? below - 1 : next(sample) % below;
-    Operand source = virtual_register(sample->function.regs.items[index]);
-    if (next(sample) % 8 == 0)
-        source.sel = (uint8_t)(next(sample) % SEL_COUNT);
+    if (next(trial) % 5 < 2)
+        return immediate32(edge_value(trial));
+    unsigned index = next(trial) % 2 ? below - 1 : next(trial) % below;
+    Operand source = virtual_register(trial->function.regs.items[index]);
+    if (next(trial) % 8 == 0)
+        source.sel = (uint8_t)(next(trial) % SEL_COUNT);
     return source;
 }
 
 /* Inputs have no def. The last value is read by something that needs all of it. */
-static void make_function(Sample *sample, Arena *arena)
+static void make_function(Trial *trial, Arena *arena)
 {
-    Function *function = &sample->function;
+    Function *function = &trial->function;
     *function = (Function){.arena = arena};
-    target_find(next(sample) % 2 ? TEXT("gfx900") : TEXT("gfx1030"), &function->target);
-    sample->block = (Block){0};
-    ir_append_block(function, &sample->block);
+    function->target = gpu_named(next(trial) % 2 ? "gfx900" : "gfx1030");
+    trial->block = (Block){0};
+    ir_append_block(function, &trial->block);
     for (unsigned i = 0; i < VALUES; i++) {
         Reg *reg = ARENA_NEW(arena, Reg);
         reg->class = class_for(&function->target, BANK_VGPR, 2);
         ir_add_new_register(function, reg);
         if (i < INPUTS)
             continue;
-        Op op = sample->ops[next(sample) % sample->op_count];
+        Op op = trial->ops[next(trial) % trial->op_count];
         Inst draft = {.form = {.op = (uint16_t)op}, .traits = operations[op].traits};
         ir_allocate_operands(arena, &draft, 1, operations[op].signature.src_count, 0);
         draft.dst[0] = (Operand){.kind = OPERAND_VIRTUAL, .flags = OPERAND_DEF, .reg = reg};
         FOR_EACH_SOURCE (source, &draft)
-            *source = random_source(sample, i);
-        ir_append(function, &sample->block, &draft);
+            *source = random_source(trial, i);
+        ir_append(function, &trial->block, &draft);
     }
     Inst sink = {.traits = TRAIT_GENERIC | TRAIT_EFFECTS};
     ir_allocate_operands(arena, &sink, 0, 1, 0);
     sink.src[0] = virtual_register(VECTOR_LAST(function->regs));
-    ir_append(function, &sample->block, &sink);
+    ir_append(function, &trial->block, &sink);
 }
 
 /* Computes the values from `first` on. */
@@ -109,19 +105,19 @@ static void run(const Function *function, Bits values[VALUES], unsigned first)
     }
 }
 
-static void for_each_run(unsigned (*check)(Sample *, const Bits[VALUES]), unsigned least_found)
+static void for_each_run(unsigned (*check)(Trial *, const Bits[VALUES]), unsigned least_found)
 {
-    Sample sample = {.random = 1};
+    Trial trial = {.random = 1};
     Arena arena = {0};
     unsigned found = 0;
-    choose_operations(&sample);
+    choose_operations(&trial);
     for (unsigned i = 0; i < FUNCTIONS; i++) {
         arena_reset(&arena);
-        make_function(&sample, &arena);
+        make_function(&trial, &arena);
         for (unsigned j = 0; j < RUNS; j++) {
-            Bits values[VALUES] = {{edge_value(&sample), 0}, {edge_value(&sample), 0}};
-            run(&sample.function, values, INPUTS);
-            found += check(&sample, values);
+            Bits values[VALUES] = {{edge_value(&trial), 0}, {edge_value(&trial), 0}};
+            run(&trial.function, values, INPUTS);
+            found += check(&trial, values);
         }
     }
     arena_free(&arena);
@@ -129,12 +125,12 @@ static void for_each_run(unsigned (*check)(Sample *, const Bits[VALUES]), unsign
     assert_true(found / (FUNCTIONS * RUNS) >= least_found);
 }
 
-static unsigned check_known(Sample *sample, const Bits values[VALUES])
+static unsigned check_known(Trial *trial, const Bits values[VALUES])
 {
-    KnownBits *bits = known_bits_new(&sample->function, sample->function.arena);
+    KnownBits *bits = known_bits_new(&trial->function, trial->function.arena);
     unsigned found = 0;
     for (unsigned i = VALUES; i-- > INPUTS;) {
-        Known known = known_bits_of(bits, virtual_register(sample->function.regs.items[i]));
+        Known known = known_bits_of(bits, virtual_register(trial->function.regs.items[i]));
         assert_int_equal(values[i].value & known.zeros, 0);
         assert_int_equal(~values[i].value & known.ones, 0);
         assert_true(values[i].value <= known.max);
@@ -152,16 +148,16 @@ static bool is_listed(const Demand *demand, const Inst *inst)
     return false;
 }
 
-static unsigned check_demanded(Sample *sample, const Bits values[VALUES])
+static unsigned check_demanded(Trial *trial, const Bits values[VALUES])
 {
-    const Function *function = &sample->function;
-    unsigned index = INPUTS + next(sample) % (VALUES - INPUTS - 1);
+    const Function *function = &trial->function;
+    unsigned index = INPUTS + next(trial) % (VALUES - INPUTS - 1);
     Demand demand;
     demanded_bits_of(function->regs.items[index], &demand);
 
     Bits changed[VALUES];
     memcpy(changed, values, sizeof changed);
-    changed[index].value ^= next(sample) & ~demand.bits;
+    changed[index].value ^= next(trial) & ~demand.bits;
     run(function, changed, index + 1);
     for (unsigned i = index + 1; i < VALUES; i++) {
         if (i == VALUES - 1 || !is_listed(&demand, function->regs.items[i]->def))

@@ -1,8 +1,7 @@
 /* -check must name the first rewrite at fault. No real rule is wrong, so this one is made to be. */
 #include "api/session.h"
 #include "rewrite/rewrite.h"
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 /* Right only while the shift is 32 or more. */
 static bool wrap_shift(Rewrite *rw, const Inst *inst)
@@ -49,25 +48,20 @@ static GcnOptStatus check_with_limit(uint64_t limit, Buffer *log)
     return gcnopt_close(opt);
 }
 
-static void assert_says(Buffer *log, const char *words)
-{
-    if (!strstr(buffer_text(log).start, words))
-        fail_msg("no \"%s\" in:\n%s", words, buffer_text(log).start);
-}
-
 static void names_the_first_bad_rewrite_of_each_function(void **state)
 {
     (void)state;
     Arena arena = {0};
     Buffer log = {.arena = &arena};
     assert_int_equal(check_with_limit(100, &log), GCNOPT_DIFFERENT);
-    assert_says(&log, "error: 'wrong' is different");
-    assert_says(&log, "at fault is number 6, by wrap-shift; -rewrite-limit=5 stops short of it\n"
-                      "in.mir:18:18: remark: wrap-shift applied (rewrite 6, faulty)\n"
-                      "  - %2 = V_LSHRREV_B32_e64 7, %0\n"
-                      "  + %2 = V_LSHRREV_B32_e64 0, %0\n");
-    assert_says(&log, "at fault is number 9,");
-    assert_says(&log, "check: 1 same, 2 different, 0 not judged;");
+    assert_contains(buffer_text(&log).start, "error: 'wrong' is different");
+    assert_contains(buffer_text(&log).start,
+                    "at fault is number 6, by wrap-shift; -rewrite-limit=5 stops short of it\n"
+                    "in.mir:18:18: remark: wrap-shift applied (rewrite 6, faulty)\n"
+                    "  - %2 = V_LSHRREV_B32_e64 7, %0\n"
+                    "  + %2 = V_LSHRREV_B32_e64 0, %0\n");
+    assert_contains(buffer_text(&log).start, "at fault is number 9,");
+    assert_contains(buffer_text(&log).start, "check: 1 same, 2 different, 0 not judged;");
     arena_free(&arena);
 }
 
@@ -77,7 +71,8 @@ static void the_limit_that_it_gives_is_the_last_good_one(void **state)
     Arena arena = {0};
     Buffer log = {.arena = &arena};
     assert_int_equal(check_with_limit(5, &log), GCNOPT_OK);
-    assert_says(&log, "check: 3 same, 0 different, 0 not judged; 5 of 5 rewritten");
+    assert_contains(buffer_text(&log).start,
+                    "check: 3 same, 0 different, 0 not judged; 5 of 5 rewritten");
     assert_int_equal(check_with_limit(6, &log), GCNOPT_DIFFERENT);
     arena_free(&arena);
 }

@@ -1,7 +1,9 @@
 /* Arenas, tables, text and bit arithmetic. */
 #include "base/bits.h"
+#include "base/buffer.h"
 #include "base/table.h"
-#include "support/sample.h"
+#include "base/vector.h"
+#include "support/unit.h"
 
 static void arena_reuses_its_memory_after_a_reset(void **state)
 {

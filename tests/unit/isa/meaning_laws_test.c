@@ -1,11 +1,7 @@
 /* What must hold for every selection, and for every row of the operation table. */
 #include "base/vector.h"
 #include "isa/meaning.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 static const Target gfx1030 = {.generation = GFX10};
 

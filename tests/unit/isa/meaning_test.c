@@ -1,11 +1,8 @@
 /* Meanings against values worked from AMD's ISA manuals. */
 #include "base/vector.h"
 #include "isa/meaning.h"
+#include "support/unit.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 #include <inttypes.h>
 
 enum { ONE = 0x3f800000, TWO = 0x40000000, HALF = 0x3f000000, QNAN = 0x7fc00000 };
@@ -30,8 +27,7 @@ typedef struct Example {
 
 static void check(const Example *example)
 {
-    Target target;
-    assert_true(target_find(text_of(example->gpu ? example->gpu : "gfx900"), &target));
+    Target target = gpu_named(example->gpu ? example->gpu : "gfx900");
     Computation computation = {.target = &target,
                                .mode = {!example->no_ieee, !example->no_dx10_clamp,
                                         !example->flush_inputs, !example->flush_outputs,
@@ -165,8 +161,7 @@ EXAMPLES(special_floats,
 static void folds_only_exact_integer_operations(void **state)
 {
     (void)state;
-    Target target;
-    assert_true(target_find(TEXT("gfx1030"), &target));
+    Target target = gpu_named("gfx1030");
     uint64_t result = 0;
     assert_true(meaning_fold(&target, V_SUB_U16, (uint64_t[]){0x50000, 1, 0}, &result));
     assert_int_equal(result, 0xffff);

@@ -1,14 +1,8 @@
 /* The operation table checks itself. tests/table holds it against llc. */
-#include "support/sample.h"
-
 #include "base/bits.h"
-
-static Target gpu(const char *name)
-{
-    Target target;
-    assert_true(target_find(text_of(name), &target));
-    return target;
-}
+#include "base/vector.h"
+#include "isa/op.h"
+#include "support/unit.h"
 
 static void assert_named(Form form, const char *name)
 {
@@ -77,7 +71,7 @@ static void compares_are_found_by_predicate(void **state)
 static bool some_gpu_has(Op op)
 {
     for (unsigned i = 0; target_name_at(i); i++) {
-        Target target = gpu(target_name_at(i));
+        Target target = gpu_named(target_name_at(i));
         for (Encoding encoding = 0; encoding < ENCODING_COUNT; encoding++)
             if (form_exists(&target, form_for(&target, op, encoding)))
                 return true;
@@ -113,7 +107,7 @@ static void each_gpu_has_its_own_spelling(void **state)
         {"gfx1200", V_ADD_F64, "V_ADD_F64_pseudo_e64"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Target target = gpu(cases[i].gpu);
+        Target target = gpu_named(cases[i].gpu);
         assert_named(form_for(&target, cases[i].op, ENCODING_E64), cases[i].name);
     }
 }
@@ -166,7 +160,7 @@ static void families_have_their_traits(void **state)
 
 static HighHalf high_half(const char *gpu_name, const char *opcode)
 {
-    Target target = gpu(gpu_name);
+    Target target = gpu_named(gpu_name);
     Form form;
     assert_true(form_parse(text_of(opcode), &form));
     return form_high_half(&target, form);
@@ -253,7 +247,7 @@ static void each_type_has_its_inline_constants(void **state)
 static void inline_constants_depend_on_gpu_and_extension(void **state)
 {
     (void)state;
-    Target hawaii = gpu("hawaii"), fiji = gpu("fiji");
+    Target hawaii = gpu_named("hawaii"), fiji = gpu_named("fiji");
     assert_false(is_inline_constant(&hawaii, TYPE_F32, 0x3e22f983));
     assert_true(is_inline_constant(&fiji, TYPE_F32, 0x3e22f983));
     assert_true(is_inline_constant(&fiji, TYPE_B32, 0xffffffff));

@@ -1,5 +1,7 @@
 /* Physical registers, subregisters, classes, and the features that choose among them. */
-#include "support/sample.h"
+#include "base/vector.h"
+#include "isa/registers.h"
+#include "support/unit.h"
 
 static const RegClass *class_named(const char *name)
 {
@@ -17,8 +19,7 @@ static PhysReg reg_named(const char *name)
 
 static Target gpu_with(const char *name, const char *features)
 {
-    Target target;
-    assert_true(target_find(text_of(name), &target));
+    Target target = gpu_named(name);
     target_apply_features(&target, text_of(features));
     return target;
 }

@@ -1,7 +1,7 @@
 /* Composition of selections, held against plain arithmetic for every pair. */
 #include "base/bits.h"
 #include "passes/sdwa/bytes.h"
-#include "support/sample.h"
+#include "support/unit.h"
 
 enum { CHOICES = 2 * SEL_COUNT, INPUTS = 16 };
 

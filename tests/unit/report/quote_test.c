@@ -1,7 +1,6 @@
 /* Any bytes must come out as a valid string of JSON or DOT. */
 #include "report/quote.h"
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 static void assert_escaped(void (*escape)(Buffer *, Text), Text text, const char *expected)
 {

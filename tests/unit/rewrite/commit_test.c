@@ -23,7 +23,7 @@ static void assert_refused(Op op, bool (*at_inst)(Rewrite *, const Inst *), cons
     const char *before = sample_text(&outcome.sample);
     run_one_rule(&outcome, (Pass){0}, op, at_inst);
     assert_int_equal(outcome.rewrites, 0);
-    assert_true(text_contains(text_of(outcome.reason), text_of(reason)));
+    assert_contains(outcome.reason, reason);
     assert_string_equal(sample_text(&outcome.sample), before);
     sample_free(&outcome.sample);
 }

@@ -30,9 +30,7 @@ static void assert_outcome(const char *cpu, const char *body, const char *expect
     sample_parse(&outcome.sample, cpu, body);
     run_one_rule(&outcome, (Pass){.erases_dead = true}, V_OR_B32, fuse);
     assert_true(outcome.settled);
-    const char *found = outcome.reason ? outcome.reason : sample_text(&outcome.sample);
-    if (!text_contains(text_of(found), text_of(expected)))
-        fail_msg("expected \"%s\" in: %s", expected, found);
+    assert_contains(outcome.reason ? outcome.reason : sample_text(&outcome.sample), expected);
     sample_free(&outcome.sample);
 }
 

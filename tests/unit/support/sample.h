@@ -3,14 +3,7 @@
 #define GCNOPT_TESTS_SUPPORT_SAMPLE_H
 
 #include "mir/mir.h"
-
-/* cmocka.h needs these before it. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "support/unit.h"
 
 typedef struct Sample {
     Arena arena;

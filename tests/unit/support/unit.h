@@ -1,0 +1,20 @@
+/* cmocka, and what tests of several layers need beside it. */
+#ifndef GCNOPT_TESTS_SUPPORT_UNIT_H
+#define GCNOPT_TESTS_SUPPORT_UNIT_H
+
+#include "isa/target.h"
+
+/* cmocka.h needs these before it. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+void assert_contains(const char *text, const char *part);
+
+/* It fails the test if there is no such GPU. */
+Target gpu_named(const char *name);
+
+#endif
