@@ -61,8 +61,9 @@ static size_t edit_distance(Text a, Text b)
                 row[j] = i + j;
                 continue;
             }
-            row[j] = MIN(MIN(above[j], row[j - 1]) + 1,
-                         above[j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]));
+            size_t by_gap = MIN(above[j], row[j - 1]) + 1;
+            size_t by_pair = above[j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]);
+            row[j] = MIN(by_gap, by_pair);
             if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
                 same_letter(a.start[i - 2], b.start[j - 1]))
                 row[j] = MIN(row[j], two_above[j - 2] + 1);

@@ -17,9 +17,10 @@ static bool refuse_as_too_far(Rewrite *rw, const Inst *culprit)
 /* That `last` follows `first` within the rule's llc_horizon. Always so without -as-llc. */
 static bool require_within_horizon(Rewrite *rw, const Inst *first, const Inst *last)
 {
-    if (!horizon_of(rw))
+    unsigned horizon = horizon_of(rw);
+    if (!horizon)
         return true;
-    Reach reach = reach_of(horizon_of(rw));
+    Reach reach = reach_of(horizon);
     for (const Inst *inst = first->next; inst && inst != last; inst = inst->next)
         if (!reach_passes(&reach, inst))
             return refuse_as_too_far(rw, last);

@@ -246,8 +246,10 @@ static void probe_form(Prober *prober, Form form)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc != 3) {
+        fputs("usage: table-probes GPU FEATURES\n", stderr);
         return 1;
+    }
     Sample empty;
     sample_parse(&empty, argv[1], "bb.0:");
     target_apply_features(&empty.function->target, text_of(argv[2]));

@@ -68,7 +68,6 @@ static bool phi_to_agprs(Rewrite *rw, const Inst *phi)
 
 /* One AGPR word that a block's PHIs read. */
 typedef struct SharedInput {
-    uint32_t key[2];
     unsigned readers;
     Operand copy;
 } SharedInput;
@@ -79,13 +78,14 @@ static SharedInput *find_input(Rewrite *rw, Table *inputs, const Inst *phi, size
     Operand value = pair_value(phi, index);
     if (!is_agpr(phi->dst[0]) || !def_of(value) || !is_agpr(value) || operand_halves(value) != 2)
         return NULL;
-    SharedInput *fresh = ARENA_NEW(rw->drafts, SharedInput);
-    *fresh = (SharedInput){.key = {value.reg->index, value.sub.offset}};
-    Text key = {(const char *)fresh->key, sizeof fresh->key};
-    SharedInput *known = table_get(inputs, key);
-    if (!known)
-        table_put(rw->drafts, inputs, key, fresh);
-    return known ? known : fresh;
+    const uint32_t numbers[] = {value.reg->index, value.sub.offset};
+    Text key = {(const char *)numbers, sizeof numbers};
+    SharedInput *input = table_get(inputs, key);
+    if (!input) {
+        input = ARENA_NEW(rw->drafts, SharedInput);
+        table_put(rw->drafts, inputs, text_copy(rw->drafts, key), input);
+    }
+    return input;
 }
 
 static Operand copy_through_vgpr(Rewrite *rw, Operand value)

@@ -110,7 +110,7 @@ static bool has_classed_sources(const Inst *inst)
     case SI_CALL:
     case SI_TCRETURN:
         return false;
-    default:
+    default: /* a REG_SEQUENCE whose places overlap is not modelled, and is known by its name */
         return !name_starts_with(inst, TEXT("G_")) &&
                !name_starts_with(inst, TEXT("REG_SEQUENCE")) && !has_trait(inst, TRAIT_CALL);
     }

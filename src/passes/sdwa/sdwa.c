@@ -15,7 +15,7 @@ const Pass sdwa_pass = {
 /* The same rules, under the cost model. */
 const Pass weighed_sdwa_pass = {
     .name = "sdwa-if-cheaper",
-    .summary = "si-peephole-sdwa, but only where the moves that it needs cost less than it saves",
+    .summary = "do as si-peephole-sdwa, but only where the moves cost less than is saved",
     .sets = SETS(&sdwa_result_rules, &sdwa_source_rules),
     .walk = WALK_LAYOUT,
     .needs = 1 << FEATURE_SDWA,
