@@ -151,6 +151,66 @@ def switch(n: int) -> str:
     return f.text()
 
 
+def nested_branches(n: int) -> str:
+    f = Function()
+    condition, skipped = f.define("COPY $sgpr0", "sreg_32"), []
+    for depth in range(n):
+        skipped.append(f.value)
+        f.branch(condition, 2 * n - depth)
+        f.block(depth + 1)
+        f.xor("1")
+    for depth in reversed(range(n)):
+        f.block(2 * n - depth)
+        f.value = f.define(f"PHI {skipped[depth]}, %bb.{depth}, {f.value}, %bb.{2 * n - depth - 1}")
+    return f.text()
+
+
+def nested_loops(n: int) -> str:
+    f = Function()
+    condition = f.define("COPY $sgpr0", "sreg_32")
+    for header in range(1, n + 1):
+        f.block(header)
+        f.group()
+    for header in range(n, 0, -1):
+        f.block(2 * n + 1 - header)
+        f.branch(condition, header)
+    f.block(2 * n + 1)
+    return f.text()
+
+
+def ladder(n: int) -> str:
+    f = Function()
+    condition = f.define("COPY $sgpr0", "sreg_32")
+    f.branch(condition, n + 1)
+    for i in range(2 * n):
+        f.block(i + 1)
+        f.branch(condition, 2 * n + 1 + i % n)
+        if i % n == n - 1:
+            f.emit(f"S_BRANCH %bb.{3 * n + 1}")
+    for rung in range(n):
+        f.block(2 * n + 1 + rung)
+        f.emit("S_ENDPGM 0")
+    f.block(3 * n + 1)
+    return f.text()
+
+
+def wide(n: int) -> str:
+    f = Function()
+    f.emit("S_NOP 0" + "".join(f", implicit {f.high_word()}" for _ in range(n // 2)))
+    return f.text()
+
+
+def debug_run(n: int) -> str:
+    f = Function()
+    copy = f.valu(f"V_MOV_B32_e32 {f.value}")
+    for line in ("$sgpr5 = S_MOV_B32 1", f"DBG_VALUE {f.value}, $noreg"):
+        for _ in range(n):
+            f.emit(line)
+    for _ in range(n):
+        f.xor(copy)
+    return f.text()
+
+
 def tuples(n: int) -> str:
     f = Function()
     whole = f.define("REG_SEQUENCE " + ", ".join(f"{f.value}, %subreg.sub{i}" for i in range(3)), "vreg_96")
@@ -193,6 +253,11 @@ SHAPES: dict[str, tuple[Callable[[int], str], str]] = {
     "diamonds": (diamonds, "N branches, each with a PHI"),
     "arms": (arms, "Two arms of N blocks, with the same constants"),
     "switch": (switch, "One PHI of N/4 inputs"),
+    "nested-branches": (nested_branches, "N branches, each inside the last"),
+    "nested-loops": (nested_loops, "N loops, each inside the last"),
+    "ladder": (ladder, "Two arms of N blocks that meet at every step"),
+    "wide": (wide, "One instruction that reads N/2 extracts"),
+    "debug": (debug_run, "N debug instructions between defs and their users"),
     "tuples": (tuples, "N PHIs of a tuple in one block"),
     "copies": (copies, "A chain of N vector copies"),
     "scalar-copies": (lambda n: copies(n, "sreg_32"), "A chain of N scalar copies"),
@@ -202,5 +267,5 @@ SHAPES: dict[str, tuple[Callable[[int], str], str]] = {
 
 if __name__ == "__main__":
     if len(sys.argv) != 3 or sys.argv[1] not in SHAPES or not sys.argv[2].isdigit():
-        sys.exit("\n".join([__doc__, *(f"  {name:14}{summary}" for name, (_, summary) in SHAPES.items())]))
+        sys.exit("\n".join([__doc__, *(f"  {name:17}{summary}" for name, (_, summary) in SHAPES.items())]))
     sys.stdout.write(SHAPES[sys.argv[1]][0](int(sys.argv[2])))
