@@ -41,7 +41,15 @@ static const Opcode *parse_opcode(Parser *parser, Inst *draft)
     }
 }
 
-/* annotations = {attachment} ["::" memory-operand {"," memory-operand}] */
+/* attachments = KEYWORD VALUE {"," KEYWORD VALUE}
+ * The space after the first keyword is what tells it from an operand. */
+static bool parse_attachments(Scanner *in, Text *attachments)
+{
+    return scan_balanced(in, ":{", attachments) &&
+           (text_contains(*attachments, TEXT(" ")) || scan_expected(in, "a value"));
+}
+
+/* annotations = [attachments] ["::" memory-operand {"," memory-operand}] */
 static bool parse_annotations(Parser *parser, Inst *draft)
 {
     Scanner *in = &parser->in;
@@ -49,7 +57,7 @@ static bool parse_annotations(Parser *parser, Inst *draft)
         return true;
     Annotations *annotations = ARENA_NEW(parser->arena, Annotations);
     draft->annotations = annotations;
-    if (*in->at != ':' && !scan_balanced(in, ":{", &annotations->attachments))
+    if (*in->at != ':' && !parse_attachments(in, &annotations->attachments))
         return false;
     scan_spaces(in);
     if (scan_accept(in, "::")) {
