@@ -1,6 +1,7 @@
 /* Commit: the checks that every rewrite must pass, and then the edits. */
 #include "check/legal.h"
 #include "ir/edit.h"
+#include "rewrite/conditions.h"
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
 
@@ -125,12 +126,8 @@ static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
 {
     if (value.reg == reg)
         return refuse(rw, reg->def, "%s is made from itself", name_of(rw, value));
-    /* A lane that has left a loop keeps its copy, but not the register that was copied. */
-    const Inst *def = def_of(value);
-    if (def && !is_sgpr(value) && inst_writes_inactive_lanes(def) &&
-        flow_leaves_divergent_loop(rewrite_flow(rw), def->block, rw->function->blocks.items[0]))
-        return refuse(rw, def, "%s may change in lanes that have left its loop",
-                      name_of(rw, value));
+    if (!require_kept_by_idle_lanes(rw, value))
+        return false;
     return rewrite_narrow(rw, value, rewrite_class_of(rw, reg)) ||
            refuse(rw, reg->def, "%s is not of a class that the users of %s can take",
                   name_of(rw, value), name_of(rw, virtual_register(reg)));

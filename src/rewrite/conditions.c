@@ -67,9 +67,18 @@ static bool is_current_after_loop(Rewrite *rw, const Inst *reader, Operand sourc
     const Inst *def = source.reg->def;
     if (is_sgpr(source))
         return !has_trait(reader, TRAIT_VALU) && (!reader->dst_count || is_sgpr(reader->dst[0]));
-    if (inst_writes_inactive_lanes(def))
+    if (inst_touches_inactive_lanes(def))
         return false;
     return def->block != reader->block || timeline_same_exec(rewrite_timeline(rw), def, reader);
+}
+
+bool require_kept_by_idle_lanes(Rewrite *rw, Operand value)
+{
+    const Inst *def = def_of(value);
+    if (!def || !inst_touches_inactive_lanes(def) || is_sgpr(value) ||
+        !flow_leaves_divergent_loop(rewrite_flow(rw), def->block, rw->function->blocks.items[0]))
+        return true;
+    return refuse(rw, def, "%s may change in lanes that have left its loop", name_of(rw, value));
 }
 
 bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const Inst *place)
@@ -80,6 +89,8 @@ bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const 
         return refuse(rw, reader,
                       is_physical(source) ? "%s is a physical register" : "%s has several defs",
                       name_of(rw, source));
+    if (inst_touches_inactive_lanes(place) && !require_kept_by_idle_lanes(rw, source))
+        return false;
     const Inst *def = def_of(source);
     if (!def || reader->block == place->block)
         return true;

@@ -9,6 +9,9 @@
  * dominates. That rules out physical and redefined registers, and leaving a divergent loop. */
 bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const Inst *place);
 
+/* That a lane which has left a loop goes on holding its value, as it would in a copy. */
+bool require_kept_by_idle_lanes(Rewrite *rw, Operand value);
+
 /* That `user` is the only user of the register. */
 bool require_sole_user(Rewrite *rw, const Reg *reg, const Inst *user);
 

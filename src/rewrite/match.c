@@ -79,7 +79,7 @@ bool inst_may_raise_exception(const Inst *inst)
            !op_is_among(op_of(inst), quiet);
 }
 
-bool inst_writes_inactive_lanes(const Inst *inst)
+bool inst_touches_inactive_lanes(const Inst *inst)
 {
     return has_trait(inst, TRAIT_CROSS_LANE | TRAIT_EFFECTS);
 }

@@ -23,8 +23,8 @@ bool inst_is_pure(const Inst *inst);
 /* Whether it is a floating-point operation that lacks nofpexcept, and is of a kind that can. */
 bool inst_may_raise_exception(const Inst *inst);
 
-/* Whether its vector result may change in lanes that are not active, as with V_WRITELANE. */
-bool inst_writes_inactive_lanes(const Inst *inst);
+/* Whether it may read or write lanes that are not active, as V_WRITELANE does. */
+bool inst_touches_inactive_lanes(const Inst *inst);
 
 /* Whether it only loads memory that never changes. */
 bool inst_is_invariant_load(const Inst *inst);
