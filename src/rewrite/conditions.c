@@ -75,7 +75,7 @@ static bool is_current_after_loop(Rewrite *rw, const Inst *reader, Operand sourc
 bool require_kept_by_idle_lanes(Rewrite *rw, Operand value)
 {
     const Inst *def = def_of(value);
-    if (!def || !inst_touches_inactive_lanes(def) || is_sgpr(value) ||
+    if (!may_outrun_its_copy(value) ||
         !flow_leaves_divergent_loop(rewrite_flow(rw), def->block, rw->function->blocks.items[0]))
         return true;
     return refuse(rw, def, "%s may change in lanes that have left its loop", name_of(rw, value));

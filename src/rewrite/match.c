@@ -84,6 +84,12 @@ bool inst_touches_inactive_lanes(const Inst *inst)
     return has_trait(inst, TRAIT_CROSS_LANE | TRAIT_EFFECTS);
 }
 
+bool may_outrun_its_copy(Operand value)
+{
+    const Inst *def = def_of(value);
+    return def && inst_touches_inactive_lanes(def) && !is_sgpr(value);
+}
+
 bool inst_is_invariant_load(const Inst *inst)
 {
     if (!has_trait(inst, TRAIT_LOAD) || !inst_is_pure(inst))
@@ -118,7 +124,8 @@ static Operand copied_from(Operand operand)
     if (operand_halves(operand) == 1 && operand_halves(from) == 2)
         from = operand_part(from, LO16);
     bool same_size = !is_register(from) || operand_halves(from) == operand_halves(operand);
-    return is_stable(from) && same_size && operand_halves(operand) ? from : NO_OPERAND;
+    bool stays_equal = is_stable(from) && !may_outrun_its_copy(from);
+    return stays_equal && same_size && operand_halves(operand) ? from : NO_OPERAND;
 }
 
 Operand origin_of(Operand operand)

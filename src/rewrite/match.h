@@ -26,6 +26,9 @@ bool inst_may_raise_exception(const Inst *inst);
 /* Whether it may read or write lanes that are not active, as V_WRITELANE does. */
 bool inst_touches_inactive_lanes(const Inst *inst);
 
+/* Whether a vector register may change in a lane that has left its loop, as a copy would not. */
+bool may_outrun_its_copy(Operand value);
+
 /* Whether it only loads memory that never changes. */
 bool inst_is_invariant_load(const Inst *inst);
 

@@ -47,7 +47,7 @@ static Operand source_of_word(Operand tuple, unsigned index)
     for (unsigned i = 0; i < LONGEST_CHAIN && is_virtual(word) && is_stable(word); i++) {
         if (is_undefined_value(word))
             return NO_OPERAND;
-        if (!is_vgpr(word) || operand_halves(word) != 2)
+        if (!is_vgpr(word) || operand_halves(word) != 2 || (i && may_outrun_its_copy(word)))
             break;
         source = value_of(word);
         word = one_step_back(word);
