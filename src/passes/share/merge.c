@@ -337,6 +337,9 @@ static bool require_known_lanes(Merger *merger, const Inst *inst)
 
 const Inst *merge_twins(Merger *merger, const Inst *kept, const Inst *twin)
 {
+    /* An operation without a signature has as many results as were written. */
+    if (kept->dst_count != twin->dst_count)
+        return NULL;
     Merge attempt = begin_merge(merger, kept, twin);
     if (kept->block == twin->block && serves(&attempt, kept, twin))
         return commit_merge(&attempt);
