@@ -18,8 +18,9 @@ Operand *inst_preserved(const Inst *inst)
 
 bool inst_reads_physical(const Inst *inst, PhysReg reg)
 {
-    if (operations[op_of(inst)].reads & phys_state(reg))
-        return true;
+    States state = inst->reads & phys_state(reg);
+    if (state != STATE_OTHER_REGISTERS)
+        return state;
     FOR_EACH_OPERAND (operand, inst)
         if (is_physical(*operand) && needs_value(*operand) && phys_overlap(operand->phys, reg))
             return true;

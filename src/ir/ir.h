@@ -257,8 +257,10 @@ static inline bool is_side_def(const Inst *inst, const Operand *def)
     return def >= inst->extra && (!has_trait(inst, TRAIT_GENERIC) || op_of(inst) == COPY);
 }
 
-/* Whether an operand of it reads, or writes, any part of the register. A call writes them all. */
+/* Whether it may read the register. A read of one half of VCC or EXEC counts for both. */
 bool inst_reads_physical(const Inst *inst, PhysReg reg);
+
+/* Whether an operand of it writes any part of the register. A call writes them all. */
 bool inst_writes_physical(const Inst *inst, PhysReg reg);
 
 /* The hidden state that an instruction or a draft reads and writes, worked out afresh. */

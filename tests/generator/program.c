@@ -44,10 +44,8 @@ Inst *inst_with_id(const Function *function, uint32_t id)
 
 bool is_read_later(const Inst *inst, PhysReg reg)
 {
-    /* $src_vccz and $src_scc read these under other names. */
-    States state = phys_state(reg) & (STATE_VCC | STATE_SCC);
     for (const Inst *later = inst->next; later; later = later->next) {
-        if (later->reads & state || inst_reads_physical(later, reg))
+        if (inst_reads_physical(later, reg))
             return true;
         if (phys_equal(reg, PHYS_SCC) && later->writes & STATE_SCC)
             return false;

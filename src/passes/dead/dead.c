@@ -17,13 +17,6 @@ static bool is_reserved(const Function *function, PhysReg reg)
            phys_overlap(reg, function->scratch_descriptor);
 }
 
-static bool reads(const Inst *inst, PhysReg reg)
-{
-    States state = inst->reads & phys_state(reg);
-    return state && !has_trait(inst, TRAIT_DEBUG) &&
-           (state != STATE_OTHER_REGISTERS || inst_reads_physical(inst, reg));
-}
-
 /* The operand with which it defines all of the register, or NULL. */
 static const Operand *covering_def(const Inst *inst, PhysReg reg)
 {
@@ -89,7 +82,7 @@ static bool require_unread(Rewrite *rw, const Inst *def, Operand result)
     for (const Inst *inst = def->next; inst; inst = inst->next) {
         if (!reach_passes(&reach, inst))
             return false;
-        if (reads(inst, reg))
+        if (inst_reads_physical(inst, reg))
             return refuse_as_read(rw, def, result, rival, inst);
         const Operand *write = covering_def(inst, reg);
         if (write && same_lanes && !only_marks(inst, write, reg))
