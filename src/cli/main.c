@@ -155,6 +155,7 @@ int main(int argc, char **argv)
     }
     /* The heap then grows in one system call, not in dozens. */
     mallopt(M_TOP_PAD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, -1);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     Command command;
     GcnOptStatus status = command_parse(&command, argc, argv) ? run(&command) : GCNOPT_FAILED;
