@@ -39,7 +39,7 @@ static inline Subreg subreg_compose(Subreg outer, Subreg inner)
 }
 
 bool subreg_parse(Text name, Subreg *sub);
-void subreg_print(Buffer *out, Subreg sub);
+OUT_OF_LINE void subreg_print(Buffer *out, Subreg sub);
 
 /* llc 22's number for a subregister index, which MIR may give in place of the name. */
 bool subreg_from_number(int64_t number, Subreg *sub);
@@ -114,7 +114,7 @@ static inline unsigned scalar_alignment(unsigned words)
 
 /* Names are without the dollar sign. */
 bool phys_parse(Text name, PhysReg *reg);
-void phys_print(Buffer *out, PhysReg reg);
+OUT_OF_LINE void phys_print(Buffer *out, PhysReg reg);
 
 /* Whether no program can change it, as with null and the aperture registers. */
 bool phys_is_constant(PhysReg reg);

@@ -87,7 +87,7 @@ static void name_after_ir_block(BlockSyntax *syntax)
 }
 
 /* label = "bb." block ["." NAME] ["(" attributes ")"] ":" */
-static bool parse_label(Parser *parser)
+OUT_OF_LINE static bool parse_label(Parser *parser)
 {
     Scanner *in = &parser->in;
     Location location = {in->at - strlen("bb."), in->line};
@@ -158,7 +158,7 @@ static bool parse_live_in(Parser *parser)
 }
 
 /* list = ":" [item {"," item}] */
-static bool parse_list(Parser *parser, bool (*parse_item)(Parser *))
+OUT_OF_LINE static bool parse_list(Parser *parser, bool (*parse_item)(Parser *))
 {
     Scanner *in = &parser->in;
     if (parser->block->first)

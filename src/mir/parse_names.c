@@ -17,7 +17,7 @@ static void *numbering_get(const Numbering *numbering, uint32_t number)
 }
 
 /* `number` must last as long as `item`. */
-static void numbering_put(const Parser *parser, Numbering *numbering, const uint32_t *number,
+OUT_OF_LINE static void numbering_put(const Parser *parser, Numbering *numbering, const uint32_t *number,
                           void *item)
 {
     uint32_t most_dense = (uint32_t)(parser->document.length / 8);
@@ -38,7 +38,7 @@ static void numbering_put(const Parser *parser, Numbering *numbering, const uint
 
 /* ---- Registers ---- */
 
-static bool parse_named_register(Parser *parser, Reg **reg)
+OUT_OF_LINE static bool parse_named_register(Parser *parser, Reg **reg)
 {
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
     if (!name.length)
@@ -145,7 +145,7 @@ bool parse_physical_register(Parser *parser, PhysReg *reg)
 }
 
 /* subregister = NAME */
-bool parse_subregister(Parser *parser, Subreg *sub)
+OUT_OF_LINE bool parse_subregister(Parser *parser, Subreg *sub)
 {
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
     if (!name.length)
@@ -233,9 +233,9 @@ bool parse_block_number(Parser *parser, Block **block)
     *block = numbering_get(&parser->blocks, (uint32_t)number);
     if (!*block) {
         *block = ir_allocate_block(parser->function);
-        **block = (Block){.number = (uint32_t)number,
-                          .location = location,
-                          .syntax = ARENA_NEW(parser->arena, BlockSyntax)};
+        (*block)->number = (uint32_t)number;
+        (*block)->location = location;
+        (*block)->syntax = ARENA_NEW(parser->arena, BlockSyntax);
         numbering_put(parser, &parser->blocks, &(*block)->number, *block);
         VECTOR_PUSH(parser->arena, parser->mentioned_blocks, *block);
     }

@@ -18,7 +18,7 @@ static char *put_virtual(const Printer *printer, char *at, Operand operand)
     return pen_down(out);
 }
 
-char *put_value(const Printer *printer, char *at, Operand operand)
+OUT_OF_LINE char *put_value(const Printer *printer, char *at, Operand operand)
 {
     Buffer *out = printer->out;
     switch (operand.kind) {
@@ -91,7 +91,7 @@ static char *put_result(const Printer *printer, char *at, Operand result, bool i
 
 /* An operand after the opcode, and a separator. It shows the class of a register that is never
  * defined; and of a named one that it defines, since `registers:` cannot. */
-static char *put_operand(const Printer *printer, char *at, Operand operand)
+HOT_PATH static char *put_operand(const Printer *printer, char *at, Operand operand)
 {
     at = pen_room(printer->out, at);
     if (is_immediate(operand))

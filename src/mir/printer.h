@@ -30,11 +30,11 @@ char *put_inst(const Printer *printer, char *at, const Inst *inst);
 
 /* print_as_llc.c */
 
-void print_frame_index_as_llc(const Printer *printer, Text text);
-void print_memory_as_llc(const Printer *printer, Text memory);
+OUT_OF_LINE void print_frame_index_as_llc(const Printer *printer, Text text);
+OUT_OF_LINE void print_memory_as_llc(const Printer *printer, Text memory);
 
 /* Explains source `index` of inline assembly, which is 1 or the head of a group of operands.
  * Returns the index of the next such source. */
-unsigned print_asm_comment(Buffer *out, const Inst *inst, unsigned index);
+OUT_OF_LINE unsigned print_asm_comment(Buffer *out, const Inst *inst, unsigned index);
 
 #endif

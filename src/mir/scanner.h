@@ -113,7 +113,7 @@ ALWAYS_INLINE Text scan_run(Scanner *in, CharClass class)
     return text_between(start, end);
 }
 
-void scan_spaces_and_comments(Scanner *in);
+OUT_OF_LINE void scan_spaces_and_comments(Scanner *in);
 
 /* Passes blanks and the comments of a body. */
 ALWAYS_INLINE void scan_spaces(Scanner *in)
@@ -168,7 +168,7 @@ ALWAYS_INLINE bool scan_expect_mark(Scanner *in, char mark)
 SELDOM bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
 
 /* Digits in base 10 or 16. `what` names the number in an error. */
-bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest, uint64_t *number);
+OUT_OF_LINE bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest, uint64_t *number);
 
 /* Passes decimal digits, if any come next. The value wraps round. */
 ALWAYS_INLINE uint64_t scan_digits(Scanner *in)
@@ -204,6 +204,6 @@ bool scan_quoted(Scanner *in, Text *inside);
 
 /* Text that is kept as written: up to a comment, the end of the line or one of `stops`, except
  * inside quotes or brackets. */
-bool scan_balanced(Scanner *in, const char *stops, Text *text);
+OUT_OF_LINE bool scan_balanced(Scanner *in, const char *stops, Text *text);
 
 #endif
