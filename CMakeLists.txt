@@ -59,8 +59,10 @@ file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(gcn-opt ${program_sources})
 target_link_libraries(gcn-opt PRIVATE gcnopt)
 if(GCNOPT_STATIC AND NOT GCNOPT_SANITIZE)
-  # Each segment costs the kernel a mapping at every start.
-  target_link_options(gcn-opt PRIVATE $<$<CONFIG:Release>:-static -Wl,-z,norelro,-z,noseparate-code>)
+  # The code is generated as it is linked, and may use fixed addresses. Each segment costs the kernel
+  # a mapping at every start.
+  target_link_options(gcn-opt PRIVATE
+                      $<$<CONFIG:Release>:-static -fno-pie -Wl,-z,norelro,-z,noseparate-code>)
 endif()
 
 if(GCNOPT_TRAIN AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU"

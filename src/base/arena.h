@@ -31,6 +31,7 @@ typedef struct Arena {
     size_t left;
     Chunks shared, own; /* small allocations share a chunk; a large one has its own */
     size_t shared_count;
+    bool is_used; /* since it was last reset */
     jmp_buf *exhausted;
 } Arena;
 
@@ -45,11 +46,6 @@ void arena_free(Arena *arena);
 
 /* Says that these bytes are about to be written, so that their pages are mapped in one call. */
 void arena_will_fill(void *start, size_t size);
-
-static inline bool arena_is_used(const Arena *arena)
-{
-    return arena->shared.current || arena->own.current;
-}
 
 /* Uninitialised bytes. */
 static inline void *arena_take(Arena *arena, size_t size)

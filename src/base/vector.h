@@ -26,6 +26,13 @@ OUT_OF_LINE void *vector_grow(Arena *arena, const void *items, uint32_t *capacit
         (vector).count++;                                                                       \
     } while (0)
 
+/* Gives an empty vector room that it is expected to need, so that it does not grow step by step. */
+#define VECTOR_EXPECT(arena, vector, room)                                          \
+    do {                                                                            \
+        (vector).capacity = (room);                                                 \
+        (vector).items = arena_take(arena, (vector).capacity * sizeof *(vector).items); \
+    } while (0)
+
 #define VECTOR_LAST(vector) ((vector).items[(vector).count - 1])
 #define VECTOR_POP(vector) ((vector).items[--(vector).count])
 

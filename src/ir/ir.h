@@ -152,10 +152,11 @@ static inline Inst *block_begin_walk(const Block *block)
 #define FOR_EACH_PHI(phi, block) \
     for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
 #define FOR_EACH_USE(use, reg) for (const Use *use = (reg)->uses; use; use = use->next)
+#define FOR_EACH_BETWEEN(operand, first, end) \
+    for (Operand *operand = (first), *operand##_end = (end); operand != operand##_end; operand++)
 #define FOR_EACH_OPERAND(operand, inst) \
-    for (Operand *operand = (inst)->dst; operand != (inst)->extra + (inst)->extra_count; operand++)
-#define FOR_EACH_SOURCE(source, inst) \
-    for (Operand *source = (inst)->src; source != (inst)->extra; source++)
+    FOR_EACH_BETWEEN (operand, (inst)->dst, (inst)->extra + (inst)->extra_count)
+#define FOR_EACH_SOURCE(source, inst) FOR_EACH_BETWEEN (source, (inst)->src, (inst)->extra)
 
 /* The next block in layout order, or NULL. */
 static inline Block *block_after(const Function *function, const Block *block)

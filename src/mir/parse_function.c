@@ -128,12 +128,16 @@ static void finish_function(Parser *parser, bool is_whole)
         function->mode.ieee = function->mode.dx10_clamp = true;
 }
 
+/* llc writes more than this for each virtual register, with its entry in `registers:`. */
+enum { TEXT_PER_REGISTER = 96 };
+
 Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena)
 {
     Function *function = ARENA_NEW(arena, Function);
     function->arena = arena;
     function->syntax = ARENA_NEW(arena, FunctionSyntax);
     function->syntax->opcodes = &reader->opcodes;
+    VECTOR_EXPECT(arena, function->regs, (uint32_t)(document->text.length / TEXT_PER_REGISTER));
     function->target = target_generic();
     function->mode = (FpMode){true, true, true, true, true, true};
     phys_parse(TEXT("private_rsrc_reg"), &function->scratch_descriptor);

@@ -162,7 +162,7 @@ static inline void rewrite_begin(Rewrite *rw, const Inst *anchor)
     rw->changes.count = rw->new_registers.count = 0;
     rw->vouched = 0;
     rw->changes_classes = false;
-    if (arena_is_used(rw->drafts))
+    if (rw->drafts->is_used)
         arena_reset(rw->drafts);
 }
 
