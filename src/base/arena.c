@@ -18,7 +18,7 @@ enum {
     HUGE_PAGE = 2 << 20,
     SHARED_CHUNK = 64 << 10,
     LARGEST_SHARER = SHARED_CHUNK / 4,
-    MOST_IN_PAGES = 4 << 20,
+    MOST_IN_PAGES = 8 << 20,
 };
 
 void arena_will_fill(void *start, size_t size)
