@@ -7,16 +7,18 @@ static const RegClass *agpr_class_like(const Rewrite *rw, Operand operand)
     return class_for(rw->target, BANK_AGPR, operand_halves(operand));
 }
 
-/* The AGPR that a VGPR is a copy of, perhaps through a copy of a whole tuple; or NO_OPERAND. */
-static Operand agpr_behind(Operand value)
+/* The AGPR that an input of a PHI or a REG_SEQUENCE is a copy of, perhaps through a copy of a whole
+ * tuple. NO_OPERAND if there is none that `user` could read instead. */
+static Operand agpr_behind(Rewrite *rw, const Inst *user, size_t index)
 {
+    Operand value = pair_value(user, index);
     for (unsigned copies = 0; copies < 2; copies++) {
         const Inst *copy = def_of(value);
         if (!copy || op_of(copy) != COPY || !inst_is_move(copy))
             break;
         value = operand_part(copy->src[0], value.sub);
         if (is_virtual(value) && is_stable(value) && is_agpr(value))
-            return value_of(value);
+            return require_readable_at(rw, copy, value, user) ? value_of(value) : NO_OPERAND;
     }
     return NO_OPERAND;
 }
@@ -51,14 +53,14 @@ static bool phi_to_agprs(Rewrite *rw, const Inst *phi)
         if (!def || has_trait(def, TRAIT_TERMINATOR))
             return false;
         if (!class)
-            class = operand_class(agpr_behind(pair_value(phi, i)));
+            class = operand_class(agpr_behind(rw, phi, i));
     }
     if (!class || class->halves != operand_halves(phi->dst[0]))
         return false;
 
     Inst *draft = rewrite_edit(rw, phi);
     for (size_t i = 0; i < pair_count(phi); i++) {
-        Operand value = value_of(pair_value(phi, i)), agpr = agpr_behind(value);
+        Operand value = value_of(pair_value(phi, i)), agpr = agpr_behind(rw, phi, i);
         draft->src[2 * i] = is_virtual(agpr) ? agpr : copy_into_agpr(rw, value, class);
     }
     draft->dst[0] = rewrite_new_register(rw, class);
@@ -166,14 +168,14 @@ static bool store_from_agprs(Rewrite *rw, const Inst *sequence)
         !agpr_class_like(rw, tuple))
         return false;
     for (unsigned i = 0; i < pair_count(sequence); i++)
-        if (agpr_behind(pair_value(sequence, i)).kind == OPERAND_NONE)
+        if (agpr_behind(rw, sequence, i).kind == OPERAND_NONE)
             return false;
     if (tuple.reg->use_count != 1 || !is_stored_data(tuple.reg->uses))
         return refuse(rw, sequence, "%s is not used only as the data of a store",
                       name_of(rw, tuple));
     Inst *draft = rewrite_edit(rw, sequence);
     for (size_t i = 0; i < pair_count(sequence); i++)
-        draft->src[2 * i] = agpr_behind(pair_value(sequence, i));
+        draft->src[2 * i] = agpr_behind(rw, sequence, i);
     rewrite_set_class(rw, tuple.reg, agpr_class_like(rw, tuple));
     return true;
 }
