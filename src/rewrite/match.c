@@ -111,13 +111,26 @@ Operand sequence_part(const Inst *sequence, Subreg part)
     return NO_OPERAND;
 }
 
-/* What a register was copied from, or NO_OPERAND. */
-static Operand copied_from(Operand operand)
+/* What a part of an INSERT_SUBREG's result is a part of. */
+static Operand inserted_part(const Inst *insert, Subreg part)
+{
+    Subreg place = insert->src[2].sub;
+    if (!subreg_overlap(part, place))
+        return operand_part(insert->src[0], part);
+    if (part.offset < place.offset)
+        return NO_OPERAND;
+    return operand_part(insert->src[1],
+                        (Subreg){(uint8_t)(part.offset - place.offset), part.halves});
+}
+
+Operand copied_from(Operand operand)
 {
     const Inst *def = def_of(operand);
     Operand from = {0};
     if (def && op_of(def) == REG_SEQUENCE)
         from = sequence_part(def, operand.sub);
+    else if (def && op_of(def) == INSERT_SUBREG && operand.sub.halves)
+        from = inserted_part(def, operand.sub);
     else if (def && inst_is_move(def))
         from = operand_part(def->src[0], operand.sub);
     /* A 16-bit register may be copied from the low half of a 32-bit one. */

@@ -36,6 +36,10 @@ bool inst_is_invariant_load(const Inst *inst);
  * all of it. */
 Operand sequence_part(const Inst *sequence, Subreg part);
 
+/* What a register was copied from or put together from, one step back. NO_OPERAND unless that still
+ * holds the same bits wherever the register is read. */
+Operand copied_from(Operand operand);
+
 /* The value that an operand is a copy of, through a few moves and REG_SEQUENCEs: an immediate, a
  * symbol, or a register of the same bank, which has the same bits wherever the operand is read.
  * Modifiers are dropped. */

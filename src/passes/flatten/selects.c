@@ -192,13 +192,8 @@ static bool collect_arms(Rewrite *rw, const Fork *fork, Hoisted *hoisted)
 /* What a value was before any copies into and out of registers that may be AGPRs. */
 static Operand source_of(Operand value)
 {
-    Operand origin = origin_of(value);
-    const Inst *copy = def_of(origin);
-    if (copy && op_of(copy) == COPY && is_vgpr(copy->src[0]) && is_stable(copy->src[0]) &&
-        !may_outrun_its_copy(copy->src[0]) &&
-        operand_halves(copy->src[0]) == operand_halves(copy->dst[0]))
-        return origin_of(operand_part(copy->src[0], origin.sub));
-    return origin;
+    Operand origin = origin_of(value), from = copied_from(origin);
+    return is_vgpr(from) ? origin_of(from) : origin;
 }
 
 static bool is_undefined(Operand value)

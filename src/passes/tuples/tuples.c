@@ -12,34 +12,6 @@ static Subreg word_at(unsigned index)
     return (Subreg){(uint8_t)(2 * index), 2};
 }
 
-/* ---- Following one word back ---- */
-
-/* What a part of an INSERT_SUBREG's result is a part of. */
-static Operand inserted_part(const Inst *insert, Subreg part)
-{
-    Subreg place = insert->src[2].sub;
-    if (!subreg_overlap(part, place))
-        return operand_part(insert->src[0], part);
-    if (part.offset < place.offset)
-        return NO_OPERAND;
-    return operand_part(insert->src[1],
-                        (Subreg){(uint8_t)(part.offset - place.offset), part.halves});
-}
-
-/* Where a word was before it was copied or put into a tuple, or NO_OPERAND. */
-static Operand one_step_back(Operand word)
-{
-    const Inst *def = def_of(word);
-    if (!def)
-        return NO_OPERAND;
-    if (op_of(def) == COPY)
-        return operand_part(def->src[0], word.sub);
-    if (op_of(def) == REG_SEQUENCE)
-        return sequence_part(def, word.sub);
-    return op_of(def) == INSERT_SUBREG && word.sub.halves ? inserted_part(def, word.sub)
-                                                          : NO_OPERAND;
-}
-
 /* The earliest VGPR that holds a word of a tuple; NO_OPERAND if the word is undefined. */
 static Operand source_of_word(Operand tuple, unsigned index)
 {
@@ -47,10 +19,10 @@ static Operand source_of_word(Operand tuple, unsigned index)
     for (unsigned i = 0; i < LONGEST_CHAIN && is_virtual(word) && is_stable(word); i++) {
         if (is_undefined_value(word))
             return NO_OPERAND;
-        if (!is_vgpr(word) || operand_halves(word) != 2 || (i && may_outrun_its_copy(word)))
+        if (!is_vgpr(word) || operand_halves(word) != 2)
             break;
         source = value_of(word);
-        word = one_step_back(word);
+        word = copied_from(word);
     }
     return source;
 }
