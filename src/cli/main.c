@@ -37,6 +37,7 @@ static GcnOptStatus optimise(const Command *command, OutputFile *output)
     InputFile input;
     if (!input_open(&input, command->input))
         return GCNOPT_FAILED;
+    output_reserve_for(output, &input);
     GcnOptOutput sink = {output_write, output, wants_colour(command, output->stream)};
     GcnOpt *opt = gcnopt_open(&command->options, input_from(&input), sink);
     while (gcnopt_next_function(opt)) {
@@ -153,7 +154,7 @@ int main(int argc, char **argv)
         complain("no input; name a file of MIR, or see -help");
         return GCNOPT_FAILED;
     }
-    /* The heap then grows in one system call, not in dozens. */
+    /* The heap then grows in one system call, not in dozens, and is given back only by exiting. */
     mallopt(M_TOP_PAD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, -1);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);

@@ -17,8 +17,8 @@ static void *numbering_get(const Numbering *numbering, uint32_t number)
 }
 
 /* `number` must last as long as `item`. */
-OUT_OF_LINE static void numbering_put(const Parser *parser, Numbering *numbering, const uint32_t *number,
-                          void *item)
+OUT_OF_LINE static void numbering_put(const Parser *parser, Numbering *numbering,
+                                      const uint32_t *number, void *item)
 {
     uint32_t most_dense = (uint32_t)(parser->document.length / 8);
     if (*number >= most_dense) {

@@ -168,7 +168,8 @@ ALWAYS_INLINE bool scan_expect_mark(Scanner *in, char mark)
 SELDOM bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
 
 /* Digits in base 10 or 16. `what` names the number in an error. */
-OUT_OF_LINE bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest, uint64_t *number);
+OUT_OF_LINE bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest,
+                             uint64_t *number);
 
 /* Passes decimal digits, if any come next. The value wraps round. */
 ALWAYS_INLINE uint64_t scan_digits(Scanner *in)
