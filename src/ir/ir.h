@@ -155,8 +155,8 @@ static inline Inst *block_begin_walk(const Block *block)
 #define FOR_EACH_BETWEEN(operand, first, end) \
     for (Operand *operand = (first), *operand##_end = (end); operand != operand##_end; operand++)
 #define FOR_EACH_OPERAND(operand, inst) \
-    FOR_EACH_BETWEEN(operand, (inst)->dst, (inst)->extra + (inst)->extra_count)
-#define FOR_EACH_SOURCE(source, inst) FOR_EACH_BETWEEN(source, (inst)->src, (inst)->extra)
+    FOR_EACH_BETWEEN (operand, (inst)->dst, (inst)->extra + (inst)->extra_count)
+#define FOR_EACH_SOURCE(source, inst) FOR_EACH_BETWEEN (source, (inst)->src, (inst)->extra)
 
 /* The next block in layout order, or NULL. */
 static inline Block *block_after(const Function *function, const Block *block)

@@ -120,6 +120,46 @@ static bool check_states(Rewrite *rw, const Change *change)
     return !disturbed || refuse(rw, change->inst, "%s is live", state_name(disturbed));
 }
 
+/* ---- Side defs ---- */
+
+static bool defines(const Inst *draft, Operand def)
+{
+    if (!draft)
+        return false;
+    FOR_EACH_OPERAND (operand, draft)
+        if (is_def(*operand) && same_name(*operand, def))
+            return true;
+    return false;
+}
+
+static bool is_side_def_kept(const Rewrite *rw, const Change *removal, Operand def)
+{
+    bool is_kept = defines(removal->draft, def);
+    for (uint32_t i = 0; !is_kept && i < rw->changes.count; i++)
+        is_kept = defines(rw->changes.items[i].draft, def);
+    return is_kept;
+}
+
+/* One that only widens the first result goes with it. check_states sees to VCC and SCC. */
+static bool is_side_def_needed(const Rewrite *rw, const Inst *inst, Operand def)
+{
+    if (is_physical(def))
+        return !(def.flags & OPERAND_DEAD) &&
+               !(phys_state(def.phys) & (rw->vouched | STATE_VCC | STATE_SCC));
+    return def.reg->use_count && !(is_virtual(inst->dst[0]) && inst->dst[0].reg == def.reg);
+}
+
+/* A rule goes by the operation, whose meaning says nothing of a def that has been added to it. */
+static bool check_side_defs(Rewrite *rw, const Change *removal)
+{
+    const Inst *inst = removal->inst;
+    FOR_EACH_BETWEEN (extra, inst->extra, inst->extra + inst->extra_count)
+        if (is_def(*extra) && is_side_def(inst, extra) && is_side_def_needed(rw, inst, *extra) &&
+            !is_side_def_kept(rw, removal, *extra))
+            return refuse(rw, inst, "%s also defines %s", mention(rw, inst), name_of(rw, *extra));
+    return true;
+}
+
 /* ---- All the checks ---- */
 
 static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
@@ -138,7 +178,8 @@ static bool check_instruction(Rewrite *rw, const Change *change)
     Bundling bundling = change->inst ? (Bundling)change->inst->bundling : BUNDLE_NONE;
     if (change->kind == CHANGE_INSERT ? bundling == BUNDLE_MEMBER : bundling != BUNDLE_NONE)
         return refuse(rw, change->inst, "%s is in a bundle", mention(rw, change->inst));
-    return (!change->draft || check_legality(rw, change)) && check_states(rw, change);
+    return (!change->draft || check_legality(rw, change)) && check_states(rw, change) &&
+           (!change_removes(change) || check_side_defs(rw, change));
 }
 
 static bool check_changes(Rewrite *rw)

@@ -149,8 +149,9 @@ const RegClass *rewrite_class_of(const Rewrite *rw, const Reg *reg);
 void rewrite_set_class(Rewrite *rw, const Reg *reg, const RegClass *class);
 void rewrite_hint(Rewrite *rw, const Reg *reg, Operand preferred);
 
-/* Commit refuses to overwrite a live VCC or SCC, and to drop or alter a write of one that is read.
- * A rule that does so on purpose, and has seen to the readers, says so here. */
+/* Commit refuses to overwrite a live VCC or SCC, to drop or alter a write of one that is read, and
+ * to drop a side def of any other register. A rule that does so on purpose, and has seen to the
+ * readers, says so here. */
 void rewrite_vouch_for(Rewrite *rw, States states);
 
 /* ---- For at_function rules; the driver does this for the others ---- */

@@ -126,6 +126,7 @@ static bool erase_unused(Rewrite *rw, const Inst *inst)
                                                   : "it has an effect beside its results");
     if (inst_may_raise_exception(inst))
         return refuse(rw, inst, "without nofpexcept it may raise a floating-point exception");
+    rewrite_vouch_for(rw, STATE_M0 | STATE_OTHER_REGISTERS);
     return rewrite_erase(rw, inst);
 }
 
