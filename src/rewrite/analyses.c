@@ -1,5 +1,6 @@
 /* The analyses that rules consult, each made when it is first asked for. */
 #include "analysis/known_bits.h"
+#include "analysis/lanes.h"
 #include "rewrite/rewrite.h"
 
 /* No rewrite changes an edge, so this one serves every pass. */
@@ -23,4 +24,12 @@ KnownBits *rewrite_known_bits(Rewrite *rw)
     if (!rw->known_bits)
         rw->known_bits = known_bits_new(rw->function, rw->arena);
     return rw->known_bits;
+}
+
+bool rewrite_lanes_follow_edges(Rewrite *rw)
+{
+    if (!rw->has_studied_lanes)
+        rw->lanes_follow_edges = lanes_follow_edges(rw->function, rewrite_timeline(rw));
+    rw->has_studied_lanes = true;
+    return rw->lanes_follow_edges;
 }

@@ -1,5 +1,6 @@
 #include "rewrite/conditions.h"
 
+#include "analysis/lanes.h"
 #include "rewrite/match.h"
 
 /* ---- What llc would see ---- */
@@ -99,6 +100,37 @@ bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const 
         return true;
     return refuse(rw, def, "%s changes in a loop that lanes leave at different times",
                   name_of(rw, source));
+}
+
+static bool runs_for_lanes_of_anchor(Rewrite *rw, const Inst *inst)
+{
+    const Timeline *timeline = rewrite_timeline(rw);
+    return inst->block == rw->anchor->block
+               ? timeline_same_exec(timeline, inst, rw->anchor)
+               : runs_for_all_leaving(timeline, inst) && rewrite_lanes_follow_edges(rw);
+}
+
+static bool require_chain_in_all_lanes(Rewrite *rw, Operand value)
+{
+    for (unsigned i = 0; i < LONGEST_CHAIN && is_vector_register(value); i++) {
+        Operand from = copied_from(value);
+        if (from.kind != OPERAND_NONE && !runs_for_lanes_of_anchor(rw, def_of(value)))
+            return refuse(rw, def_of(value), "lanes may have been switched on since %s was made",
+                          name_of(rw, value));
+        value = from;
+    }
+    return true;
+}
+
+/* Each word of a tuple may have come its own way. */
+bool require_copied_in_all_lanes(Rewrite *rw, Operand value)
+{
+    unsigned halves = operand_halves(value);
+    for (uint8_t offset = 0; offset < halves; offset += 2)
+        if (!require_chain_in_all_lanes(rw, halves > 2 ? operand_part(value, (Subreg){offset, 2})
+                                                       : value))
+            return false;
+    return true;
 }
 
 bool require_sole_user(Rewrite *rw, const Reg *reg, const Inst *user)

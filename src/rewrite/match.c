@@ -2,9 +2,6 @@
 
 #include "rewrite/conditions.h"
 
-/* How many moves a matcher looks through. Folding shortens longer chains. */
-enum { LONGEST_CHAIN = 8 };
-
 bool inst_is_plain(const Inst *inst)
 {
     if (inst->clamp || inst->omod || inst->extra_count)

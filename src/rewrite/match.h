@@ -5,6 +5,9 @@
 
 #include "rewrite/rewrite.h"
 
+/* How many moves a matcher looks through. Folding shortens longer chains. */
+enum { LONGEST_CHAIN = 8 };
+
 /* No clamp, omod, modifier, selection or extra operand: the operation alone says what it does. */
 bool inst_is_plain(const Inst *inst);
 

@@ -33,6 +33,7 @@ struct Rewrite {
     InstList touched;       /* by commits, since the driver last looked */
     const Inst *last_phi;   /* of the block whose PHIs were last passed over */
     Timeline *timeline;
+    bool has_studied_lanes, lanes_follow_edges;
     struct Pressure *pressure; /* see cost.h */
     struct Widening *widening; /* see widening.h */
     struct KnownBits *known_bits;
@@ -42,6 +43,7 @@ struct Rewrite {
 OUT_OF_LINE const Flow *rewrite_flow(Rewrite *rw);
 const Timeline *rewrite_timeline(Rewrite *rw);
 struct KnownBits *rewrite_known_bits(Rewrite *rw);
+bool rewrite_lanes_follow_edges(Rewrite *rw);
 
 /* ---- Refusing ---- */
 

@@ -39,7 +39,7 @@ static bool increment_as_carry(Rewrite *rw, const Inst *inst)
     Operand x;
     uint32_t k;
     if (!match_step_by(rw, inst->src[1], STEP_ADD, &x, &k) || !as_select(inst, &select) ||
-        (k != 1 && k != UINT32_MAX) || !equal_sources(x, select.way[0]))
+        (k != 1 && k != UINT32_MAX) || !equal_sources(rw, x, select.way[0]))
         return false;
     return replace_if_cheaper(rw, inst, draft_with_carry(rw, x, 0, select.mask, k != 1));
 }
@@ -50,7 +50,7 @@ static bool increment_by_scc(Rewrite *rw, const Inst *inst)
     Operand x;
     uint32_t k;
     if (!inst_is_plain(inst) || !match_step_by(rw, inst->src[0], STEP_ADD, &x, &k) || k != 1 ||
-        !equal_sources(x, inst->src[1]))
+        !equal_sources(rw, x, inst->src[1]))
         return false;
     return replace_if_cheaper(rw, inst, DRAFT(rw, S_ADDC_U32, x, immediate(0), inst->src[2]));
 }
@@ -61,7 +61,8 @@ static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand adde
 {
     const Inst *partial = match_def(rw, t, V_ADDC_U32);
     if (!partial || partial == sum || !is_ordinary(partial) || !has_one_result(partial) ||
-        !order_sources(partial, immediate(0), addends) || !order_sources(sum, addends[0], addends))
+        !order_sources(rw, partial, immediate(0), addends) ||
+        !order_sources(rw, sum, addends[0], addends))
         return false;
     if (!same_value(partial->src[2], sum->src[2]))
         return refuse(rw, partial, "the two sums take different carries in, %s and %s",
@@ -88,7 +89,7 @@ static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
         return false;
     Operand y = value_of(inst->src[!is_mirrored]), addends[2];
     if (!(op == V_ADDC_U32 ? split_carry_in(rw, sum, y, addends)
-                           : order_sources(sum, y, addends)) ||
+                           : order_sources(rw, sum, y, addends)) ||
         !require_same_exec(rw, sum, inst) || !require_written_lanes(rw))
         return false;
 

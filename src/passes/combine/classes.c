@@ -123,7 +123,7 @@ static bool merge_class_tests(Rewrite *rw, const Inst *inst)
     Operand subject = subject_of(rw, inst->src[0]);
     if (!is_virtual(subject) || !same_value(subject, subject_of(rw, inst->src[1])) ||
         !classify(rw, inst->src[0], &a) || !classify(rw, inst->src[1], &b) ||
-        !equal_sources(a.x, b.x) || !require_one_result(rw, inst) || !require_written_lanes(rw))
+        !equal_sources(rw, a.x, b.x) || !require_one_result(rw, inst) || !require_written_lanes(rw))
         return false;
 
     bool decisive = logic == LOGIC_OR;

@@ -52,7 +52,7 @@ static bool match_bound(Rewrite *rw, const Inst *conversion, Operand x, Operand 
 {
     Compare compare;
     if (!match_compare(rw, mask, &compare) || !compare.is_constant ||
-        compare.how.type != type_of_source(conversion, 0) || !equal_sources(compare.left, x) ||
+        compare.how.type != type_of_source(conversion, 0) || !equal_sources(rw, compare.left, x) ||
         is_nan(compare.how.type, compare.constant) ||
         !convert(rw, conversion, compare.constant, &bound->limit))
         return false;

@@ -70,7 +70,7 @@ static bool match_scaled(Rewrite *rw, Operand source, Operand *m, int32_t *expon
     bool second = is_vgpr(origin_of(def->src[1]));
     *m = value_of(def->src[second]);
     *exponent = 1;
-    return op_of(def) == V_ADD_F32 ? equal_sources(def->src[0], def->src[1])
+    return op_of(def) == V_ADD_F32 ? equal_sources(rw, def->src[0], def->src[1])
                                    : match_power_of_two(def->src[!second], exponent);
 }
 
@@ -88,7 +88,7 @@ static bool rejoin_float(Rewrite *rw, const Inst *inst)
         return false;
     const Inst *mantissa = match_producer(rw, m, V_FREXP_MANT_F32);
     const Inst *exponent = match_producer(rw, e, V_FREXP_EXP_I32_F32);
-    if (!mantissa || !exponent || !equal_sources(mantissa->src[0], exponent->src[0]) ||
+    if (!mantissa || !exponent || !equal_sources(rw, mantissa->src[0], exponent->src[0]) ||
         j < -MAX_SCALE || j > MAX_SCALE || !fits_signed((int32_t)k, 16))
         return false;
     if (!rw->function->mode.f32_input_denormals || !rw->function->mode.f32_output_denormals ||

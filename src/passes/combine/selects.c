@@ -34,15 +34,15 @@ static bool flag_from_bits(Rewrite *rw, const Inst *inst)
 }
 
 /* A select between these values on this mask in the anchor's block, or NULL. */
-static const Inst *find_select(const Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
+static const Inst *find_select(Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
 {
     if (!def_of(mask) || mask.reg->use_count > MAX_USES_SEARCHED)
         return NULL;
     FOR_EACH_USE (use, mask.reg) {
         Select select;
         if (use->user->block == rw->anchor->block && as_select(use->user, &select) &&
-            same_value(select.mask, mask) && equal_sources(select.way[0], if_clear) &&
-            equal_sources(select.way[1], if_set))
+            same_value(select.mask, mask) && equal_sources(rw, select.way[0], if_clear) &&
+            equal_sources(rw, select.way[1], if_set))
             return use->user;
     }
     return NULL;
@@ -104,7 +104,7 @@ static bool match_part(Rewrite *rw, Operand mask, Logic logic, Operand part, Ope
     Logic actual;
     const Inst *def = match_logic(rw, mask, &actual);
     Operand sides[2];
-    if (!def || actual != logic || !order_sources(def, part, sides))
+    if (!def || actual != logic || !order_sources(rw, def, part, sides))
         return false;
     *rest = sides[0];
     return true;

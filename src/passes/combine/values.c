@@ -87,18 +87,21 @@ const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, ui
     return def;
 }
 
-bool equal_sources(Operand a, Operand b)
+bool equal_sources(Rewrite *rw, Operand a, Operand b)
 {
-    return a.modifiers == b.modifiers && a.sel == b.sel && is_stable(a) && is_stable(b) &&
-           same_value(origin_of(a), origin_of(b));
+    if (a.modifiers != b.modifiers || a.sel != b.sel || !is_stable(a) || !is_stable(b) ||
+        !same_value(origin_of(a), origin_of(b)))
+        return false;
+    return same_value(a, b) ||
+           (require_copied_in_all_lanes(rw, a) && require_copied_in_all_lanes(rw, b));
 }
 
-bool order_sources(const Inst *inst, Operand second, Operand sides[2])
+bool order_sources(Rewrite *rw, const Inst *inst, Operand second, Operand sides[2])
 {
-    bool is_second = equal_sources(inst->src[1], second);
+    bool is_second = equal_sources(rw, inst->src[1], second);
     sides[0] = value_of(inst->src[!is_second]);
     sides[1] = value_of(inst->src[is_second]);
-    return is_second || equal_sources(inst->src[0], second);
+    return is_second || equal_sources(rw, inst->src[0], second);
 }
 
 bool as_select(const Inst *inst, Select *select)

@@ -39,11 +39,11 @@ bool match_formula(const Inst *inst, Formula *formula);
 /* The producer of `source`, if it is this one 32-bit step on `a` and a constant. */
 const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, uint32_t *k);
 
-/* Whether two sources supply the same bits. */
-bool equal_sources(Operand a, Operand b);
+/* Whether two sources supply the same bits to the lanes that are active at the anchor. */
+bool equal_sources(Rewrite *rw, Operand a, Operand b);
 
 /* The first two sources, in the order that ends in `second`. False if neither equals that. */
-bool order_sources(const Inst *inst, Operand second, Operand sides[2]);
+bool order_sources(Rewrite *rw, const Inst *inst, Operand second, Operand sides[2]);
 
 /* `mask ? way[1] : way[0]`, in each lane. */
 typedef struct Select {

@@ -17,7 +17,7 @@ static bool match_extension(Rewrite *rw, Operand low, Operand high, Product *pro
     if (!product->is_signed)
         return true;
     const Inst *sign = match_step_by(rw, high, STEP_SAR, &x, &shift);
-    if (!sign || !equal_sources(x, low))
+    if (!sign || !equal_sources(rw, x, low))
         return false;
     return shift == 31 || refuse(rw, sign, "a shift by %u, not 31, does not extend the sign of %s",
                                  shift, name_of(rw, x));
@@ -153,7 +153,7 @@ static bool add_to_multiply_add(Rewrite *rw, const Inst *inst)
 }
 
 /* The low multiply of the same factors in the same block, or NULL. */
-static const Inst *find_low_product(const Inst *high)
+static const Inst *find_low_product(Rewrite *rw, const Inst *high)
 {
     Operand x = high->src[!is_vgpr(high->src[0])], y = high->src[is_vgpr(high->src[0])];
     if (!is_virtual(x) || x.reg->use_count > MAX_USES_SEARCHED)
@@ -161,7 +161,7 @@ static const Inst *find_low_product(const Inst *high)
     FOR_EACH_USE (use, x.reg) {
         const Inst *low = use->user;
         if (op_of(low) == V_MUL_LO_U32 && low->block == high->block && is_ordinary(low) &&
-            same_value(*use->operand, x) && equal_sources(low->src[!source_index(use)], y))
+            same_value(*use->operand, x) && equal_sources(rw, low->src[!source_index(use)], y))
             return low;
     }
     return NULL;
@@ -170,7 +170,7 @@ static const Inst *find_low_product(const Inst *high)
 /* mul_lo x, y;  mul_hi x, y  ==>  mad64 x, y, 0 */
 static bool multiply_once(Rewrite *rw, const Inst *high)
 {
-    const Inst *low = is_ordinary(high) ? find_low_product(high) : NULL;
+    const Inst *low = is_ordinary(high) ? find_low_product(rw, high) : NULL;
     if (!low)
         return false;
     const Inst *first = timeline_precedes(rewrite_timeline(rw), low, high) ? low : high;

@@ -11,6 +11,9 @@ static bool select_of_equals(Rewrite *rw, const Inst *select)
         return false;
     if (!inst_is_plain(select))
         return refuse(rw, select, "the select has a modifier or a selection");
+    if (!same_value(select->src[0], select->src[1]) &&
+        !require_copied_in_all_lanes(rw, select->src[0]))
+        return false;
     return rewrite_replace(rw, select, draft_move(rw, select->dst[0], select->src[0]));
 }
 

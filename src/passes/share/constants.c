@@ -99,12 +99,12 @@ static bool make_the_same(const Inst *a, const Inst *b)
            (a->src_count == 2 && b->src_count == 2 && same_name(a->src[1], b->src[1]));
 }
 
-static void share_group(Merger *merger, Group group)
+static void share_group(Rewrite *rw, Group group)
 {
     const Inst *kept = group.makings[0].reg->def;
     for (uint32_t i = 1; i < group.count; i++) {
         const Inst *twin = group.makings[i].reg->def;
-        const Inst *merged = make_the_same(kept, twin) ? merge_twins(merger, kept, twin) : NULL;
+        const Inst *merged = make_the_same(kept, twin) ? merge_twins(rw, kept, twin) : NULL;
         kept = merged ? merged : twin;
     }
 }
@@ -122,9 +122,8 @@ static void share_makings(Rewrite *rw, Makings makings)
         groups[count - 1].count++;
     }
     qsort(groups, count, sizeof(Group), by_falling_count);
-    Merger merger = {.rw = rw};
     for (size_t i = 0; i < count; i++)
-        share_group(&merger, groups[i]);
+        share_group(rw, groups[i]);
 }
 
 static int by_constant(const void *left, const void *right)
@@ -170,14 +169,13 @@ static void share_constant(Rewrite *rw, const Function *function)
  * llc has done this for its own constants, but not for those that rewrites have added since. */
 static void hoist_constant(Rewrite *rw, const Function *function)
 {
-    Merger merger = {.rw = rw};
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
         const Block *block = flow->reverse_postorder[i];
         for (const Inst *inst = flow_node(flow, block)->loop ? block->first : NULL; inst;
              inst = inst->next)
             if (inst->block && is_immediate(shareable_constant(inst)))
-                hoist_from_loop(&merger, inst);
+                hoist_from_loop(rw, inst);
     }
 }
 

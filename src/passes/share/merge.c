@@ -306,9 +306,8 @@ static const Inst *commit_hoist(Merge *merge, const Block *block)
 
 /* ---- Attempts ---- */
 
-static Merge begin_merge(Merger *merger, const Inst *kept, const Inst *twin)
+static Merge begin_merge(Rewrite *rw, const Inst *kept, const Inst *twin)
 {
-    Rewrite *rw = merger->rw;
     rewrite_begin(rw, twin);
     return (Merge){.rw = rw,
                    .flow = rewrite_flow(rw),
@@ -321,39 +320,47 @@ static Merge begin_merge(Merger *merger, const Inst *kept, const Inst *twin)
 
 /* llc lets one arm reuse a VGPR that only the other arm's lanes need, and whole-wave code in that
  * arm would overwrite those lanes too. */
-static bool require_known_lanes(Merger *merger, const Inst *inst)
+static bool require_known_lanes(Rewrite *rw, const Inst *inst)
 {
-    Rewrite *rw = merger->rw;
     if (!works_by_lane(inst))
         return true;
     if (!require_written_lanes(rw))
         return false;
-    if (!merger->has_studied_lanes)
-        merger->lanes_follow_edges = lanes_follow_edges(rw->function, rewrite_timeline(rw));
-    merger->has_studied_lanes = true;
-    return merger->lanes_follow_edges ||
+    return rewrite_lanes_follow_edges(rw) ||
            refuse(rw, inst, "the function sets EXEC by other means than SI_IF and SI_LOOP");
 }
 
-const Inst *merge_twins(Merger *merger, const Inst *kept, const Inst *twin)
+/* Twins may read one constant from different registers. */
+static bool require_sources_stand_in(Rewrite *rw, const Inst *kept, const Inst *twin)
+{
+    for (unsigned i = 0; i < kept->src_count; i++)
+        if (!(i < twin->src_count && same_value(kept->src[i], twin->src[i])) &&
+            !require_copied_in_all_lanes(rw, kept->src[i]))
+            return false;
+    return true;
+}
+
+const Inst *merge_twins(Rewrite *rw, const Inst *kept, const Inst *twin)
 {
     /* An operation without a signature has as many results as were written. */
     if (kept->dst_count != twin->dst_count)
         return NULL;
-    Merge attempt = begin_merge(merger, kept, twin);
+    Merge attempt = begin_merge(rw, kept, twin);
+    if (!require_sources_stand_in(rw, kept, twin))
+        return NULL;
     if (kept->block == twin->block && serves(&attempt, kept, twin))
         return commit_merge(&attempt);
-    if (!require_known_lanes(merger, kept))
+    if (!require_known_lanes(rw, kept))
         return NULL;
     if (flow_dominates(attempt.flow, kept->block, twin->block) && serves(&attempt, kept, twin))
         return commit_merge(&attempt);
     return commit_hoist(&attempt, flow_common_dominator(attempt.flow, kept->block, twin->block));
 }
 
-void hoist_from_loop(Merger *merger, const Inst *inst)
+void hoist_from_loop(Rewrite *rw, const Inst *inst)
 {
-    Merge attempt = begin_merge(merger, inst, inst);
+    Merge attempt = begin_merge(rw, inst, inst);
     const Block *header = flow_node(attempt.flow, inst->block)->loop->header;
-    if (require_known_lanes(merger, inst))
+    if (require_known_lanes(rw, inst))
         commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
 }

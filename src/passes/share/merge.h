@@ -5,13 +5,6 @@
 
 #include "rewrite/rewrite.h"
 
-/* Start one as (Merger){.rw = rw}. */
-typedef struct Merger {
-    Rewrite *rw;
-    bool has_studied_lanes;
-    bool lanes_follow_edges;
-} Merger;
-
 /* What a register holds whenever it is read: an immediate, or the symbol whose address it is.
  * NO_OPERAND if it is not such a constant. */
 Operand constant_held_by(const Reg *reg);
@@ -22,10 +15,10 @@ bool takes_over_register(const Use *use);
 
 /* Merges `twin` into `kept`, which comes before it in reverse postorder, and commits. Returns the
  * instruction that now stands for both, or NULL after a refusal. */
-const Inst *merge_twins(Merger *merger, const Inst *kept, const Inst *twin);
+const Inst *merge_twins(Rewrite *rw, const Inst *kept, const Inst *twin);
 
 /* Moves an instruction to just before its innermost loop, and commits. */
-void hoist_from_loop(Merger *merger, const Inst *inst);
+void hoist_from_loop(Rewrite *rw, const Inst *inst);
 
 extern const RuleSet address_rules;
 

@@ -153,7 +153,6 @@ static void share_value(Rewrite *rw, const Function *function)
 {
     if (!function->is_ssa)
         return;
-    Merger merger = {.rw = rw};
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count; i++) {
         FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
@@ -164,7 +163,7 @@ static void share_value(Rewrite *rw, const Function *function)
                 continue;
             rewrite_begin(rw, inst);
             if (require_worth_sharing(rw, inst) && require_worth_sharing(rw, twin))
-                merge_twins(&merger, twin, inst);
+                merge_twins(rw, twin, inst);
         }
     }
 }

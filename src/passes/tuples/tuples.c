@@ -5,7 +5,7 @@
 
 #include "rewrite/match.h"
 
-enum { MOST_WORDS = 32, LONGEST_CHAIN = 8, MOST_INPUTS = 8 };
+enum { MOST_WORDS = 32, MOST_INPUTS = 8 };
 
 static Subreg word_at(unsigned index)
 {
