@@ -76,6 +76,12 @@ bool inst_may_raise_exception(const Inst *inst)
            !op_is_among(op_of(inst), quiet);
 }
 
+bool inst_depends_on_mode(const Inst *inst)
+{
+    return (inst->reads & STATE_MODE) || type_is_float(type_of_result(inst)) ||
+           type_is_float(type_of_source(inst, 0));
+}
+
 bool inst_touches_inactive_lanes(const Inst *inst)
 {
     return has_trait(inst, TRAIT_CROSS_LANE | TRAIT_EFFECTS);
@@ -215,7 +221,7 @@ const Inst *match_def(Rewrite *rw, Operand source, Op op)
         return NULL;
     if (depends_on_exec(def) && !require_same_exec(rw, def, rw->anchor))
         return NULL;
-    if ((def->reads & STATE_MODE) && !require_same_mode(rw, def, rw->anchor))
+    if (inst_depends_on_mode(def) && !require_same_mode(rw, def, rw->anchor))
         return NULL;
     FOR_EACH_SOURCE (operand, def)
         if (!require_readable_at(rw, def, *operand, rw->anchor))

@@ -26,6 +26,10 @@ bool inst_is_pure(const Inst *inst);
 /* Whether it is a floating-point operation that lacks nofpexcept, and is of a kind that can. */
 bool inst_may_raise_exception(const Inst *inst);
 
+/* Whether the floating-point mode may affect it. MIR does not list $mode on all that flush
+ * denormals, as with V_MAXIMUM. */
+bool inst_depends_on_mode(const Inst *inst);
+
 /* Whether it may read or write lanes that are not active, as V_WRITELANE does. */
 bool inst_touches_inactive_lanes(const Inst *inst);
 

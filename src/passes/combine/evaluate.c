@@ -22,7 +22,7 @@ bool evaluate_exactly(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_
 {
     if (!meaning_is_exact(op_of(inst)) || inst->extra_count || !is_plain(inst->dst[0]) ||
         has_trait(inst, TRAIT_CROSS_LANE) || !inst_is_pure(inst) ||
-        ((inst->reads & STATE_MODE) && timeline_mode_varies(rewrite_timeline(rw))))
+        (inst_depends_on_mode(inst) && timeline_mode_varies(rewrite_timeline(rw))))
         return false;
 
     Computation computation = {.target = rw->target,

@@ -98,7 +98,7 @@ static bool require_movable(Rewrite *rw, const Inst *inst, const Inst *place)
     FOR_EACH_SOURCE (source, inst)
         if (!require_readable_at(rw, inst, *source, place))
             return false;
-    return !(inst->reads & STATE_MODE) || require_same_mode(rw, inst, place);
+    return !inst_depends_on_mode(inst) || require_same_mode(rw, inst, place);
 }
 
 /* p:WORD_1 = op_sdwa a, b; q:WORD_0 = ...; r = p | q  ==>  r:WORD_1 = op_sdwa a, b, preserving q */

@@ -277,7 +277,7 @@ static void stage_merge(const Merge *merge)
 static const Inst *commit_merge(const Merge *merge)
 {
     const Inst *kept = merge->kept, *twin = merge->twin;
-    if ((kept->reads & STATE_MODE) && !require_same_mode(merge->rw, merge->place, twin))
+    if (inst_depends_on_mode(kept) && !require_same_mode(merge->rw, merge->place, twin))
         return NULL;
     if (!require_masks_read_by_lane(merge, kept) || !require_masks_read_by_lane(merge, twin) ||
         !require_room(merge))
