@@ -135,6 +135,7 @@ typedef struct Entry {
 
 struct KnownBits {
     const Function *function;
+    unsigned banks; /* Bank bits */
     Arena *arena;
     Entry *entries; /* by register index */
     uint32_t capacity;
@@ -291,10 +292,11 @@ static Known of_register(const KnownBits *bits, const Reg *reg)
 
 /* ---- Settling ---- */
 
-KnownBits *known_bits_new(const Function *function, Arena *arena)
+KnownBits *known_bits_new(const Function *function, unsigned banks, Arena *arena)
 {
     KnownBits *bits = ARENA_NEW(arena, KnownBits);
     bits->function = function;
+    bits->banks = banks;
     bits->arena = arena;
     return bits;
 }
@@ -316,7 +318,8 @@ static void enqueue(KnownBits *bits, Operand operand)
     if (!is_tracked(operand) || bits->entries[operand.reg->index].progress != UNVISITED)
         return;
     const Inst *def = operand.reg->def;
-    if (is_understood(def) && is_virtual(def->dst[0]) && def->dst[0].reg == operand.reg)
+    if (!(operand_banks(operand) & ~bits->banks) && is_understood(def) && is_virtual(def->dst[0]) &&
+        def->dst[0].reg == operand.reg)
         VECTOR_PUSH(bits->arena, bits->pending, operand.reg);
     else
         bits->entries[operand.reg->index] = (Entry){NOTHING_KNOWN, SETTLED};

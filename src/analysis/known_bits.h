@@ -29,7 +29,8 @@ Known known_step(Step step, Known a, Known b);
 
 typedef struct KnownBits KnownBits;
 
-KnownBits *known_bits_new(const Function *function, Arena *arena);
+/* Only the registers of these banks get facts. */
+KnownBits *known_bits_new(const Function *function, unsigned banks, Arena *arena);
 
 /* What a source supplies, after its selection. Nothing is known of the bits above a 16-bit
  * register, of a wider one, or of a source with a modifier. */

@@ -19,10 +19,14 @@ const Timeline *rewrite_timeline(Rewrite *rw)
     return rw->timeline;
 }
 
+/* Where EXEC is set by hand, a vector register may be read in lanes that its def did not write. */
 KnownBits *rewrite_known_bits(Rewrite *rw)
 {
     if (!rw->known_bits)
-        rw->known_bits = known_bits_new(rw->function, rw->arena);
+        rw->known_bits = known_bits_new(
+            rw->function,
+            rewrite_lanes_follow_edges(rw) ? BANK_SGPR | BANK_VGPR | BANK_AGPR : BANK_SGPR,
+            rw->arena);
     return rw->known_bits;
 }
 

@@ -102,21 +102,23 @@ bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const 
                   name_of(rw, source));
 }
 
-static bool runs_for_lanes_of_anchor(Rewrite *rw, const Inst *inst)
+bool require_written_in_all_lanes(Rewrite *rw, Operand value)
 {
     const Timeline *timeline = rewrite_timeline(rw);
-    return inst->block == rw->anchor->block
-               ? timeline_same_exec(timeline, inst, rw->anchor)
-               : runs_for_all_leaving(timeline, inst) && rewrite_lanes_follow_edges(rw);
+    const Inst *def = def_of(value);
+    bool reaches_all = def->block == rw->anchor->block
+                           ? timeline_same_exec(timeline, def, rw->anchor)
+                           : runs_for_all_leaving(timeline, def) && rewrite_lanes_follow_edges(rw);
+    return reaches_all ||
+           refuse(rw, def, "lanes may have been switched on since %s was made", name_of(rw, value));
 }
 
 static bool require_chain_in_all_lanes(Rewrite *rw, Operand value)
 {
     for (unsigned i = 0; i < LONGEST_CHAIN && is_vector_register(value); i++) {
         Operand from = copied_from(value);
-        if (from.kind != OPERAND_NONE && !runs_for_lanes_of_anchor(rw, def_of(value)))
-            return refuse(rw, def_of(value), "lanes may have been switched on since %s was made",
-                          name_of(rw, value));
+        if (from.kind != OPERAND_NONE && !require_written_in_all_lanes(rw, value))
+            return false;
         value = from;
     }
     return true;

@@ -12,8 +12,11 @@ bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const 
 /* That a lane which has left a loop goes on holding its value, as it would in a copy. */
 bool require_kept_by_idle_lanes(Rewrite *rw, Operand value);
 
-/* That the copies which made a vector register ran for every lane that is active at the anchor.
- * Only then may it stand in for another register with the same origin. */
+/* That the def of a register, which has one, ran for every lane that is active at the anchor. */
+bool require_written_in_all_lanes(Rewrite *rw, Operand value);
+
+/* The same for each copy that a vector register has come through. Only then may it stand in for
+ * another register with the same origin. */
 bool require_copied_in_all_lanes(Rewrite *rw, Operand value);
 
 /* That `user` is the only user of the register. */

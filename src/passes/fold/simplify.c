@@ -31,7 +31,7 @@ static bool mask_of_zeroed_half(Rewrite *rw, const Inst *inst)
         return false;
     if (form_high_half(rw->target, def->form) != HIGH_HALF_ZEROED)
         return refuse(rw, def, "%s does not zero the high half on this GPU", mention(rw, def));
-    return rewrite_to_value(rw, inst, masked);
+    return require_written_in_all_lanes(rw, masked) && rewrite_to_value(rw, inst, masked);
 }
 
 static const Rule rules[] = {

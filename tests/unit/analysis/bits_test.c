@@ -127,7 +127,8 @@ static void for_each_run(unsigned (*check)(Trial *, const Bits[VALUES]), unsigne
 
 static unsigned check_known(Trial *trial, const Bits values[VALUES])
 {
-    KnownBits *bits = known_bits_new(&trial->function, trial->function.arena);
+    KnownBits *bits =
+        known_bits_new(&trial->function, BANK_SGPR | BANK_VGPR, trial->function.arena);
     unsigned found = 0;
     for (unsigned i = VALUES; i-- > INPUTS;) {
         Known known = known_bits_of(bits, virtual_register(trial->function.regs.items[i]));
