@@ -155,8 +155,12 @@ bool needs_literal(const Judge *judge, unsigned index)
         return !is_excused(judge, source);
 
     /* MIR writes a mixed-precision constant as a half, whichever way the source is read. */
-    if (is_mixed_precision(op_of(judge->inst)))
-        type = source.modifiers & MODIFIER_OP_SEL_HI || judge->is_lenient ? TYPE_F16 : TYPE_B16;
+    if (is_mixed_precision(op_of(judge->inst))) {
+        bool is_read_as_half = source.modifiers & MODIFIER_OP_SEL_HI || judge->is_lenient;
+        if (!is_read_as_half && !is_inline_constant(judge->target, TYPE_B16, source.value))
+            return true;
+        type = TYPE_F16;
+    }
     /* llc knows the inline halves only for the scalar unit's arithmetic. */
     if (type == TYPE_F16 && has_trait(judge->inst, TRAIT_SALU) &&
         (judge->signature->src_count == 1 || has_trait(judge->inst, TRAIT_COMPARE)))

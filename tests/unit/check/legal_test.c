@@ -168,12 +168,25 @@ static void sizes_include_the_literal(void **state)
     assert_int_equal(bytes_of("%0:vgpr_32 = V_FMAAK_F32 %v, %v, 0" MODE), 8);
 }
 
+/* Under -as-llc an opcode may be one that the GPU lacks, and gfx7 has no inline half. */
+static void a_rewrite_may_make_no_constant_that_the_verifier_rejects(void **state)
+{
+    (void)state;
+    Sample sample;
+    const Inst *inst =
+        parse(&sample, "gfx700", "%0:vgpr_32 = V_MAD_MIX_F32 0, %v, 0, %v, 0, 0, 0, 0, 0" MODE);
+    assert_non_null(legal_check_leniently(sample.function, inst));
+    assert_non_null(legal_check_operands(sample.function, inst));
+    sample_free(&sample);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(classes_must_fit),
         cmocka_unit_test(the_bus_counts_distinct_values),
         cmocka_unit_test(literals_hold_32_bits),
+        cmocka_unit_test(a_rewrite_may_make_no_constant_that_the_verifier_rejects),
         cmocka_unit_test(modifiers_must_mean_something),
         cmocka_unit_test(copies_keep_their_size_and_bank),
         cmocka_unit_test(operands_know_their_classes),
