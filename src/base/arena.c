@@ -84,7 +84,6 @@ static Chunk *take_shared_chunk(Arena *arena)
 
 void *arena_take_chunk(Arena *arena, size_t size)
 {
-    arena->is_used = true;
     if (size > LARGEST_SHARER)
         return take_own_chunk(arena, size);
     Chunk *chunk = take_shared_chunk(arena);
@@ -115,7 +114,6 @@ void arena_reset(Arena *arena)
     rewind_chunks(&arena->shared);
     rewind_chunks(&arena->own);
     arena->left = 0;
-    arena->is_used = false;
 }
 
 static void free_chunks(Chunk *chunk)

@@ -31,7 +31,6 @@ typedef struct Arena {
     size_t left;
     Chunks shared, own; /* small allocations share a chunk; a large one has its own */
     size_t shared_count;
-    bool is_used; /* since it was last reset */
     jmp_buf *exhausted;
 } Arena;
 
@@ -43,6 +42,12 @@ OUT_OF_LINE void *arena_take_chunk(Arena *arena, size_t size);
 /* Forgets every allocation but keeps the memory, whose pages are already mapped. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
+
+/* Whether anything has been taken since it was last reset. */
+static inline bool arena_is_used(const Arena *arena)
+{
+    return arena->shared.current || arena->own.current;
+}
 
 /* Says that these bytes are about to be written, so that their pages are mapped in one call. */
 void arena_will_fill(void *start, size_t size);

@@ -1,10 +1,12 @@
 /* One instruction, with its operands in the order of the text. */
 #include "mir/parser.h"
 
-static uint32_t flag_named(const MirReader *reader, Text word)
+static uint32_t flag_named(Text word)
 {
-    const Text *name = table_get(&reader->flags, word);
-    return name ? UINT32_C(1) << (name - inst_flag_names) : 0;
+    for (uint32_t bit = 0; bit < COUNT_OF(inst_flag_names); bit++)
+        if (text_equal(word, inst_flag_names[bit]))
+            return UINT32_C(1) << bit;
+    return 0;
 }
 
 SELDOM static bool report_unknown_opcode(Parser *parser, Text name)
@@ -28,7 +30,7 @@ static const Opcode *parse_opcode(Parser *parser, Inst *draft)
             return NULL;
         }
         scan_spaces(in);
-        uint32_t flag = *word.start >= 'a' ? flag_named(parser->reader, word) : 0;
+        uint32_t flag = *word.start >= 'a' ? flag_named(word) : 0;
         draft->flags |= flag;
         if (flag)
             continue;

@@ -3,7 +3,6 @@
 
 #include "mir/limits.h"
 #include "mir/scanner.h"
-#include "mir/syntax.h"
 
 enum { MODULE_PIECE = 16 << 10 };
 
@@ -17,8 +16,6 @@ MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
     reader->module = module_start(arena, &reader->options, diagnostics);
     reader->opcodes.arena = reader->out.arena = arena;
     buffer_room(&reader->out, 2 * MODULE_PIECE); /* so that it need not grow step by step */
-    for (size_t i = 0; i < COUNT_OF(inst_flag_names); i++)
-        table_put(arena, &reader->flags, inst_flag_names[i], (void *)&inst_flag_names[i]);
     reader->lines = lines_open(arena, source, diagnostics);
     return reader;
 }

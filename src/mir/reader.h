@@ -15,7 +15,6 @@ struct MirReader {
     bool in_module, past_first_document;
     Opcodes opcodes;
     Table classes, registers; /* those met so far, by name */
-    Table flags;              /* the members of inst_flag_names */
     Buffer out;
 };
 

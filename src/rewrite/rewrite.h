@@ -165,7 +165,7 @@ static inline void rewrite_begin(Rewrite *rw, const Inst *anchor)
     rw->changes.count = rw->new_registers.count = 0;
     rw->vouched = 0;
     rw->changes_classes = false;
-    if (rw->drafts->is_used)
+    if (arena_is_used(rw->drafts))
         arena_reset(rw->drafts);
 }
 
