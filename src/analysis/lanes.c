@@ -71,6 +71,12 @@ bool runs_for_all_leaving(const Timeline *timeline, const Inst *inst)
            timeline_same_exec(timeline, inst, end);
 }
 
+bool runs_for_lanes_of(const Timeline *timeline, const Inst *first, const Inst *later)
+{
+    return first->block == later->block ? timeline_same_exec(timeline, first, later)
+                                        : runs_for_all_leaving(timeline, first);
+}
+
 static bool reads_by_lane(const Use *use)
 {
     const Inst *user = use->user;

@@ -12,6 +12,10 @@ bool lanes_follow_edges(const Function *function, const Timeline *timeline);
 /* Whether `inst` runs for every lane that leaves its block, which lanes may join partway. */
 bool runs_for_all_leaving(const Timeline *timeline, const Inst *inst);
 
+/* Whether `first` runs for every lane that `later`, which it dominates, does. Across blocks the
+ * answer holds only if lanes follow edges. */
+bool runs_for_lanes_of(const Timeline *timeline, const Inst *first, const Inst *later);
+
 /* Whether each use of a lane mask reads only the bits of the lanes that are active there. */
 bool is_read_by_lane(const Reg *mask);
 

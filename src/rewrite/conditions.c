@@ -104,11 +104,9 @@ bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const 
 
 bool require_written_in_all_lanes(Rewrite *rw, Operand value)
 {
-    const Timeline *timeline = rewrite_timeline(rw);
     const Inst *def = def_of(value);
-    bool reaches_all = def->block == rw->anchor->block
-                           ? timeline_same_exec(timeline, def, rw->anchor)
-                           : runs_for_all_leaving(timeline, def) && rewrite_lanes_follow_edges(rw);
+    bool reaches_all = runs_for_lanes_of(rewrite_timeline(rw), def, rw->anchor) &&
+                       (def->block == rw->anchor->block || rewrite_lanes_follow_edges(rw));
     return reaches_all ||
            refuse(rw, def, "lanes may have been switched on since %s was made", name_of(rw, value));
 }

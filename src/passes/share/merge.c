@@ -64,13 +64,11 @@ static bool works_by_lane(const Inst *inst)
     return (inst->reads & STATE_EXEC) || !is_sgpr(inst->dst[0]);
 }
 
-/* Whether an instruction at `place` runs for every lane that `inst`, which it dominates, does. */
+/* Whether an instruction at `place` can do the work of `inst`, which it dominates, in each lane. */
 static bool serves(const Merge *merge, const Inst *place, const Inst *inst)
 {
-    if (place->block == inst->block)
-        return !works_by_lane(inst) || timeline_same_exec(merge->timeline, place, inst);
     return !flow_leaves_divergent_loop(merge->flow, place->block, inst->block) &&
-           (!works_by_lane(inst) || runs_for_all_leaving(merge->timeline, place));
+           (!works_by_lane(inst) || runs_for_lanes_of(merge->timeline, place, inst));
 }
 
 static bool is_read_in_own_lanes(const Merge *merge, const Reg *mask)
