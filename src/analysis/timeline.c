@@ -181,14 +181,23 @@ Timeline *timeline_analyse(const Function *function, Arena *arena)
     return timeline;
 }
 
+static Moment moment_from_neighbours(const Timeline *timeline, const Inst *inst)
+{
+    return (Moment){.order = inst->prev ? moment_of(timeline, inst->prev)->order : 0,
+                    .exec_writes = exec_writes_through(timeline, inst->prev),
+                    .live_after = inst->next ? timeline_live_before(timeline, inst->next)
+                                             : timeline_live_out(timeline, inst->block)};
+}
+
 void timeline_note_edit(Timeline *timeline, const Inst *inst)
 {
-    if (inst->id == timeline->moments.count) {
-        Moment moment = {.order = inst->prev ? moment_of(timeline, inst->prev)->order : 0,
-                         .exec_writes = exec_writes_through(timeline, inst->prev),
-                         .live_after = inst->next ? timeline_live_before(timeline, inst->next)
-                                                  : timeline_live_out(timeline, inst->block)};
-        VECTOR_PUSH(timeline->arena, timeline->moments, moment);
-    }
+    if (inst->id == timeline->moments.count)
+        VECTOR_PUSH(timeline->arena, timeline->moments, moment_from_neighbours(timeline, inst));
+    mark_reads(timeline, inst);
+}
+
+void timeline_note_arrival(Timeline *timeline, const Inst *inst)
+{
+    *moment_of(timeline, inst) = moment_from_neighbours(timeline, inst);
     mark_reads(timeline, inst);
 }

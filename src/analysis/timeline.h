@@ -13,6 +13,9 @@ OUT_OF_LINE Timeline *timeline_analyse(const Function *function, Arena *arena);
  * that nobody reads any more just stays marked as live. */
 void timeline_note_edit(Timeline *timeline, const Inst *inst);
 
+/* The same, after `inst` was moved in from another block. */
+void timeline_note_arrival(Timeline *timeline, const Inst *inst);
+
 /* Whether `a` comes before `b` in one block. */
 bool timeline_precedes(const Timeline *timeline, const Inst *a, const Inst *b);
 

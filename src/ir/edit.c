@@ -109,6 +109,7 @@ static void link_operands(Function *function, Inst *inst)
         }
     }
     inst_find_states(inst, &inst->reads, &inst->writes);
+    function->has_had[op_of(inst)] = true;
 }
 
 static void unlink_operands(Inst *inst)
@@ -169,9 +170,21 @@ static void lengthen_new_lives(const Inst *draft, const Inst *old)
 
 /* ---- Blocks and registers ---- */
 
+/* Room for the edges of most blocks. It has a pool, so that walks of the graph read densely. */
+typedef struct UsualEdges {
+    Successor successors[2];
+    Block *predecessors[2];
+} UsualEdges;
+
 Block *ir_allocate_block(Function *function)
 {
-    return pool_take_zeroed(&function->block_pool, function->arena, sizeof(Block));
+    Block *block = pool_take_zeroed(&function->block_pool, function->arena, sizeof *block);
+    UsualEdges *edges = pool_take_zeroed(&function->edge_pool, function->arena, sizeof *edges);
+    block->successors.items = edges->successors;
+    block->successors.capacity = COUNT_OF(edges->successors);
+    block->predecessors.items = edges->predecessors;
+    block->predecessors.capacity = COUNT_OF(edges->predecessors);
+    return block;
 }
 
 Reg *ir_allocate_register(Function *function)
@@ -181,10 +194,8 @@ Reg *ir_allocate_register(Function *function)
 
 void ir_append_block(Function *function, Block *block)
 {
-    enum { LOOKAHEAD = 12, MOST_IN_CACHE = 2048 };
+    block->function = function;
     block->index = function->blocks.count;
-    if (block->index > MOST_IN_CACHE)
-        function->blocks.items[block->index - LOOKAHEAD]->ahead = block;
     VECTOR_PUSH(function->arena, function->blocks, block);
 }
 
@@ -254,12 +265,14 @@ static void link_into_block(Inst *inst, Inst *place)
     inst->next = place;
     *(inst->prev ? &inst->prev->next : &inst->block->first) = inst;
     *(inst->next ? &inst->next->prev : &inst->block->last) = inst;
+    inst->block->length += !has_trait(inst, TRAIT_DEBUG);
 }
 
 static void unlink_from_block(const Inst *inst)
 {
     *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
     *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
+    inst->block->length -= !has_trait(inst, TRAIT_DEBUG);
 }
 
 static Inst *insert(Function *function, Block *block, Inst *place, const Inst *draft)
@@ -303,11 +316,13 @@ void ir_replace(Function *function, Inst *inst, const Inst *draft)
 
 void ir_move_before(Inst *inst, Inst *place)
 {
-    assert(place != inst && (!place || place->block == inst->block));
+    assert(place != inst);
+    Block *block = place ? place->block : inst->block;
     FOR_EACH_OPERAND (operand, inst)
-        if (is_virtual_use(*operand))
+        if (is_virtual(*operand) && (!is_def(*operand) || block != inst->block))
             clear_kills(operand->reg);
     unlink_from_block(inst);
+    inst->block = block;
     link_into_block(inst, place);
 }
 

@@ -48,7 +48,7 @@ Inst *ir_insert_before(Function *function, Block *block, Inst *place, const Inst
 /* Makes `inst` a copy of `draft`. It keeps its place and its id. */
 void ir_replace(Function *function, Inst *inst, const Inst *draft);
 
-/* Moves `inst` before `place` in its block, or to the end if `place` is NULL. */
+/* Moves `inst` before `place`, or to the end of its block if `place` is NULL. */
 void ir_move_before(Inst *inst, Inst *place);
 
 /* Makes every use of `reg`, debug uses too, read the virtual operand `value`. If `value` is flagged

@@ -73,6 +73,9 @@ struct Inst {
     uint32_t change; /* scratch for the rewriter: where to look for a change staged for it */
 };
 
+/* About what an instruction takes, with its operands and its uses. */
+enum { USUAL_INST_BYTES = 320 };
+
 /* Only the PHI of a large switch has more. Work that would be quadratic stops here. */
 enum { MANY_OPERANDS = 256 };
 
@@ -94,9 +97,10 @@ typedef struct LiveIn {
 
 struct Block {
     Inst *first, *last;
-    const Block *ahead; /* a little later in layout order, or NULL; see block_begin_walk */
-    uint32_t index;     /* in Function.blocks, which is in layout order */
-    uint32_t number;    /* as the user wrote it */
+    const struct Function *function;
+    uint32_t index;  /* in Function.blocks, which is in layout order */
+    uint32_t number; /* as the user wrote it */
+    uint32_t length; /* counts its instructions, debug ones aside */
     VECTOR(Successor) successors;
     VECTOR(Block *) predecessors;
     VECTOR(LiveIn) live_ins;
@@ -106,7 +110,7 @@ struct Block {
 
 typedef struct Function {
     Arena *arena;
-    Pool reg_pool, block_pool;
+    Pool reg_pool, block_pool, edge_pool;
     Text name;
     Location location;
     Target target;
@@ -128,19 +132,22 @@ typedef struct Function {
     uint32_t next_number;          /* above every register number in use */
     struct Flow *flow;             /* the rewriter's cache */
     struct FunctionSyntax *syntax; /* the parser's notes for the printer */
+    bool has_had[OP_COUNT];        /* if not, no walk need look for that operation */
 } Function;
 
-/* Its first instruction. In a function too large for the cache, each short block would otherwise
- * start with a wait for memory, so the instructions of a later one are fetched meanwhile. */
-static inline Inst *block_begin_walk(const Block *block)
+typedef enum Direction { BACKWARD = -1, FORWARD = 1 } Direction;
+
+/* For block_begin_walk alone. */
+OUT_OF_LINE void block_fetch_ahead(const Block *block, Direction direction);
+
+/* Its first instruction, or going backward its last. In a function too large for the cache, each
+ * short block would start with a wait for memory, so those to come are fetched meanwhile. */
+static inline Inst *block_begin_walk(const Block *block, Direction direction)
 {
-    enum { LINE = 64, LINES_FROM_FIRST = 20, LINES_OF_LAST = 3 };
-    const Block *ahead = block->ahead;
-    for (size_t i = 0; ahead && ahead->first && i < LINES_FROM_FIRST; i++)
-        __builtin_prefetch((const char *)ahead->first + i * LINE);
-    for (size_t i = 0; ahead && ahead->last && i < LINES_OF_LAST; i++)
-        __builtin_prefetch((const char *)ahead->last + i * LINE);
-    return block->first;
+    enum { MOST_IN_CACHE = 2048 };
+    if (block->index > MOST_IN_CACHE)
+        block_fetch_ahead(block, direction);
+    return direction == FORWARD ? block->first : block->last;
 }
 
 /* Each of these declares its variable. None survives the erasing of the current element. */
@@ -148,7 +155,7 @@ static inline Inst *block_begin_walk(const Block *block)
     for (Block *block = (function)->blocks.count ? (function)->blocks.items[0] : NULL; block; \
          block = block_after(function, block))
 #define FOR_EACH_INST(inst, block) \
-    for (Inst *inst = block_begin_walk(block); inst; inst = inst->next)
+    for (Inst *inst = block_begin_walk(block, FORWARD); inst; inst = inst->next)
 #define FOR_EACH_PHI(phi, block) \
     for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
 #define FOR_EACH_USE(use, reg) for (const Use *use = (reg)->uses; use; use = use->next)

@@ -233,15 +233,28 @@ static void note_edit(Rewrite *rw, Inst *inst)
             touch_users(rw, inst->dst[i].reg);
 }
 
-/* Inserting comes first, while every place still stands, and forwarding last, so that it also
- * reaches what the drafts read. */
+/* The timeline can follow an instruction into another block, but not a block into a new order. */
+static void apply_move(Rewrite *rw, Inst *inst, Inst *place)
+{
+    if (!place || place->block == inst->block)
+        rw->timeline = NULL;
+    ir_move_before(inst, place);
+    if (rw->timeline)
+        timeline_note_arrival(rw->timeline, inst);
+}
+
+/* Inserting and moving come first, while every place still stands, and forwarding last, so that it
+ * also reaches what the drafts read. */
 static void apply_changes(Rewrite *rw)
 {
     Function *function = (Function *)rw->function;
     const Change *first = rw->changes.items, *end = first + rw->changes.count;
-    for (const Change *change = first; change != end; change++)
+    for (const Change *change = first; change != end; change++) {
         if (change->kind == CHANGE_INSERT)
             note_edit(rw, ir_insert_before(function, change->block, change->inst, change->draft));
+        else if (change->kind == CHANGE_MOVE)
+            apply_move(rw, change->inst, change->place);
+    }
     for (const Change *change = first; change != end; change++) {
         if (change->kind == CHANGE_REPLACE) {
             release(rw, change->inst);
@@ -250,9 +263,6 @@ static void apply_changes(Rewrite *rw)
         } else if (change->kind == CHANGE_ERASE) {
             release(rw, change->inst);
             ir_erase(change->inst);
-        } else if (change->kind == CHANGE_MOVE) {
-            ir_move_before(change->inst, change->place);
-            rw->timeline = NULL;
         } else if (change->kind == CHANGE_REVALUE) {
             ir_drop_debug_uses(change->reg);
         } else if (change->kind == CHANGE_CLASS) {

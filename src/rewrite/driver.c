@@ -228,14 +228,15 @@ static inline void visit(Run *run, const Inst *inst)
 HOT_PATH static void walk_forward(Run *run, Block *const *blocks, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        for (const Inst *inst = block_begin_walk(blocks[i]); inst && !is_spinning(run);
+        for (const Inst *inst = block_begin_walk(blocks[i], FORWARD); inst && !is_spinning(run);
              inst = inst->next)
             visit(run, inst);
 }
 
 HOT_PATH static void walk_backward(Run *run, const Block *block)
 {
-    for (const Inst *inst = block->last; inst && !is_spinning(run); inst = inst->prev)
+    for (const Inst *inst = block_begin_walk(block, BACKWARD); inst && !is_spinning(run);
+         inst = inst->prev)
         visit(run, inst);
 }
 
@@ -257,10 +258,20 @@ static void walk(Run *run)
     }
 }
 
+static bool has_had_any(const Function *function, const Op *ops)
+{
+    while (*ops != UNMODELLED && !function->has_had[*ops])
+        ops++;
+    return *ops != UNMODELLED;
+}
+
 static void run_function_rules(Run *run)
 {
-    for (RuleMask rules = run->plan->at_function; rules; rules &= rules - 1)
-        begin_first(run, rules, NULL)->at_function(&run->rw, run->rw.function);
+    for (RuleMask rules = run->plan->at_function; rules; rules &= rules - 1) {
+        const Rule *rule = begin_first(run, rules, NULL);
+        if (!rule->ops || has_had_any(run->rw.function, rule->ops))
+            rule->at_function(&run->rw, run->rw.function);
+    }
     run->rw.touched.count = 0;
 }
 

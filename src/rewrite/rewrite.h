@@ -121,8 +121,8 @@ Operand rewrite_insert_before(Rewrite *rw, const Inst *place, Inst *draft);
 Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft);
 Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft);
 
-/* Moves `inst` before `place` in its block, or to the end if `place` is NULL. Moves are made in the
- * order staged and are not checked: the rule must keep every dependence. */
+/* Moves `inst` before `place`, or to the end of its block if `place` is NULL. Moves and insertions
+ * are made in the order staged. Moves are not checked: the rule must keep every dependence. */
 void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place);
 
 /* Always true. Debug uses of a register that is left with no def become undefined. */

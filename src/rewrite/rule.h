@@ -28,7 +28,8 @@ typedef struct Rule {
     void (*at_function)(Rewrite *rw, const Function *function);
 
     /* It is tried on instructions with one of these operations or one of these traits. With
-     * neither given, it is tried on all. */
+     * neither given, it is tried on all. An at_function rule runs only if the function has had one
+     * of the operations. */
     const Op *ops;
     Traits traits;
     /* The same, for the users that an at_use rule is tried on. */

@@ -29,6 +29,8 @@ static bool widens_lanes(const Inst *inst)
 
 static const Inst *find_cause(const Function *function)
 {
+    if (!function->has_had[UNMODELLED])
+        return NULL;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block)
             if (widens_lanes(inst))

@@ -91,7 +91,7 @@ static void branch_on_flags(Rewrite *rw, const Function *function)
 
 static const Rule rules[] = {
     {"branch-on-flag", "branch on the compare that decided a flag, not on the flag",
-     .at_function = branch_on_flags},
+     .at_function = branch_on_flags, .ops = OPS(S_CBRANCH_VCCZ, S_CBRANCH_VCCNZ)},
 };
 
 const RuleSet flatten_flag_rules = RULE_SET(rules);

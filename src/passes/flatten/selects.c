@@ -341,10 +341,8 @@ static bool branch_to_select(Rewrite *rw, const Inst *branch)
         !require_written_lanes(rw))
         return false;
     retire_branch(rw, &fork);
-    for (unsigned i = 0; i < hoisted.count; i++) {
-        rewrite_erase(rw, hoisted.insts[i]);
-        rewrite_insert_before(rw, branch, draft_copy(rw, hoisted.insts[i]));
-    }
+    for (unsigned i = 0; i < hoisted.count; i++)
+        rewrite_move_before(rw, hoisted.insts[i], branch);
     return phis_to_selects(rw, &fork) && require_encodable(rw);
 }
 

@@ -163,14 +163,6 @@ static void start_run(Ordering *ordering)
     ordering->load_before_run = ordering->tally.peak = ordering->tally.load;
 }
 
-static bool is_long(const Block *block)
-{
-    unsigned count = 0;
-    for (const Inst *inst = block->first; inst && count < SHORTEST_BLOCK; inst = inst->next)
-        count += !has_trait(inst, TRAIT_DEBUG);
-    return count == SHORTEST_BLOCK;
-}
-
 static void prepare(Ordering *ordering)
 {
     Rewrite *rw = ordering->rw;
@@ -209,7 +201,7 @@ static void order_depth_first(Rewrite *rw, const Function *function)
     Ordering ordering = {.rw = rw};
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && function->is_ssa; i++)
-        if (is_long(flow->reverse_postorder[i]))
+        if (flow->reverse_postorder[i]->length >= SHORTEST_BLOCK)
             reorder_block(&ordering, flow->reverse_postorder[i]);
 }
 

@@ -181,7 +181,7 @@ static void hoist_constant(Rewrite *rw, const Function *function)
 
 static const Rule addresses[] = {
     {"share-address", "work out a symbol's address once for several users",
-     .at_function = share_address},
+     .at_function = share_address, .ops = OPS(SI_PC_ADD_REL_OFFSET)},
 };
 
 const RuleSet address_rules = RULE_SET(addresses);

@@ -156,7 +156,7 @@ static void split_tuple_phis(Rewrite *rw, const Function *function)
 
 static const Rule rules[] = {
     {"split-tuple-phi", "keep a PHI only for those words of a wide tuple that change",
-     .at_function = split_tuple_phis},
+     .at_function = split_tuple_phis, .ops = OPS(PHI)},
 };
 
 static const RuleSet tuple_rules = RULE_SET(rules);

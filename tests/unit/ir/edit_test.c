@@ -66,6 +66,28 @@ static void erasing_a_dropped_debug_use_is_safe(void **state)
     sample_free(&sample);
 }
 
+static void a_move_between_blocks_keeps_lengths_and_kills_true(void **state)
+{
+    (void)state;
+    Sample sample;
+    sample_parse(&sample, "gfx900",
+                 "bb.0:\n"
+                 "%0:vgpr_32 = IMPLICIT_DEF\n"
+                 "S_NOP 0, implicit %0\n"
+                 "bb.1:\n"
+                 "%1:vgpr_32 = COPY killed %0\n"
+                 "DBG_VALUE %1, $noreg\n"
+                 "S_ENDPGM 0, implicit killed %1\n");
+    Block *const *blocks = sample.function->blocks.items;
+    ir_move_before(sample_inst(&sample, 2), sample_inst(&sample, 1));
+    assert_ptr_equal(sample_inst(&sample, 1)->block, blocks[0]);
+    assert_string_equal(sample_inst_text(&sample, 1), "%1:vgpr_32 = COPY %0");
+    assert_string_equal(sample_inst_text(&sample, 4), "S_ENDPGM 0, implicit %1");
+    assert_int_equal(blocks[0]->length, 3);
+    assert_int_equal(blocks[1]->length, 1);
+    sample_free(&sample);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -73,6 +95,7 @@ int main(void)
         cmocka_unit_test(replacing_uses_composes_parts_and_clears_kills),
         cmocka_unit_test(a_def_is_found_again_once_its_twin_is_erased),
         cmocka_unit_test(erasing_a_dropped_debug_use_is_safe),
+        cmocka_unit_test(a_move_between_blocks_keeps_lengths_and_kills_true),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
