@@ -27,3 +27,6 @@ add_custom_target(training DEPENDS ${counts}/done)
 
 add_dependencies(gcnopt training)
 use_counts(gcnopt -fprofile-use=${counts} -fprofile-partial-training)
+
+# The sample is small, so all that it reaches is compiled for speed, not only what it reaches most.
+target_link_options(gcn-opt PRIVATE --param=hot-bb-count-ws-permille=1000)
