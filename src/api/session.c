@@ -167,6 +167,7 @@ static bool next_function(GcnOpt *opt, void *unused)
     while (!opt->ended && !opt->current.function) {
         arena_reset(&opt->function_arena);
         Document document = mir_next_document(opt->source.reader);
+        document.is_disposable = !opt->options.check; /* which parses it again */
         opt->ended = document.kind == DOCUMENT_END;
         if (document.kind == DOCUMENT_MODULE && !pass_module_on(opt, &document))
             return false;

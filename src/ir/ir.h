@@ -111,6 +111,7 @@ struct Block {
 typedef struct Function {
     Arena *arena;
     Pool reg_pool, block_pool, edge_pool;
+    Pool spent_text; /* takes instructions until it is full; see Document.is_disposable */
     Text name;
     Location location;
     Target target;

@@ -40,6 +40,7 @@ typedef struct Document {
     DocumentKind kind;
     Text text;
     uint32_t first_line;
+    bool is_disposable; /* the caller will parse it only once, so parsing may overwrite it */
 } Document;
 
 MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
@@ -51,7 +52,8 @@ Document mir_next_document(MirReader *reader);
 /* A copy of a function's document that lasts as long as the arena. */
 Document mir_keep_document(Arena *arena, const Document *document);
 
-/* NULL after diagnosing errors. Parsing a document again gives a second, equal function. */
+/* NULL after diagnosing errors. Unless the document is disposable, parsing it again gives a second,
+ * equal function. */
 Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena);
 
 /* Prints a whole document, a bufferful at a time. False if the sink failed. */

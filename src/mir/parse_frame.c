@@ -128,10 +128,22 @@ static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
     return true;
 }
 
+/* The list is half of a real function's text. Once it is read, only a hint points into it; and its
+ * memory is mapped and in the cache, as fresh memory is not. The last newline stays, for messages
+ * about the next line. */
+static void reuse_text_since(const Parser *parser, const char *start)
+{
+    if (parser->is_disposable)
+        parser->function->spent_text =
+            pool_over((char *)start, (size_t)(parser->in.at - 1 - start));
+}
+
 /* registers = {"-" {register-key}} */
 HOT_PATH static bool parse_registers(Yaml *yaml)
 {
     Parser *parser = yaml->parser;
+    const char *start = parser->in.at;
+    uint32_t references = parser->references.count;
     for (bool more = yaml_advance(yaml); more;) {
         RegisterEntry entry = {.location = scan_location(&parser->in)};
         unsigned item = yaml->items;
@@ -142,6 +154,8 @@ HOT_PATH static bool parse_registers(Yaml *yaml)
         } while (more && yaml->items == item);
         declare_register(parser, &entry);
     }
+    if (parser->references.count == references)
+        reuse_text_since(parser, start);
     return true;
 }
 

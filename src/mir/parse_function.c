@@ -144,6 +144,7 @@ Function *mir_parse_function(MirReader *reader, const Document *document, Arena 
 
     Parser parser = {.in = {document->text.start, document->first_line, reader->diagnostics},
                      .document = document->text,
+                     .is_disposable = document->is_disposable,
                      .reader = reader,
                      .arena = arena,
                      .function = function,

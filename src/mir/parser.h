@@ -37,6 +37,7 @@ typedef struct Written {
 typedef struct Parser {
     Scanner in;
     Text document;
+    bool is_disposable;
     MirReader *reader;
     Arena *arena;
     Function *function;
