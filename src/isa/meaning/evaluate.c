@@ -55,7 +55,9 @@ static bool has_nan(const Lane *lane, uint64_t result)
 static Results compute(const Meaning *meaning, Lane *lane)
 {
     uint64_t all = low_mask(lane->width);
+    lane->undefined = 0;
     Bits result = {meaning->compute(lane) & all, 0};
+    result.undefined = lane->undefined;
     if (lane->computation->no_nans && has_nan(lane, result.value))
         result.undefined = all;
     if (is_one_float(lane->type)) {

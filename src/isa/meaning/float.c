@@ -12,6 +12,16 @@ static Real legacy_product(Real a, Real b)
     return real_is_zero(a) || real_is_zero(b) ? real_of_integer(0) : real_multiply(a, b);
 }
 
+/* With a zero factor the manuals give the addend as it is, and LLVM adds it to +0. Nothing may rely
+ * on a bit in which those differ, such as the sign of -0. */
+static uint64_t legacy_fused(Lane *lane, Real a, Real b, Real c)
+{
+    uint64_t sum = rounded(lane, real_add(legacy_product(a, b), c));
+    if (real_is_zero(a) || real_is_zero(b))
+        lane->undefined = sum ^ lane->src[2];
+    return sum;
+}
+
 static Real rounded_in(FloatFormat format, Real x)
 {
     return real_unpack(format, real_pack(format, x, ROUND_NEAREST_EVEN));
@@ -77,11 +87,15 @@ static Real greatest(const Lane *lane, Real a, Real b)
     return extreme(lane, RELATION_GREATER, a, b);
 }
 
+/* It drops the first source that equals the greatest, and to that test the two zeros are equal. */
 static Real middle(const Lane *lane, Real a, Real b, Real c)
 {
     if (real_is_nan(a) || real_is_nan(b) || real_is_nan(c))
         return least(lane, least(lane, a, b), c);
-    return greatest(lane, least(lane, a, b), least(lane, greatest(lane, a, b), c));
+    Real top = greatest(lane, greatest(lane, a, b), c);
+    if (real_relation(top, a) == RELATION_EQUAL)
+        return greatest(lane, b, c);
+    return greatest(lane, a, real_relation(top, b) == RELATION_EQUAL ? c : b);
 }
 
 /* A larger power overflows or underflows every format all the same. */
@@ -154,7 +168,7 @@ OF_FLOATS(float_mul,     TANGLED, rounded(lane, real_multiply(a, b)));
 OF_FLOATS(float_fma,     TANGLED, rounded(lane, fused(a, b, c)));
 OF_FLOATS(float_mad,     TANGLED, mad(lane, real_multiply, a, b, c));
 OF_FLOATS(legacy_mul,    TANGLED, rounded(lane, legacy_product(a, b)));
-OF_FLOATS(legacy_fma,    TANGLED, rounded(lane, real_add(legacy_product(a, b), c)));
+OF_FLOATS(legacy_fma,    TANGLED, legacy_fused(lane, a, b, c));
 OF_FLOATS(legacy_mad,    TANGLED, mad(lane, legacy_product, a, b, c));
 OF_FLOATS(mix_mad,       MIXED,   mad(lane, real_multiply, a, b, c));
 OF_FLOATS(mix_fma,       MIXED,   rounded(lane, fused(a, b, c)));

@@ -15,7 +15,8 @@ typedef struct Lane {
     uint64_t src[MAX_SOURCES];  /* zero-extended from their types */
     Type src_type[MAX_SOURCES]; /* of one half, if the operation is evaluated by halves */
     Type type;
-    unsigned width; /* of the result */
+    unsigned width;     /* of the result */
+    uint64_t undefined; /* the result's bits that the meaning does not vouch for */
     /* dst[1]. Unless the meaning sets it, it is whether the result is nonzero, like most SCCs. */
     bool flag, sets_flag;
 } Lane;
