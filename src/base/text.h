@@ -95,6 +95,9 @@ bool text_strip_suffix(Text *text, Text suffix);
 /* Takes what comes before the first `separator` (or all) out of `rest`, with the separator. */
 Text text_split(Text *rest, char separator);
 
+/* Stirs the text into a running hash. */
+uint64_t text_hash(uint64_t hash, Text text);
+
 /* The copy ends in NUL. */
 Text text_copy(Arena *arena, Text text);
 Text text_copy_padded(Arena *arena, Text text);

@@ -1,12 +1,12 @@
 /* How many bytes an instruction takes, once it is encoded. */
 #include "check/judge.h"
 
-/* Copies and markers take no space of their own. For the rest, the name tells the unit. */
+/* Copies and markers take no space of their own. For the rest, the family tells the unit. */
 static unsigned generic_bytes(const Inst *inst)
 {
     if (op_of(inst) != UNMODELLED)
         return has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL) ? 4 : 0;
-    return text_starts_with(*inst->name, TEXT("S_")) && !has_trait(inst, TRAIT_LOAD) ? 4 : 8;
+    return is_of_family(inst, FAMILY_SCALAR) && !has_trait(inst, TRAIT_LOAD) ? 4 : 8;
 }
 
 unsigned encoded_bytes(const Function *function, const Inst *inst)

@@ -69,7 +69,7 @@ static uint64_t find_action(const Opaque *opaque, Text name)
     while (name.length) {
         Text word = text_split(&name, '_');
         if (!name_has(word, ignored))
-            action = hash_text(action, word);
+            action = text_hash(action, word);
     }
     return action;
 }

@@ -263,7 +263,7 @@ Comparison equiv_compare(Arena *arena, const Function *before, const Function *a
 {
     Check check = {
         .arena = arena,
-        .seed = hash_text(options.seed, before->name),
+        .seed = text_hash(options.seed, before->name),
         .inputs = inputs_for(arena, before),
         .of_before = coverage_for(arena, before),
         .of_after = coverage_for(arena, after),

@@ -207,18 +207,11 @@ void inputs_vary(Inputs *inputs, unsigned run)
     inputs->nudges.count = roll(&dice, inputs->nudges.count + 1);
 }
 
-uint64_t hash_text(uint64_t hash, Text text)
-{
-    for (size_t i = 0; i < text.length; i++)
-        hash = hash_mix(hash, (unsigned char)text.start[i]);
-    return hash;
-}
-
 /* %stack.0 and %stack.0.buffer are the same object. */
 static uint64_t frame_address(const Inputs *inputs, Text text)
 {
-    uint64_t hash = hash_text(inputs->seed, text_split(&text, '.'));
-    return hash_text(hash, text_split(&text, '.')) & 0xffff0;
+    uint64_t hash = text_hash(inputs->seed, text_split(&text, '.'));
+    return text_hash(hash, text_split(&text, '.')) & 0xffff0;
 }
 
 /* Takes the " + 4" or " - 4" off the end of a symbol. */
@@ -243,7 +236,7 @@ static uint64_t global_address(const Inputs *inputs, Text symbol)
     if (text_starts_with(symbol, TEXT("target-flags(amdgpu-abs")))
         relocation = text_split(&symbol, ' ');
     uint64_t offset = take_offset(&symbol);
-    uint64_t address = hash_text(inputs->seed, symbol) + offset;
+    uint64_t address = text_hash(inputs->seed, symbol) + offset;
     if (text_contains(relocation, TEXT("abs32-hi")))
         return address >> 32;
     return text_contains(relocation, TEXT("abs32-lo")) ? (uint32_t)address : address;
@@ -264,7 +257,7 @@ uint64_t inputs_constant(const Inputs *inputs, Operand operand)
         return subreg_number(operand.sub);
     case OPERAND_REGISTER_MASK:
     case OPERAND_OTHER: /* llc renumbers metadata */
-        return text_starts_with(*operand.text, TEXT("!")) ? 0 : hash_text(0, *operand.text);
+        return text_starts_with(*operand.text, TEXT("!")) ? 0 : text_hash(0, *operand.text);
     default:
         return 0;
     }

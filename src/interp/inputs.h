@@ -67,7 +67,4 @@ static inline uint32_t inputs_junk(const Inputs *inputs, unsigned lane)
  * for a frame index or global, and a hash of anything else. */
 uint64_t inputs_constant(const Inputs *inputs, Operand operand);
 
-/* Stirs the text into a running hash. */
-uint64_t hash_text(uint64_t hash, Text text);
-
 #endif

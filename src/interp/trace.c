@@ -34,7 +34,7 @@ static Bits chunk_of(Sighting sighting, const Argument *argument, unsigned halve
     Bits bits = *argument_bits(sighting.samples, sighting.event, argument,
                                argument->halves ? chunk : 0, lane);
     if (!argument->halves && halves > 4 && is_32_bit(bits.value) &&
-        !(sighting.event->inst->name && text_contains(*sighting.event->inst->name, TEXT("F64"))))
+        !(text_contains(inst_name(sighting.event->inst), TEXT("F64"))))
         bits.value = bits.value << 32 | (uint32_t)bits.value;
     return bits;
 }

@@ -3,7 +3,7 @@
 void inst_print_opcode(Buffer *out, const Inst *inst)
 {
     if (op_of(inst) == UNMODELLED)
-        buffer_add(out, *inst->name);
+        buffer_add(out, inst_name(inst));
     else
         form_print(out, inst->form);
 }

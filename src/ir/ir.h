@@ -2,9 +2,11 @@
 #ifndef GCNOPT_IR_IR_H
 #define GCNOPT_IR_IR_H
 
+#include "base/bits.h"
 #include "base/diagnostics.h"
 #include "base/vector.h"
 #include "ir/operand.h"
+#include "isa/families.h"
 
 /* In the order that llc prints them. */
 typedef enum InstFlag {
@@ -34,11 +36,30 @@ typedef enum InstFlag {
 /* A bundle runs as one unit, so rewrites leave its members alone. */
 typedef enum Bundling { BUNDLE_NONE, BUNDLE_HEAD, BUNDLE_MEMBER } Bundling;
 
-/* What follows an instruction's operands, as written. */
+/* What the memory operands of an instruction say, taken together. */
+typedef enum MemoryFlag {
+    MEMORY_DESCRIBED = 1 << 0, /* it has one; a load with none might be anything */
+    MEMORY_ORDERED = 1 << 1,   /* volatile, or atomic with an ordering */
+    MEMORY_INVARIANT = 1 << 2,
+    MEMORY_DEREFERENCEABLE = 1 << 3,
+    MEMORY_GOT = 1 << 4, /* it reads the global offset table */
+} MemoryFlag;
+
+/* What follows an instruction's operands. The texts are as written. */
 typedef struct Annotations {
-    Text attachments; /* "debug-location !5" and the like */
-    Text memory;      /* what follows "::" */
+    Text attachments;     /* "debug-location !5" and the like */
+    Text memory;          /* what follows "::", for the printer */
+    Text pointer;         /* the "%ir.p" that the first memory operand names, if it names one */
+    uint8_t memory_flags; /* MemoryFlag bits */
 } Annotations;
+
+/* An opcode that is not in the table. ir/memory.h has the questions about memory instructions. */
+typedef struct Unmodelled {
+    Text name;
+    Family family;
+    uint8_t memory_sources[MEMORY_FIELD_COUNT]; /* the index in src of each field that it has */
+    const struct Unmodelled *scalar_form;       /* of a scratch access with only a vector address */
+} Unmodelled;
 
 /* An instruction in a block, or a draft of one in none.
  *
@@ -58,7 +79,7 @@ struct Inst {
     uint8_t unused;    /* Unused */
     uint8_t bundling;  /* Bundling */
     uint32_t spelling; /* the parser's note of an unusual order of implicit operands; 0 is usual */
-    const Text *name;  /* of an unmodelled opcode */
+    const Unmodelled *unmodelled;   /* if the operation is UNMODELLED */
     const Annotations *annotations; /* or NULL */
     Location location; /* of the opcode; a new instruction has that of the one it came from */
 
@@ -197,7 +218,7 @@ static inline Type type_of_source(const Inst *inst, size_t index)
 /* The name of its operation, with no suffix for the encoding; or else its unmodelled opcode. */
 static inline Text inst_name(const Inst *inst)
 {
-    return op_of(inst) == UNMODELLED ? *inst->name : operations[op_of(inst)].name;
+    return op_of(inst) == UNMODELLED ? inst->unmodelled->name : operations[op_of(inst)].name;
 }
 
 /* The whole opcode, as MIR spells it. */
@@ -207,6 +228,12 @@ void inst_print_opcode(Buffer *out, const Inst *inst);
 static inline bool has_trait(const Inst *inst, Traits traits)
 {
     return inst->traits & traits;
+}
+
+/* Whether it is an unmodelled opcode with any of these FamilyFlag bits. */
+static inline bool is_of_family(const Inst *inst, unsigned flags)
+{
+    return op_of(inst) == UNMODELLED && (inst->unmodelled->family.flags & flags);
 }
 
 static inline unsigned operand_count(const Inst *inst)

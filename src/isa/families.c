@@ -1,5 +1,5 @@
 /* What is known of the opcodes that the table leaves out, from how their names begin. */
-#include "isa/op.h"
+#include "isa/families.h"
 
 #include "base/vector.h"
 
@@ -12,14 +12,14 @@ enum {
     TAIL_CALL = JUMP | TRAIT_CALL,
 };
 
-/* Words with a space after each. One that ends in * stands for every name that begins so. */
-typedef struct Family {
-    const char *names;
+typedef struct Row {
+    const char *names; /* patterns, as for name_matches */
     Traits traits;
-} Family;
+    uint16_t flags;
+} Row;
 
-/* The first family that has a name is its own. */
-static const Family families[] = {
+/* The first row that has a name is its own. */
+static const Row families[] = {
     {"BUFFER_LOAD_* GLOBAL_LOAD_* FLAT_LOAD_* SCRATCH_LOAD_* TBUFFER_LOAD_* CLUSTER_LOAD_* "
      "S_LOAD_* S_BUFFER_LOAD_* S_SCRATCH_LOAD_* DS_READ* DS_LOAD_* "
      "IMAGE_LOAD* IMAGE_SAMPLE* IMAGE_GATHER4* IMAGE_MSAA_LOAD* IMAGE_GET_* ",
@@ -39,6 +39,7 @@ static const Family families[] = {
      BRANCH},
 
     /* Memory */
+    {"DS_SWIZZLE_* DS_PERMUTE_* DS_BPERMUTE_* ", EFFECT, FAMILY_CROSS_LANE},
     {"BUFFER_* TBUFFER_* GLOBAL_* FLAT_* SCRATCH_* DS_* LDS_* IMAGE_* TENSOR_* EXP EXP_* "
      "S_STORE_* S_BUFFER_* S_SCRATCH_* S_ATOMIC_* S_PREFETCH_* S_ATC_PROBE_* S_DCACHE_* "
      "S_ICACHE_INV S_GL1_INV ATOMIC_FENCE ",
@@ -62,13 +63,15 @@ static const Family families[] = {
      EFFECT},
 
     /* Vector operations across lanes or registers, and those with a layout of their own */
-    {"V_MFMA_* V_SMFMAC_* V_WMMA_* V_SWMMAC_* V_DUAL_* V_INTERP_* V_PERMLANE* V_SET_INACTIVE_* "
-     "V_MOVREL* V_SWAPREL_* V_INDIRECT_* V_MOV_B32_indirect_* V_MOV_B64_DPP_PSEUDO "
-     "V_CNDMASK_B64_PSEUDO V_NOP_* V_CLREXCP_* V_PIPEFLUSH_* V_ILLEGAL V_CMPS_* V_CMPSX_* "
-     "V_MAD_MIXLO_* V_MAD_MIXHI_* V_FMA_MIXLO_* V_FMA_MIXHI_* V_FMA_MIX_F16_* V_QSAD_* V_MQSAD_* "
-     "V_PK_FMAC_F16_* V_DOT2_F16_F16_* V_DOT2_BF16_BF16_* V_DOT4_F32_* V_CVT_PKACCUM_* "
+    {"V_MFMA_* V_SMFMAC_* V_WMMA_* V_SWMMAC_* V_PERMLANE* V_MOV_B64_DPP_PSEUDO ", EFFECT,
+     FAMILY_CROSS_LANE},
+    {"V_DUAL_* V_INTERP_* V_SET_INACTIVE_* V_MOVREL* V_SWAPREL_* V_INDIRECT_* V_MOV_B32_indirect_* "
+     "V_NOP_* V_CLREXCP_* V_PIPEFLUSH_* V_ILLEGAL V_CMPS_* V_CMPSX_* V_CNDMASK_B64_PSEUDO "
      "V_SCREEN_PARTITION_* ",
      EFFECT},
+    {"V_MAD_MIXLO_* V_MAD_MIXHI_* V_FMA_MIXLO_* V_FMA_MIXHI_* V_FMA_MIX_F16_* V_QSAD_* V_MQSAD_* "
+     "V_PK_FMAC_F16_* V_DOT2_F16_F16_* V_DOT2_BF16_BF16_* V_DOT4_F32_* V_CVT_PKACCUM_* ",
+     EFFECT, FAMILY_LANEWISE},
 
     /* Small floats, and what else is new in gfx950 and gfx1250 */
     {"V_CVT_SCALE* V_CVT_SR_* V_CVT_F16_BF8_* V_CVT_F16_FP8_* V_CVT_F32_BF8_* V_CVT_F32_FP8_* "
@@ -77,26 +80,49 @@ static const Family families[] = {
      "V_ADD_U64_* V_SUB_U64_* V_MUL_U64_* V_MIN_I64_* V_MIN_U64_* V_MAX_I64_* V_MAX_U64_* "
      "V_MAD_NC_* V_MAD_U32_e64* V_FMAAK_F64 V_FMAMK_F64 V_PK_ADD_MIN_* V_PK_ADD_MAX_* V_PK_MIN3_* "
      "V_PK_MAX3_* ",
-     EFFECT},
+     EFFECT, FAMILY_LANEWISE},
 };
 
-static bool family_has(const Family *family, Text name)
+/* Flags that cut across the families. Every row that has a name counts. */
+static const Row marks[] = {
+    {"S_*", .flags = FAMILY_SCALAR},
+    {"G_* REG_SEQUENCE", .flags = FAMILY_UNCLASSED},
+    {"WQM SOFT_WQM STRICT_* V_SET_INACTIVE* IMAGE_SAMPLE* IMAGE_GATHER4* IMAGE_GET_LOD* "
+     "LDS_PARAM_LOAD* LDS_DIRECT_LOAD* DS_PARAM_LOAD* DS_DIRECT_LOAD* SI_INIT_WHOLE_WAVE "
+     "SI_WHOLE_WAVE_FUNC_SETUP",
+     .flags = FAMILY_WHOLE_QUAD},
+    {"S_WAIT* S_DELAY_ALU", .flags = FAMILY_HARD_WAIT},
+    {"SI_KILL_* SI_DEMOTE_*", .flags = FAMILY_KILLS_LANES},
+    {"S_ROUND_MODE", .flags = FAMILY_SETS_ROUND_MODE},
+    {"S_DENORM_MODE", .flags = FAMILY_SETS_DENORM_MODE},
+    {"SI_SPILL_S32_TO_VGPR", .flags = FAMILY_SPILL_TO_LANE},
+    {"SI_RESTORE_S32_FROM_VGPR", .flags = FAMILY_RESTORE_FROM_LANE},
+};
+
+bool name_matches(Text name, const char *patterns)
 {
-    for (Text rest = text_of(family->names); rest.length;) {
-        Text word = text_split(&rest, ' ');
-        if (text_strip_suffix(&word, TEXT("*")) ? text_starts_with(name, word)
-                                                : text_equal(name, word))
+    for (Text rest = text_of(patterns); rest.length;) {
+        Text pattern = text_split(&rest, ' ');
+        if (text_strip_suffix(&pattern, TEXT("*")) ? text_starts_with(name, pattern)
+                                                   : text_equal(name, pattern))
             return true;
     }
+    return false;
+}
+
+bool name_has_word(Text name, const char *patterns)
+{
+    while (name.length)
+        if (name_matches(text_split(&name, '_'), patterns))
+            return true;
     return false;
 }
 
 /* Whether it is one generation's own encoding, as S_NOP_vi is. llc makes these only as it emits. */
 static bool is_machine_encoding(Text name)
 {
-    static const Family generations = {"si vi gfx* ", EFFECT};
     const char *underscore = memrchr(name.start, '_', name.length);
-    return underscore && family_has(&generations, text_between(underscore + 1, text_end(name)));
+    return underscore && name_matches(text_between(underscore + 1, text_end(name)), "si vi gfx*");
 }
 
 /* Whether these are suffixes that the table leaves out: DPP's, gfx1250's, or a rare true16 one. */
@@ -108,24 +134,64 @@ static bool is_other_spelling(Op op, Text suffixes)
            text_contains(suffixes, TEXT("dpp")) || text_contains(suffixes, TEXT("gfx1250"));
 }
 
-bool family_traits(Text name, Traits *traits)
+/* An operation of the table under suffixes that it leaves out, or one that is like them. */
+static bool find_by_operation(Text name, Family *family)
 {
-    for (const Family *family = families; family < families + COUNT_OF(families); family++) {
-        if (family_has(family, name)) {
-            /* A load into LDS is a store, and one that returns nothing is there for its effect. */
-            bool has_effect =
-                text_contains(name, TEXT("_LDS")) || text_contains(name, TEXT("_nortn"));
-            *traits = family->traits == LOAD && has_effect ? EFFECT : family->traits;
-            return true;
-        }
-    }
-
     /* Operations are in capitals, and suffixes in small letters. */
     Text operation = {name.start, 0}, suffixes = name;
     while (suffixes.length && !(*suffixes.start >= 'a' && *suffixes.start <= 'z'))
         operation = text_between(name.start, text_end(text_split(&suffixes, '_')));
     Op op = op_find(operation);
-    *traits = EFFECT | (operations[op].traits & TAIL_CALL);
+    family->traits = EFFECT | (operations[op].traits & TAIL_CALL);
     bool is_bf16 = text_starts_with(name, TEXT("V_")) && text_contains(name, TEXT("_BF16"));
+    if (is_bf16 || (operations[op].traits & TRAIT_VALU))
+        family->flags |=
+            operations[op].traits & TRAIT_CROSS_LANE ? FAMILY_CROSS_LANE : FAMILY_LANEWISE;
     return (op && is_other_spelling(op, suffixes)) || is_bf16 || is_machine_encoding(name);
+}
+
+static bool find_by_row(Text name, Family *family)
+{
+    for (const Row *row = families; row < families + COUNT_OF(families); row++) {
+        if (!name_matches(name, row->names))
+            continue;
+        /* A load into LDS is a store, and one that returns nothing is there for its effect. */
+        family->traits =
+            row->traits == LOAD && name_has_word(name, "LDS nortn") ? EFFECT : row->traits;
+        family->flags |= row->flags;
+        return true;
+    }
+    return false;
+}
+
+bool family_find(Text name, Family *family)
+{
+    *family = (Family){.memory = memory_op_named(name)};
+    bool is_found = find_by_row(name, family) || find_by_operation(name, family);
+    for (const Row *row = marks; row < marks + COUNT_OF(marks); row++)
+        family->flags |= name_matches(name, row->names) ? row->flags : 0;
+    if (name_has_word(name, "soft"))
+        family->flags &= (uint16_t)~FAMILY_HARD_WAIT;
+    if ((family->flags & FAMILY_LANEWISE) && name_has_word(name, "dpp*"))
+        family->flags ^= FAMILY_LANEWISE | FAMILY_CROSS_LANE;
+    return is_found;
+}
+
+uint64_t opcode_identity(Text name)
+{
+    static const char *const ignored = "IMM32 OFFEN OFFSET SADDR SVS ST "
+                                       "mac vgprcd twoaddr threeaddr agpr";
+    uint64_t identity = 0;
+    while (name.length) {
+        Text word = text_split(&name, '_');
+        if (!name_matches(word, ignored))
+            identity = text_hash(identity, word);
+    }
+    return identity;
+}
+
+void print_scalar_scratch_opcode(Buffer *out, Text name)
+{
+    bool is_true16 = text_strip_suffix(&name, TEXT("_t16"));
+    buffer_format(out, "%.*s_SADDR%s", TEXT_ARGS(name), is_true16 ? "_t16" : "");
 }

@@ -220,12 +220,6 @@ Predicate predicate_inverse(Predicate predicate);
 Op vector_compare_for(Predicate predicate);
 Op scalar_compare_k_for(Predicate predicate);
 
-/* ---- Opcodes outside the table (families.c) ---- */
-
-/* What is known of an opcode that is not in the table, from the family its name puts it in. False
- * if it is in no family, and so probably mistyped. */
-bool family_traits(Text name, Traits *traits);
-
 /* ---- Types (type.c) ---- */
 
 static inline bool type_is_float(Type type)

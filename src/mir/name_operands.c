@@ -143,6 +143,14 @@ static unsigned gather_extras(Parser *parser)
     return count;
 }
 
+/* An opcode of the table, for an instruction that the IR cannot hold as that operation. */
+SELDOM static const Unmodelled *as_unmodelled(Parser *parser, const Opcode *opcode)
+{
+    Family family;
+    family_find(opcode->name, &family);
+    return unmodelled_for(parser->arena, opcode->name, family);
+}
+
 static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
 {
     Operand *operands = parser->written.operands;
@@ -162,7 +170,7 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
     if (op_of(draft) == REG_SEQUENCE && has_overlapping_places(draft))
         draft->form = (Form){0};
     if (op_of(draft) == UNMODELLED)
-        draft->name = &opcode->name;
+        draft->unmodelled = opcode->unmodelled ? opcode->unmodelled : as_unmodelled(parser, opcode);
     unsigned found = 0;
     for (unsigned i = 0; opcode->listed_count && i < draft->extra_count; i++)
         found |= 1U << find_listed(parser, opcode, found, &draft->extra[i]);

@@ -138,6 +138,46 @@ static Opcode *new_opcode(Arena *arena, Form form)
     return opcode;
 }
 
+/* ---- Memory instructions ---- */
+
+/* Of these fields, those that the opcode has come in this order. */
+static const uint8_t *memory_field_order(const MemoryOp *op)
+{
+#define SETTINGS                                                                            \
+    MEMORY_SOFFSET, MEMORY_OFFSET, MEMORY_OFFSET1, MEMORY_DATA_FORMAT, MEMORY_CACHE_POLICY, \
+        MEMORY_SWIZZLE, MEMORY_GDS, MEMORY_PRESERVED
+    static const uint8_t data_first[MEMORY_FIELD_COUNT] = {
+        MEMORY_DATA, MEMORY_DATA1, MEMORY_VADDR, MEMORY_SADDR, MEMORY_DESCRIPTOR, SETTINGS};
+    static const uint8_t vaddr_first[MEMORY_FIELD_COUNT] = {
+        MEMORY_VADDR, MEMORY_DATA, MEMORY_DATA1, MEMORY_SADDR, MEMORY_DESCRIPTOR, SETTINGS};
+    static const uint8_t saddr_first[MEMORY_FIELD_COUNT] = {
+        MEMORY_SADDR, MEMORY_VADDR, MEMORY_DATA, MEMORY_DATA1, MEMORY_DESCRIPTOR, SETTINGS};
+#undef SETTINGS
+    if (op->format != FORMAT_FLAT && op->format != FORMAT_GLOBAL && op->format != FORMAT_DS)
+        return data_first;
+    return op->kind == ACCESS_LOAD ? saddr_first : vaddr_first;
+}
+
+const Unmodelled *unmodelled_for(Arena *arena, Text name, Family family)
+{
+    Unmodelled *unmodelled = ARENA_NEW(arena, Unmodelled);
+    *unmodelled = (Unmodelled){.name = text_copy(arena, name), .family = family};
+    const MemoryOp *op = &unmodelled->family.memory;
+    const uint8_t *order = memory_field_order(op);
+    for (uint8_t i = 0, index = 0; i < MEMORY_FIELD_COUNT; i++)
+        if (memory_op_has(op, order[i]))
+            unmodelled->memory_sources[order[i]] = index++;
+
+    if (op->format == FORMAT_SCRATCH && memory_op_has(op, MEMORY_VADDR) &&
+        !memory_op_has(op, MEMORY_SADDR)) {
+        Buffer scalar = {.arena = arena};
+        print_scalar_scratch_opcode(&scalar, name);
+        family.memory = memory_op_named(buffer_text(&scalar));
+        unmodelled->scalar_form = unmodelled_for(arena, buffer_text(&scalar), family);
+    }
+    return unmodelled;
+}
+
 /* ---- Look-up ---- */
 
 const Opcode *opcodes_add_form(Opcodes *opcodes, Form form)
@@ -152,13 +192,15 @@ SELDOM static const Opcode *add_name(Opcodes *opcodes, Text name)
 {
     const Opcode *opcode;
     Form form;
-    Traits traits;
+    Family family;
     if (form_parse(name, &form)) {
         opcode = opcodes_by_form(opcodes, form);
-    } else if (family_traits(name, &traits)) {
-        Opcode *unmodelled = ARENA_NEW(opcodes->arena, Opcode);
-        *unmodelled = (Opcode){.name = text_copy(opcodes->arena, name), .traits = traits};
-        opcode = unmodelled;
+    } else if (family_find(name, &family)) {
+        const Unmodelled *unmodelled = unmodelled_for(opcodes->arena, name, family);
+        Opcode *made = ARENA_NEW(opcodes->arena, Opcode);
+        *made =
+            (Opcode){.name = unmodelled->name, .traits = family.traits, .unmodelled = unmodelled};
+        opcode = made;
     } else {
         return NULL;
     }

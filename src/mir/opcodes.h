@@ -4,7 +4,7 @@
 #define GCNOPT_MIR_OPCODES_H
 
 #include "base/table.h"
-#include "ir/operand.h"
+#include "ir/ir.h"
 
 /* What an explicit operand stands for. */
 typedef enum Role {
@@ -43,6 +43,7 @@ typedef struct Opcode {
     uint8_t listed_count;
     Listed listed[MOST_LISTED];
     bool has_signature;
+    const Unmodelled *unmodelled; /* if it is not in the table */
 
     /* The rest is for those that have one. */
     bool early_clobber;
@@ -60,6 +61,8 @@ typedef struct Opcodes {
 
 /* NULL if it is neither in the table nor in a known family. */
 const Opcode *opcodes_by_name(Opcodes *opcodes, Text name);
+
+SELDOM const Unmodelled *unmodelled_for(Arena *arena, Text name, Family family);
 
 /* Works out a form's opcode, which opcodes_by_form then finds. */
 OUT_OF_LINE const Opcode *opcodes_add_form(Opcodes *opcodes, Form form);

@@ -49,7 +49,7 @@ static bool parse_attachments(Scanner *in, Text *attachments)
            (text_contains(*attachments, TEXT(" ")) || scan_expected(in, "a value"));
 }
 
-/* annotations = [attachments] ["::" memory-operand {"," memory-operand}] */
+/* annotations = [attachments] ["::" memory-operands] */
 static bool parse_annotations(Parser *parser, Inst *draft)
 {
     Scanner *in = &parser->in;
@@ -62,9 +62,7 @@ static bool parse_annotations(Parser *parser, Inst *draft)
     scan_spaces(in);
     if (scan_accept(in, "::")) {
         scan_spaces(in);
-        if (*in->at != '(')
-            return scan_expected(in, "a memory operand in parentheses");
-        if (!scan_balanced(in, "{", &annotations->memory))
+        if (!parse_memory_operands(in, annotations))
             return false;
         scan_spaces(in);
     }
@@ -87,7 +85,7 @@ static bool parse_bundling(Parser *parser, Inst *draft)
 
 static bool is_any_phi(const Inst *inst)
 {
-    return op_of(inst) == PHI || (op_of(inst) == UNMODELLED && text_is(*inst->name, "G_PHI"));
+    return op_of(inst) == PHI || text_is(inst_name(inst), "G_PHI");
 }
 
 static void note_branch_targets(Parser *parser, const Inst *inst, const Opcode *opcode)

@@ -89,6 +89,10 @@ const Text *keep_text(Parser *parser, Text text);
 /* Fills in `draft` from the opcode and the operands that have been read. */
 bool name_operands(Parser *parser, const Opcode *opcode, Inst *draft);
 
+/* parse_memory.c */
+
+bool parse_memory_operands(Scanner *in, Annotations *annotations);
+
 /* parse_inst.c */
 
 bool parse_instruction(Parser *parser);

@@ -237,7 +237,7 @@ char *put_inst(const Printer *printer, char *at, const Inst *inst)
         op_of(inst) ? opcodes_by_form(printer->function->syntax->opcodes, inst->form) : NULL;
     at = opcode && opcode->has_signature
              ? put_by_signature(printer, at, inst, opcode)
-             : put_as_written(printer, at, inst, opcode ? opcode->name : *inst->name);
+             : put_as_written(printer, at, inst, opcode ? opcode->name : inst_name(inst));
 
     /* A separator has followed the opcode and each operand. The last is not wanted. */
     const Annotations *annotations = inst->annotations;

@@ -1,5 +1,6 @@
 #include "rewrite/match.h"
 
+#include "ir/memory.h"
 #include "rewrite/conditions.h"
 
 bool inst_is_plain(const Inst *inst)
@@ -40,26 +41,14 @@ bool inst_is_move(const Inst *inst)
     return false;
 }
 
-/* A load with no memory operand might be anything. */
-static bool may_be_ordered(const Inst *load)
-{
-    static const char *const orderings[] = {"volatile", "monotonic", "acquire", "acq_rel",
-                                            "seq_cst"};
-    if (!load->annotations || !load->annotations->memory.length)
-        return true;
-    for (size_t i = 0; i < COUNT_OF(orderings); i++)
-        if (text_contains(load->annotations->memory, text_of(orderings[i])))
-            return true;
-    return false;
-}
-
 bool inst_is_pure(const Inst *inst)
 {
     if (has_trait(inst, TRAIT_EFFECTS | TRAIT_TERMINATOR | TRAIT_CALL | TRAIT_DEBUG))
         return false;
     if (inst->writes & (STATE_EXEC | STATE_MODE))
         return false;
-    return !has_trait(inst, TRAIT_LOAD) || !may_be_ordered(inst);
+    return !has_trait(inst, TRAIT_LOAD) ||
+           (has_memory_flag(inst, MEMORY_DESCRIBED) && !has_memory_flag(inst, MEMORY_ORDERED));
 }
 
 bool inst_may_raise_exception(const Inst *inst)
@@ -95,10 +84,8 @@ bool may_outrun_its_copy(Operand value)
 
 bool inst_is_invariant_load(const Inst *inst)
 {
-    if (!has_trait(inst, TRAIT_LOAD) || !inst_is_pure(inst))
-        return false;
-    Text memory = inst->annotations->memory;
-    return text_contains(memory, TEXT("invariant load")) && !text_contains(memory, TEXT("), ("));
+    return has_trait(inst, TRAIT_LOAD) && inst_is_pure(inst) &&
+           has_memory_flag(inst, MEMORY_INVARIANT);
 }
 
 Operand sequence_part(const Inst *sequence, Subreg part)

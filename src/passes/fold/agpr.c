@@ -1,5 +1,6 @@
 /* Keeps the values of matrix instructions in AGPRs, where they would pass through VGPRs. */
 #include "base/table.h"
+#include "ir/memory.h"
 #include "passes/fold/fold.h"
 
 static const RegClass *agpr_class_like(const Rewrite *rw, Operand operand)
@@ -202,7 +203,7 @@ static bool load_into_agprs(Rewrite *rw, const Inst *load)
     if (other)
         return refuse(rw, other, "%s is also used by %s", name_of(rw, loaded), mention(rw, other));
     /* A D16 load is tied to the register whose other half it keeps. */
-    if (text_contains(*load->name, TEXT("_D16")) || text_starts_with(*load->name, TEXT("IMAGE_")))
+    if (memory_op_of(load)->d16 || memory_op_of(load)->format == FORMAT_IMAGE)
         return refuse(rw, load, "%s may have a source that shares its result's register",
                       mention(rw, load));
     rewrite_set_class(rw, loaded.reg, agpr_class_like(rw, loaded));

@@ -1,32 +1,17 @@
 /* Folding into instructions with no signature, which are mostly memory accesses. */
+#include "ir/memory.h"
 #include "passes/fold/fold.h"
 
-static bool name_starts_with(const Inst *inst, Text prefix)
+static bool has_format(const Inst *inst, MemoryFormat format)
 {
-    return op_of(inst) == UNMODELLED && text_starts_with(*inst->name, prefix);
-}
-
-static bool is_buffer_access(const Inst *inst)
-{
-    return name_starts_with(inst, TEXT("BUFFER_")) || name_starts_with(inst, TEXT("TBUFFER_"));
-}
-
-/* A buffer access reads data, vaddr, its descriptor and soffset, in that order, and may lack the
- * first two. This is the descriptor's place, or src_count if it is not all there. */
-static unsigned descriptor_index(const Inst *access)
-{
-    for (unsigned i = 0; i + 1U < access->src_count; i++)
-        if (is_sgpr(access->src[i]) && operand_halves(access->src[i]) == 8)
-            return i;
-    return access->src_count;
+    return memory_op_of(inst)->format == format;
 }
 
 /* t = move k; buffer_load ..., soffset t  ==>  buffer_load ..., soffset k */
 static bool fold_buffer_offset(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *access = use->user;
-    if (!is_buffer_access(access) || source_index(use) != descriptor_index(access) + 1 ||
-        source_index(use) >= access->src_count)
+    if (!has_format(access, FORMAT_BUFFER) || !is_memory_source(use, MEMORY_SOFFSET))
         return false;
     Operand offset = folded_constant(def, use);
     if (!is_immediate(offset))
@@ -40,57 +25,41 @@ static bool fold_buffer_offset(Rewrite *rw, const Inst *def, const Use *use)
 static bool fold_slot_into_buffer(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *access = use->user;
-    if (!is_buffer_access(access) || folded_constant(def, use).kind != OPERAND_FRAME_INDEX)
+    const Operand *soffset = memory_source(access, MEMORY_SOFFSET);
+    if (memory_op_of(access)->mode != BUFFER_OFFEN || !is_memory_source(use, MEMORY_VADDR) ||
+        !soffset || folded_constant(def, use).kind != OPERAND_FRAME_INDEX)
         return false;
-    unsigned descriptor = descriptor_index(access);
-    if (source_index(use) + 1 != descriptor || descriptor == access->src_count ||
-        !text_contains(*access->name, TEXT("_OFFEN")))
-        return false;
-    if (!same_value(access->src[descriptor], physical_register(rw->function->scratch_descriptor)))
+    if (!uses_scratch_descriptor(rw->function, access))
         return refuse(rw, access, "the descriptor is not the function's scratchRSrcReg");
-    if (!same_value(access->src[descriptor + 1], immediate(0)))
+    if (!same_value(*soffset, immediate(0)))
         return refuse(rw, access, "soffset is not 0, so the address is not relative to the frame");
     return rewrite_replace(rw, access, draft_with(rw, use, folded_constant(def, use)));
-}
-
-/* The name of a scratch access's form with a scalar address: _SADDR goes before any _t16. */
-static const Text *scalar_address_name(Rewrite *rw, Text name)
-{
-    bool is_true16 = text_strip_suffix(&name, TEXT("_t16"));
-    Buffer renamed = {.arena = rw->function->arena};
-    buffer_format(&renamed, "%.*s_SADDR%s", TEXT_ARGS(name), is_true16 ? "_t16" : "");
-    Text *text = ARENA_NEW(rw->function->arena, Text);
-    *text = buffer_text(&renamed);
-    return text;
 }
 
 /* t = move %stack.n; scratch_load t  ==>  scratch_load_saddr %stack.n */
 static bool fold_slot_into_scratch(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *access = use->user;
-    bool is_store = name_starts_with(access, TEXT("SCRATCH_STORE_"));
-    if (!is_store && !name_starts_with(access, TEXT("SCRATCH_LOAD_")))
+    if (!has_format(access, FORMAT_SCRATCH))
         return false;
     Operand slot = folded_constant(def, use);
-    /* A store's data comes first. The SVS form has a vector address and then a scalar one. */
-    unsigned address = (unsigned)is_store + text_contains(*access->name, TEXT("_SVS"));
-    if (slot.kind != OPERAND_FRAME_INDEX || source_index(use) != address)
+    const Unmodelled *scalar_form = access->unmodelled->scalar_form;
+    if (slot.kind != OPERAND_FRAME_INDEX ||
+        !is_memory_source(use, scalar_form ? MEMORY_VADDR : MEMORY_SADDR))
         return false;
     Inst *draft = draft_with(rw, use, slot);
-    if (!is_sgpr(*use->operand))
-        draft->name = scalar_address_name(rw, *access->name);
+    if (scalar_form)
+        draft->unmodelled = scalar_form;
     return rewrite_replace(rw, access, draft);
 }
 
 bool is_stored_data(const Use *use)
 {
-    const Inst *store = use->user;
-    if (name_starts_with(store, TEXT("BUFFER_STORE_")) ||
-        name_starts_with(store, TEXT("SCRATCH_STORE_")))
-        return source_index(use) == 0;
-    return source_index(use) == 1 && (name_starts_with(store, TEXT("GLOBAL_STORE_")) ||
-                                      name_starts_with(store, TEXT("FLAT_STORE_")) ||
-                                      name_starts_with(store, TEXT("DS_WRITE_B")));
+    const MemoryOp *op = memory_op_of(use->user);
+    /* DS_WRITE2's two elements must be in one bank, and a spill's opcode names its bank. */
+    return op->kind == ACCESS_STORE && is_memory_source(use, MEMORY_DATA) &&
+           !memory_op_has(op, MEMORY_DATA1) && op->format != FORMAT_SMEM &&
+           op->format != FORMAT_SPILL;
 }
 
 /* Whether llc gives the instruction's sources classes. It folds nothing into the others. */
@@ -110,9 +79,8 @@ static bool has_classed_sources(const Inst *inst)
     case SI_CALL:
     case SI_TCRETURN:
         return false;
-    default: /* a REG_SEQUENCE whose places overlap is not modelled, and is known by its name */
-        return !name_starts_with(inst, TEXT("G_")) &&
-               !name_starts_with(inst, TEXT("REG_SEQUENCE")) && !has_trait(inst, TRAIT_CALL);
+    default:
+        return !is_of_family(inst, FAMILY_UNCLASSED) && !has_trait(inst, TRAIT_CALL);
     }
 }
 

@@ -5,6 +5,7 @@
  * what it cannot untangle. */
 #include "passes/passes.h"
 
+#include "ir/memory.h"
 #include "passes/reorder/schedule.h"
 #include "rewrite/match.h"
 
@@ -44,11 +45,6 @@ static bool has_unstable_register(const Inst *inst)
     return false;
 }
 
-static bool accesses_memory(const Inst *inst)
-{
-    return inst->annotations && inst->annotations->memory.length;
-}
-
 /* Arguments and results pass in physical VGPRs, and just keep their order. A physical SGPR, such as
  * M0 or the scratch descriptor, is treated as memory, so that loads which read one can move. */
 static Freedom freedom_with_physical(const Inst *inst)
@@ -71,7 +67,7 @@ static Freedom freedom_of(const Inst *inst)
         (inst->writes & (STATE_EXEC | STATE_MODE)) || has_unstable_register(inst))
         return FREEDOM_NONE;
     if (!inst_is_pure(inst))
-        return accesses_memory(inst) ? FREEDOM_STORE : FREEDOM_NONE;
+        return has_memory_flag(inst, MEMORY_DESCRIBED) ? FREEDOM_STORE : FREEDOM_NONE;
     if ((inst->reads | inst->writes) & (STATE_M0 | STATE_OTHER_REGISTERS))
         return freedom_with_physical(inst);
     return has_trait(inst, TRAIT_LOAD) && !inst_is_invariant_load(inst) ? FREEDOM_LOAD

@@ -2,6 +2,7 @@
 
 #include "analysis/lanes.h"
 #include "analysis/pressure.h"
+#include "ir/memory.h"
 #include "rewrite/conditions.h"
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
@@ -158,7 +159,7 @@ static bool is_defined_by_place(const Merge *merge, Operand source)
 static bool require_harmless(Rewrite *rw, const Inst *inst)
 {
     if (has_trait(inst, TRAIT_LOAD))
-        return text_contains(inst->annotations->memory, TEXT("from got")) ||
+        return has_memory_flag(inst, MEMORY_GOT) ||
                refuse(rw, inst, "the load might fault on a path that did not make it");
     return !inst_may_raise_exception(inst) ||
            refuse(rw, inst, "it might raise an exception on a path that did not run it");

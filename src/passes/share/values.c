@@ -85,7 +85,7 @@ static bool are_twins(const Inst *a, const Inst *b)
         a->dst_count != b->dst_count)
         return false;
     if (is_same && alike_from(a, b, 0))
-        return op_of(a) != UNMODELLED || text_equal(*a->name, *b->name);
+        return op_of(a) != UNMODELLED || text_equal(inst_name(a), inst_name(b));
     return is_swapped && alike_sources(a->src[0], b->src[1]) &&
            alike_sources(a->src[1], b->src[0]) && alike_from(a, b, 2);
 }

@@ -1,7 +1,7 @@
 /* The operation table checks itself. tests/table holds it against llc. */
 #include "base/bits.h"
 #include "base/vector.h"
-#include "isa/op.h"
+#include "isa/families.h"
 #include "support/unit.h"
 
 static void assert_named(Form form, const char *name)
@@ -130,8 +130,8 @@ static void mistyped_opcodes_are_in_no_family(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Form form;
-        Traits traits = 0;
-        if (form_parse(text_of(names[i]), &form) || family_traits(text_of(names[i]), &traits))
+        Family family;
+        if (form_parse(text_of(names[i]), &form) || family_find(text_of(names[i]), &family))
             fail_msg("%s is taken for an opcode", names[i]);
     }
 }
@@ -152,9 +152,9 @@ static void families_have_their_traits(void **state)
         {"SI_TCRETURN_GFX", TRAIT_EFFECTS | TRAIT_TERMINATOR | TRAIT_BARRIER | TRAIT_CALL},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Traits traits = 0;
-        assert_true(family_traits(text_of(cases[i].name), &traits));
-        assert_int_equal(traits, cases[i].traits | TRAIT_GENERIC);
+        Family family;
+        assert_true(family_find(text_of(cases[i].name), &family));
+        assert_int_equal(family.traits, cases[i].traits | TRAIT_GENERIC);
     }
 }
 
