@@ -1,6 +1,7 @@
-/* Carries values between the machine's registers and isa/meaning.h, which knows one lane only. What
- * involves other lanes, or EXEC, is here. */
+/* Carries values between the machine's registers and the terms of isa/meaning.h. */
 #include "interp/compute.h"
+
+#include "ir/meaning.h"
 
 /* ---- Copies ---- */
 
@@ -81,48 +82,52 @@ static bool compute_generic(Machine *machine, const Inst *inst)
     }
 }
 
-/* ---- Operations within a lane ---- */
+/* ---- Operations of the table ---- */
 
-/* A 16-bit register is already the half that op_sel would choose. */
-static Access access_of(Operand operand)
-{
-    unsigned ignored = operand_halves(operand) == 1 ? MODIFIER_OP_SEL : 0;
-    return (Access){(uint8_t)(operand.modifiers & ~ignored), operand.sel};
-}
-
-static Computation computation_of(const Machine *machine, const Inst *inst)
+static const Term *term_for(Machine *machine, const Inst *inst)
 {
     const Function *function = machine->function;
-    uint32_t flags = inst->flags | (function->no_signed_zeros ? INST_NSZ : 0);
-    Computation computation = {
-        .target = &function->target,
-        .mode = machine->mode,
-        .form = inst->form,
-        .dst = access_of(inst->dst[0]),
-        .unused = inst->unused,
-        .omod = inst->omod,
-        .clamp = inst->clamp,
-        .no_signed_zeros = machine->trusts_flags && (flags & INST_NSZ),
-        .no_nans = machine->trusts_flags && (flags & INST_NNAN),
-    };
-    for (unsigned i = 0; i < inst->src_count; i++)
-        computation.src[i] = access_of(inst->src[i]);
-    return computation;
+    bool is_usual_mode = !memcmp(&machine->mode, &function->mode, sizeof(FpMode));
+    const Term **kept = &machine->terms[inst->id][machine->trusts_flags];
+    if (is_usual_mode && *kept)
+        return *kept;
+
+    Computation computation = inst_computation(function, inst);
+    computation.mode = machine->mode;
+    computation.promises = (uint8_t)(machine->trusts_flags ? inst_promises(function, inst) : 0);
+    const Term *term = meaning_of(function->terms, &computation);
+    if (is_usual_mode)
+        *kept = term;
+    return term;
 }
 
-static void read_source(Machine *machine, Operand source, Type type, uint64_t lanes, Wave *wave)
+static uint64_t all_lanes(const Machine *machine)
 {
-    Place place = place_of(machine, source);
-    if (is_immediate(source))
-        place.constant = meaning_of_immediate(type, source.value);
-    machine_read(machine, place, lanes, wave);
-    if (type != TYPE_MASK && type != TYPE_SCC)
-        return;
-    FOR_EACH_LANE (lane, lanes) {
-        uint64_t bit = type == TYPE_MASK ? lane : 0;
-        wave->lane[lane] =
-            (Bits){wave->lane[lane].value >> bit & 1, wave->lane[lane].undefined >> bit & 1};
-    }
+    return low_mask(target_wave_size(&machine->function->target));
+}
+
+/* The lanes that get a result. A scalar is worked out in one, and naming a lane overrides EXEC. */
+static uint64_t lanes_written(const Machine *machine, const Inst *inst, Place result)
+{
+    if (type_of_result(inst) == TYPE_MASK)
+        return machine->exec;
+    if (result.storage == STORAGE_VECTOR && !(operations[op_of(inst)].reads & STATE_EXEC))
+        return all_lanes(machine);
+    return lanes_for(machine, result);
+}
+
+/* A virtual register's inactive lanes are the allocator's to reuse, unless its def set them. */
+static uint64_t lanes_kept(const Machine *machine, Operand source)
+{
+    const Inst *def = def_of(source);
+    bool sets_all = def && has_trait(def, TRAIT_CROSS_LANE) && !(def->reads & STATE_EXEC);
+    return !def || sets_all ? UINT64_MAX : machine->exec;
+}
+
+static void spread_mask(Bits mask, uint64_t lanes, Wave *wave)
+{
+    FOR_EACH_LANE (lane, lanes)
+        wave->lane[lane] = (Bits){mask.value >> lane, mask.undefined >> lane};
 }
 
 /* Inactive lanes get 0. */
@@ -130,177 +135,87 @@ static Bits gather_mask(const Wave *wave, uint64_t lanes)
 {
     Bits mask = {0};
     FOR_EACH_LANE (lane, lanes) {
-        mask.value |= (wave->lane[lane].value & 1) << lane;
-        mask.undefined |= (wave->lane[lane].undefined & 1) << lane;
+        mask.value |= wave->lane[lane].value << lane;
+        mask.undefined |= wave->lane[lane].undefined << lane;
     }
     return mask;
 }
 
-static void write_result(Machine *machine, const Inst *inst, unsigned index, uint64_t lanes,
-                         const Wave *wave)
+/* Says whether lane 0 of the wave stands for all. */
+static bool read_input(Machine *machine, const Inst *inst, unsigned input, uint64_t lanes,
+                       Wave *wave)
 {
-    if (signature_of(inst)->dst[index] != TYPE_MASK) {
-        machine_write(machine, place_of(machine, inst->dst[index]), lanes, wave);
-        return;
+    bool is_source = input < MAX_SOURCES;
+    Operand operand = is_source ? inst->src[input] : inst_input(machine->function, inst, input);
+    Type type = is_source            ? type_of_source(inst, input)
+                : input == INPUT_VCC ? TYPE_MASK
+                                     : TYPE_NONE;
+    Place place = operand.kind ? place_of(machine, operand) : (Place){.storage = STORAGE_UNDEFINED};
+    if (is_immediate(operand))
+        place.constant = meaning_of_immediate(type, operand.value);
+
+    bool is_uniform = place.storage != STORAGE_VECTOR;
+    machine_read(machine, place, is_uniform ? 1 : lanes, wave);
+    if (type == TYPE_MASK) {
+        spread_mask(wave->lane[is_uniform ? 0 : trailing_zeros(lanes)], lanes, wave);
+        return false;
     }
-    Bits mask = gather_mask(wave, lanes);
+    if (!is_uniform && lanes & ~machine->exec)
+        FOR_EACH_LANE (lane, lanes & ~lanes_kept(machine, operand))
+            wave->lane[lane].undefined = UINT64_MAX;
+    return is_uniform;
+}
+
+static void write_mask(Machine *machine, const Inst *inst, unsigned index, Bits mask)
+{
     machine_set(machine, inst->dst[index], mask);
     if (operations[op_of(inst)].writes & STATE_EXEC)
         machine_set(machine, machine_mask(machine, WORD_EXEC), mask);
 }
 
-/* The mask's set bits below this lane, within one half of the wave, plus the addend. */
-static Bits count_lanes_below(Op op, const Bits sources[MAX_SOURCES], uint64_t lane)
+/* The results to work out, a bit for each. Most carries go to a register that nothing reads. */
+static unsigned results_wanted(const Inst *inst, const Term *term)
 {
-    uint32_t below = (uint32_t)(low_mask((unsigned)lane) >> (op == V_MBCNT_HI_U32_B32 ? 32 : 0));
-    bool is_undefined = (sources[0].undefined & below) || (uint32_t)sources[1].undefined;
-    return (Bits){count_ones(sources[0].value & below) + sources[1].value,
-                  is_undefined ? UINT64_MAX : 0};
+    bool has_second =
+        inst->dst_count > 1 && (!is_virtual(inst->dst[1]) || inst->dst[1].reg->use_count);
+    return 1U | (has_second ? 2U : 0) | (term->results[RESULT_EXEC] ? 1U << RESULT_EXEC : 0);
 }
 
-static Results evaluate(const Computation *computation, const Bits sources[MAX_SOURCES],
-                        Bits preserved, uint64_t lane)
+static void compute_operation(Machine *machine, const Inst *inst)
 {
-    switch (computation->form.op) {
-    case V_MBCNT_LO_U32_B32:
-    case V_MBCNT_HI_U32_B32:
-        return (Results){{count_lanes_below(computation->form.op, sources, lane)}};
-    case V_READFIRSTLANE_B32:
-        return (Results){{sources[0]}};
-    default:
-        return meaning_evaluate(computation, sources, preserved);
-    }
-}
-
-/* V_DIV_FMAS scales its result where VCC is set. Here that only has to change it. */
-static void scale_by_vcc(Machine *machine, uint64_t lanes, Wave *result)
-{
-    Bits vcc = machine_get(machine, machine_mask(machine, WORD_VCC));
-    FOR_EACH_LANE (lane, lanes) {
-        result->lane[lane].value ^= vcc.value >> lane & 1;
-        result->lane[lane].undefined |= vcc.undefined >> lane & 1;
-    }
-}
-
-/* An OR that is marked disjoint promises that no bit is set in both of its sources. */
-static bool breaks_promise(const Inst *inst, const Bits sources[MAX_SOURCES])
-{
-    uint64_t both =
-        (sources[0].value | sources[0].undefined) & (sources[1].value | sources[1].undefined);
-    return (inst->flags & INST_DISJOINT) && (both & low_mask(16 * operand_halves(inst->dst[0])));
-}
-
-static void compute_in_lanes(Machine *machine, const Inst *inst)
-{
-    const Signature *signature = signature_of(inst);
-    uint64_t lanes = signature->dst[0] == TYPE_MASK || signature->dst[1] == TYPE_MASK
-                         ? machine->exec
-                         : lanes_for(machine, place_of(machine, inst->dst[0]));
-    Wave sources[MAX_SOURCES];
-    for (unsigned i = 0; i < inst->src_count; i++)
-        read_source(machine, inst->src[i], signature->src[i], lanes, &sources[i]);
-
-    Wave kept;
-    const Operand *preserved = inst_preserved(inst);
-    Place kept_place =
-        preserved ? place_of(machine, *preserved) : (Place){.storage = STORAGE_UNDEFINED};
-    machine_read(machine, kept_place, lanes, &kept);
-
-    Computation computation = computation_of(machine, inst);
-    Wave results[MAX_RESULTS];
-    FOR_EACH_LANE (lane, lanes) {
-        Bits in[MAX_SOURCES] = {0};
-        for (unsigned i = 0; i < inst->src_count; i++)
-            in[i] = sources[i].lane[lane];
-        Results out = evaluate(&computation, in, kept.lane[lane], lane);
-        if (machine->trusts_flags && breaks_promise(inst, in))
-            out.dst[0].undefined = out.dst[1].undefined = UINT64_MAX;
-        results[0].lane[lane] = out.dst[0];
-        results[1].lane[lane] = out.dst[1];
-    }
-    if (operations[op_of(inst)].reads & STATE_VCC)
-        scale_by_vcc(machine, lanes, &results[0]);
-    for (unsigned i = 0; i < inst->dst_count; i++)
-        write_result(machine, inst, i, lanes, &results[i]);
-}
-
-/* ---- Operations on a lane that is named by its number, active or not ---- */
-
-/* A virtual register's inactive lanes are the allocator's to reuse, unless V_WRITELANE set them. */
-static bool is_kept(const Machine *machine, Operand source, uint64_t lane)
-{
-    const Inst *def = def_of(source);
-    return machine->exec >> lane & 1 || !def || op_of(def) == V_WRITELANE_B32;
-}
-
-static void move_named_lane(Machine *machine, const Inst *inst)
-{
-    unsigned last = target_wave_size(&machine->function->target) - 1;
-    Bits number = machine_get(machine, inst->src[1]);
-    uint64_t lane = number.value & last;
+    const Term *term = term_for(machine, inst);
     Place result = place_of(machine, inst->dst[0]);
-    Wave wave;
-    machine_read(machine, place_of(machine, inst->src[0]), UINT64_C(1) << lane, &wave);
-
-    uint64_t lanes = UINT64_C(1) << lane;
-    if (op_of(inst) == V_WRITELANE_B32) {
-        Bits written = wave.lane[lane];
-        lanes = low_mask(last + 1);
-        machine_read(machine, place_of(machine, inst->src[2]), lanes, &wave);
-        wave.lane[lane] = written;
-    } else if (!is_kept(machine, inst->src[0], lane)) {
-        wave.lane[lane].undefined = UINT64_MAX;
+    uint64_t lanes = lanes_written(machine, inst, result);
+    Wave inputs[INPUT_COUNT], results[MAX_TERM_RESULTS];
+    Evaluation evaluation = {.lanes = term_has(term, PRIM_READ_LANE) ? all_lanes(machine) : lanes,
+                             .inputs = inputs,
+                             .wanted = results_wanted(inst, term)};
+    for (uint32_t rest = lanes ? term->inputs : 0; rest; rest &= rest - 1) {
+        unsigned input = trailing_zeros(rest);
+        if (read_input(machine, inst, input, evaluation.lanes, &inputs[input]))
+            evaluation.uniform |= 1U << input;
     }
-    if (number.undefined & last)
-        FOR_EACH_LANE (each, lanes)
-            wave.lane[each].undefined = UINT64_MAX;
-    machine_write(machine, result, lanes, &wave);
-}
+    if (lanes)
+        term_evaluate(term, &evaluation, results);
 
-/* ---- S_AND_SAVEEXEC and its kin ---- */
-
-/* The name spells out the logic: S_ANDN1_SAVEEXEC_B32 is ~source & EXEC. */
-static Bits combine_with_exec(const Machine *machine, Text logic, Bits source)
-{
-    uint64_t exec = machine->exec;
-    if (text_strip_suffix(&logic, TEXT("N1")))
-        source.value = ~source.value;
-    if (text_strip_suffix(&logic, TEXT("N2")))
-        exec = ~exec;
-
-    Bits result = {source.value | exec, source.undefined & ~exec};
-    if (text_contains(logic, TEXT("AND")))
-        result = (Bits){source.value & exec, source.undefined & exec};
-    else if (text_starts_with(logic, TEXT("X")))
-        result = (Bits){source.value ^ exec, source.undefined};
-    if (text_starts_with(logic, TEXT("N")) || text_is(logic, "XNOR"))
-        result.value = ~result.value;
-    return result;
-}
-
-static void change_exec(Machine *machine, const Inst *inst)
-{
-    Text name = operations[op_of(inst)].name;
-    text_split(&name, '_');
-    Text logic = text_split(&name, '_');
-    Bits before = {machine->exec, 0};
-    Bits after = combine_with_exec(machine, logic, machine_get(machine, inst->src[0]));
-
-    unsigned words = type_of_result(inst) == TYPE_B64 ? 2 : 1;
-    machine_set(machine, inst->dst[0], text_starts_with(name, TEXT("WREXEC")) ? after : before);
-    machine_set(machine, physical_register(PHYS_WORDS(WORD_EXEC, words)), after);
-    machine_set(machine, inst->dst[1], (Bits){machine->exec != 0, 0});
+    for (unsigned i = 0; i < MAX_RESULTS && evaluation.wanted >> i & 1; i++) {
+        if (signature_of(inst)->dst[i] == TYPE_MASK)
+            write_mask(machine, inst, i, gather_mask(&results[i], lanes));
+        else
+            machine_write(machine, i ? place_of(machine, inst->dst[i]) : result, lanes,
+                          &results[i]);
+    }
+    if (term->results[RESULT_EXEC]) {
+        Operand exec =
+            physical_register(PHYS_WORDS(WORD_EXEC, lane_bits(type_of_result(inst)) / 32));
+        machine_write(machine, place_of(machine, exec), lanes, &results[RESULT_EXEC]);
+    }
 }
 
 bool compute_inst(Machine *machine, const Inst *inst)
 {
     if (has_trait(inst, TRAIT_GENERIC))
         return compute_generic(machine, inst);
-    if (op_of(inst) == V_READLANE_B32 || op_of(inst) == V_WRITELANE_B32)
-        move_named_lane(machine, inst);
-    else if (has_trait(inst, TRAIT_SALU) && (operations[op_of(inst)].writes & STATE_EXEC))
-        change_exec(machine, inst);
-    else
-        compute_in_lanes(machine, inst);
+    compute_operation(machine, inst);
     return true;
 }

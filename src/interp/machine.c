@@ -49,6 +49,7 @@ static FpMode decode_mode(uint32_t word)
 Machine machine_for(Arena *arena, const Function *function, const Inputs *inputs)
 {
     Machine machine = {.arena = arena, .function = function, .inputs = inputs};
+    machine.terms = arena_take_zeroed(arena, function->inst_ids * sizeof *machine.terms);
     machine.first_cell = ARENA_ARRAY(arena, uint32_t, function->regs.count);
     for (uint32_t i = 0; i < function->regs.count; i++) {
         machine.first_cell[i] = WORD_END + machine.virtual_cells;

@@ -5,17 +5,6 @@
 #include "interp/inputs.h"
 #include "isa/meaning.h"
 
-enum { MAX_LANES = 64 };
-
-/* A value for each lane. Only those of the lanes in hand are filled in. */
-typedef struct Wave {
-    Bits lane[MAX_LANES];
-} Wave;
-
-#define FOR_EACH_LANE(lane, lanes)                                                        \
-    for (uint64_t lane##_rest = (lanes), lane = trailing_zeros(lane##_rest); lane##_rest; \
-         lane##_rest &= lane##_rest - 1, lane = trailing_zeros(lane##_rest))
-
 typedef enum Storage {
     STORAGE_CONSTANT,
     STORAGE_UNDEFINED,
@@ -43,6 +32,7 @@ typedef struct Machine {
     FpMode mode;                /* what the MODE register says */
     bool control_was_undefined; /* EXEC or MODE has been set from undefined bits */
     bool trusts_flags;          /* nsz, nnan and the like make results undefined */
+    const Term *(*terms)[2];    /* by Inst.id and trusts_flags, under the function's own mode */
 
     Cell *cells;          /* one for each word: physical, virtual, then the virtuals' inboxes */
     uint32_t *first_cell; /* by Reg.index */

@@ -153,6 +153,7 @@ typedef struct Function {
     uint64_t uses_made;            /* with inst_ids, a measure of its size */
     uint32_t next_number;          /* above every register number in use */
     struct Flow *flow;             /* the rewriter's cache */
+    struct TermCache *terms;       /* shared with the other functions of its file */
     struct FunctionSyntax *syntax; /* the parser's notes for the printer */
     bool has_had[OP_COUNT];        /* if not, no walk need look for that operation */
 } Function;

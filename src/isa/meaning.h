@@ -1,35 +1,27 @@
-/* What each operation computes in one lane, for the interpreter and for constant folding.
+/* What an instruction computes, as a term: the meaning in its operation's row, with its modifiers,
+ * selections, clamp and omod around it.
  *
- * Every NaN that arithmetic makes is the default quiet NaN. The manuals do not say whose payload
- * survives, and compilers commute float operations freely. */
+ * A source gets its selection and extension, op_sel, abs, then neg. A result gets omod, clamp, then
+ * its selection. A 16-bit result is a whole 32-bit register, its other half as the GPU leaves it.
+ */
 #ifndef GCNOPT_ISA_MEANING_H
 #define GCNOPT_ISA_MEANING_H
 
-#include "base/bits.h"
-#include "isa/op.h"
+#include "base/arena.h"
 #include "isa/selection.h"
+#include "isa/term.h"
 
-/* A value, and which of its bits nothing may rely on. Those bits of `value` hold junk, as they do
- * in a real register, and `undefined` errs only toward too many. So a rewrite is wrong exactly when
- * it changes a bit of `value` that was defined before it. */
-typedef struct Bits {
-    uint64_t value, undefined;
-} Bits;
+/* The inputs of these terms. Those below MAX_SOURCES are the sources, as their registers hold them.
+ * Of a TYPE_MASK, and of VCC, a lane has its own bit alone. */
+enum {
+    INPUT_PRESERVED = MAX_SOURCES, /* what the result's register held before */
+    INPUT_VCC,                     /* where it is read but is no source */
+    INPUT_EXEC,                    /* the whole mask */
+    INPUT_COUNT
+};
 
-/* `width` bits from `offset` up, zero-extended. */
-static inline Bits bits_field(Bits bits, unsigned offset, unsigned width)
-{
-    return (Bits){bits.value >> offset & low_mask(width),
-                  bits.undefined >> offset & low_mask(width)};
-}
-
-/* `whole` with the low `width` bits of `part` at `offset`. */
-static inline Bits bits_insert(Bits whole, Bits part, unsigned offset, unsigned width)
-{
-    uint64_t place = low_mask(width) << offset;
-    return (Bits){(whole.value & ~place) | (part.value << offset & place),
-                  (whole.undefined & ~place) | (part.undefined << offset & place)};
-}
+/* Their results are dst[0] and dst[1], and then the whole of EXEC if a scalar operation sets it. */
+enum { RESULT_EXEC = MAX_RESULTS };
 
 /* How a source is read, or how dst[0] is written. */
 typedef struct Access {
@@ -37,42 +29,46 @@ typedef struct Access {
     uint8_t sel;       /* Selection */
 } Access;
 
-/* All of an instruction but its operands' values: the same for every lane. */
+/* Flags that make a result undefined where they do not hold. */
+typedef enum Promise {
+    PROMISE_NO_SIGNED_ZEROS = 1 << 0, /* the sign of a zero result */
+    PROMISE_NO_NANS = 1 << 1,         /* all of it, with a NaN source or result */
+    PROMISE_DISJOINT = 1 << 2,        /* all of an OR, with a bit that is set in both sources */
+} Promise;
+
+/* All of an instruction but its operands' values. It has no padding, and is compared as bytes. */
 typedef struct Computation {
-    const Target *target;
-    FpMode mode;
     Form form;
     Access src[MAX_SOURCES], dst;
     uint8_t unused; /* Unused */
     uint8_t omod;   /* Omod */
     bool clamp;
-    bool no_signed_zeros; /* nsz: the sign of a zero result is undefined */
-    bool no_nans;         /* nnan: with a NaN source or result, the result is undefined */
+    uint8_t promises;   /* Promise bits */
+    uint8_t generation; /* Generation */
+    uint8_t wave_size;
+    FpMode mode;
 } Computation;
 
-typedef struct Results {
-    Bits dst[MAX_RESULTS];
-} Results;
+/* An operation that reads and writes its operands whole. */
+Computation computation_plain(const Target *target, FpMode mode, Form form);
 
-/* Operands are in the signature's order, as their registers hold them; a lane's bit of a TYPE_MASK,
- * and SCC, are 0 or 1. `preserved` is what UNUSED_PRESERVE keeps.
- *
- * A source gets its selection and extension, op_sel, abs, then neg. A result gets omod, clamp, then
- * its selection. A 16-bit result is a whole 32-bit register, its other half as the GPU leaves it.
- * An operation with no exact meaning is an unknown but fixed function of its modified sources. */
-Results meaning_evaluate(const Computation *computation, const Bits sources[MAX_SOURCES],
-                         Bits preserved);
+/* The operation must have a signature. */
+const Term *meaning_expand(const Computation *computation, Arena *arena);
 
-/* False for the operations that are unknown functions, such as reciprocals. */
-bool meaning_is_exact(Op op);
+/* Terms that have been expanded. Start one as (TermCache){.arena = arena}. */
+typedef struct TermCache {
+    Arena *arena;
+    struct CachedTerm *slots;
+    uint32_t count, capacity;
+} TermCache;
+
+const Term *meaning_of(TermCache *cache, const Computation *computation);
+
+/* dst[0] for these sources. Its bits are all undefined if it depends on anything else: the lane, a
+ * register that is no source, or an unknown function. */
+Bits meaning_fold(const Term *term, const uint64_t sources[MAX_SOURCES]);
 
 /* The bits that an immediate, as MIR writes it, supplies to a source of this type. */
 uint64_t meaning_of_immediate(Type type, int64_t immediate);
-
-/* dst[0] of an integer operation on constants, with no modifier or clamp, zero-extended from the
- * result's type. Bits beyond a source's type are ignored. False if the operation reads or makes a
- * float, or has no exact meaning. */
-bool meaning_fold(const Target *target, Op op, const uint64_t sources[MAX_SOURCES],
-                  uint64_t *result);
 
 #endif

@@ -136,6 +136,7 @@ Function *mir_parse_function(MirReader *reader, const Document *document, Arena 
     Function *function = ARENA_NEW(arena, Function);
     function->arena = arena;
     function->syntax = ARENA_NEW(arena, FunctionSyntax);
+    function->terms = &reader->terms;
     function->syntax->opcodes = &reader->opcodes;
     VECTOR_EXPECT(arena, function->regs, (uint32_t)(document->text.length / TEXT_PER_REGISTER));
     function->target = target_generic();

@@ -14,7 +14,7 @@ MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
     reader->options = *options;
     reader->diagnostics = diagnostics;
     reader->module = module_start(arena, &reader->options, diagnostics);
-    reader->opcodes.arena = reader->out.arena = arena;
+    reader->opcodes.arena = reader->terms.arena = reader->out.arena = arena;
     buffer_room(&reader->out, 2 * MODULE_PIECE); /* so that it need not grow step by step */
     reader->lines = lines_open(arena, source, diagnostics);
     return reader;

@@ -2,6 +2,7 @@
 #ifndef GCNOPT_MIR_READER_H
 #define GCNOPT_MIR_READER_H
 
+#include "isa/meaning.h"
 #include "mir/lines.h"
 #include "mir/module.h"
 #include "mir/opcodes.h"
@@ -14,6 +15,7 @@ struct MirReader {
     Module module;
     bool in_module, past_first_document;
     Opcodes opcodes;
+    TermCache terms;
     Table classes, registers; /* those met so far, by name */
     Buffer out;
 };

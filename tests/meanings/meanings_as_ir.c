@@ -46,10 +46,9 @@ static void print_call(Random *random, Text name, unsigned number)
     Text suffix = name;
     Op op = op_find(text_split(&suffix, '.'));
     const Signature *signature = &operations[op].signature;
-    Computation computation = {.target = &target,
-                               .mode = {true, true, true, true, true, true},
-                               .form.op = (uint16_t)op,
-                               .clamp = text_is(suffix, "clamp")};
+    FpMode mode = {true, true, true, true, true, true};
+    Computation computation = computation_plain(&target, mode, (Form){.op = (uint16_t)op});
+    computation.clamp = text_is(suffix, "clamp");
     unsigned index = text_is(suffix, "flag");
     Type type = (Type)signature->dst[index];
     unsigned width = bits_of(type);
@@ -60,7 +59,6 @@ static void print_call(Random *random, Text name, unsigned number)
     for (unsigned i = 0; i < signature->src_count; i++) {
         Type from = (Type)signature->src[i];
         sources[i].value = random_source(random, from);
-        computation.src[i].modifiers = MODIFIER_OP_SEL_HI;
         printf("%s%s bitcast (i%u %" PRIu64 " to %s)", i ? ", " : "", ir_type(from), bits_of(from),
                sources[i].value, ir_type(from));
     }
@@ -69,7 +67,9 @@ static void print_call(Random *random, Text name, unsigned number)
     else
         printf(")\n  %%bits = bitcast %s %%r to i%u\n", ir_type(type), width);
 
-    uint64_t value = meaning_evaluate(&computation, sources, (Bits){0}).dst[index].value;
+    Arena arena = {0};
+    uint64_t value = term_evaluate_lane(meaning_expand(&computation, &arena), index, sources).value;
+    arena_free(&arena);
     printf("  ret i%u %%bits\n}\n; CHECK-LABEL: @call%u(\n; CHECK-NEXT: ret i%u ", width, number,
            width);
     if (width == 1)

@@ -1,141 +1,104 @@
-/* Meanings that move and combine bits: logic, shifts, fields, permutes and bit counts. */
-#include "isa/meaning/lane.h"
+/* Moving and finding bits: fields, permutes and bit counts. */
+#include "isa/meaning/vocabulary.h"
 
-/* The hardware reads a shift count or a bit's position modulo the width. */
-static unsigned position(const Lane *lane, uint64_t count)
+/* ---- Fields ---- */
+
+Expr ones_below(Expr count, unsigned width)
 {
-    return (unsigned)count & (lane->width - 1);
+    return not(shl(constant(count, width, UINT64_MAX), count));
 }
 
-static uint64_t shift_left(const Lane *lane, uint64_t value, uint64_t count)
+Expr single_bit(Expr position, unsigned width)
 {
-    return value << position(lane, count);
+    return shl(constant(position, width, 1), position);
 }
 
-static uint64_t shift_right(const Lane *lane, uint64_t value, uint64_t count)
+/* A signed field that runs off the top of the value is filled with the value's sign. */
+Expr bit_field(Signedness signedness, Expr a, Expr offset, Expr width)
 {
-    return value >> position(lane, count);
+    if (signedness == UNSIGNED)
+        return and(lshr(a, offset), ones_below(width, a.width));
+    Expr whole = constant(a, 8, a.width), spare = sub(whole, umin(zext(width, 8), whole));
+    return ashr(shl(ashr(a, offset), spare), spare);
 }
 
-static uint64_t shift_right_signed(const Lane *lane, uint64_t value, uint64_t count)
+Expr funnel_shift(Expr high, Expr low, Expr count)
 {
-    return (uint64_t)(sign_extend(value, lane->width) >> position(lane, count));
+    return low_bits(lshr(concat(high, low), count), low.width);
 }
 
-static uint64_t field(const Lane *lane, uint64_t value, uint64_t offset, uint64_t width)
+/* V_LSHL_ADD_U64 shifts by at most 4. A larger count acts as 0. */
+Expr short_shift_count(Expr count)
 {
-    return shift_right(lane, value, offset) & low_mask((unsigned)width);
+    count = low_bits(count, 3);
+    return choose(below(count, like(count, 5)), count, like(count, 0));
 }
 
-/* A field that runs off the top of the value is filled with the value's sign. */
-static int64_t signed_field(const Lane *lane, uint64_t value, uint64_t offset, uint64_t width)
+/* ---- Permutes ---- */
+
+/* Selectors 0 to 7 name the bytes. 8 to 11 name the signs of the odd ones, 12 is zeros, and the
+ * rest are ones. */
+static Expr selected_byte(Expr bytes, Expr selector)
 {
-    uint64_t shifted = shift_right_signed(lane, value, offset);
-    return width ? sign_extend(shifted, width < 64 ? (unsigned)width : 64) : 0;
+    Expr others = constant(bytes, 32, 0xffffff00);
+    for (unsigned sign = 63; sign < 64; sign -= 16)
+        others = concat(others, sext(field(bytes, sign, 1), 8));
+    Expr table = choose(below(selector, like(selector, 8)), bytes, others);
+    Expr index = low_bits(umin(selector, like(selector, 15)), 3);
+    return low_bits(lshr(table, concat(index, constant(index, 3, 0))), 8);
 }
 
-static uint64_t permuted_byte(uint64_t bytes, uint64_t selector)
+Expr permute_bytes(Expr bytes, Expr selectors)
 {
-    enum { FIRST_SIGN = 8, ZEROS = 12 };
-    if (selector < FIRST_SIGN)
-        return bytes >> 8 * selector & 0xff;
-    if (selector < ZEROS)
-        return (bytes >> (16 * (selector - FIRST_SIGN) + 15) & 1) * 0xff;
-    return selector == ZEROS ? 0 : 0xff;
-}
-
-static uint64_t permute(uint64_t bytes, uint64_t selectors)
-{
-    uint64_t result = 0;
-    for (unsigned at = 0; at < 32; at += 8)
-        result |= permuted_byte(bytes, selectors >> at & 0xff) << at;
+    Expr result = selected_byte(bytes, low_bits(selectors, 8));
+    while (result.width < selectors.width)
+        result = concat(selected_byte(bytes, field(selectors, result.width, 8)), result);
     return result;
 }
 
-static uint64_t reverse(const Lane *lane, uint64_t value)
+/* ---- Searches ---- */
+
+Expr first_one_from_top(Expr a)
 {
-    uint64_t low = reverse_bits((uint32_t)value);
-    return lane->width == 32 ? low : low << 32 | reverse_bits((uint32_t)(value >> 32));
+    return choose(nonzero(a), zext(clz(a), 32), constant(a, 32, UINT32_MAX));
 }
 
-/* Bit counts give 32 bits whatever the width of their source. */
-static uint64_t source_mask(const Lane *lane)
+Expr first_one_from_bottom(Expr a)
 {
-    return low_mask(lane_bits(lane->src_type[0]));
+    return first_one_from_top(reverse(a));
 }
 
-static uint64_t first_one_from_bottom(uint64_t value)
+Expr first_unlike_sign(Expr a)
 {
-    return value ? trailing_zeros(value) : UINT64_MAX;
+    return first_one_from_top(xor(a, sext(sign_bit(a), a.width)));
 }
 
-static uint64_t first_one_from_top(const Lane *lane, uint64_t value)
-{
-    return value ? lane_bits(lane->src_type[0]) - bit_length(value) : UINT64_MAX;
-}
+/* ---- Quads and pairs ---- */
 
 /* The lowest bit of each group of four says whether the group has any bit set. */
-static uint64_t occupied_quads(uint64_t value)
+static Expr occupied_quads(Expr a)
 {
-    value |= value >> 2;
-    return (value | value >> 1) & UINT64_C(0x1111111111111111);
+    a = or(a, lshr(a, like(a, 2)));
+    return and(or(a, lshr(a, like(a, 1))), like(a, UINT64_C(0x1111111111111111)));
 }
 
-// clang-format off
-OF_BITS(move,     ROUTED, a);
-OF_BITS(swap,     ROUTED | PASSES_B, a);
-OF_BITS(not,      ROUTED, ~a);
-OF_BITS(and,      ROUTED, a & b);
-OF_BITS(or,       ROUTED, a | b | c);
-OF_BITS(xor,      ROUTED, a ^ b ^ c);
-OF_BITS(nand,     ROUTED, ~(a & b));
-OF_BITS(nor,      ROUTED, ~(a | b));
-OF_BITS(xnor,     ROUTED, ~(a ^ b));
-OF_BITS(and_not,  ROUTED, a & ~b);
-OF_BITS(or_not,   ROUTED, a | ~b);
-OF_BITS(and_or,   ROUTED, (a & b) | c);
-OF_BITS(bfi,      ROUTED, (a & b) | (~a & c));
-OF_BITS(cndmask,  ROUTED, c ? b : a);
-OF_BITS(cselect,  ROUTED, c ? a : b);
+Expr whole_quads(Expr a)
+{
+    return mul(occupied_quads(a), like(a, 15));
+}
 
-OF_BITS(shl,       ROUTED | BY_B, shift_left(lane, a, b));
-OF_BITS(shl_rev,   ROUTED | BY_A, shift_left(lane, b, a));
-OF_BITS(lshr,      ROUTED | BY_B, shift_right(lane, a, b));
-OF_BITS(lshr_rev,  ROUTED | BY_A, shift_right(lane, b, a));
-OF_BITS(ashr,      ROUTED | BY_B, shift_right_signed(lane, a, b));
-OF_BITS(ashr_rev,  ROUTED | BY_A, shift_right_signed(lane, b, a));
-OF_BITS(shl_or,    ROUTED | BY_B, shift_left(lane, a, b) | c);
-OF_BITS(shl_add,   UPWARD | BY_B, shift_left(lane, a, b) + c);
-OF_BITS(add_shl,   UPWARD | BY_C, shift_left(lane, a + b, c));
-OF_BITS(alignbit,  ROUTED | BY_C, (a << 32 | b) >> (c & 31));
-OF_BITS(alignbyte, ROUTED | BY_C, (a << 32 | b) >> 8 * (c & 3));
+Expr quad_mask(Expr a)
+{
+    Expr quads = occupied_quads(a), mask = low_bits(quads, 1);
+    while (mask.width < a.width / 4)
+        mask = concat(field(quads, 4U * mask.width, 1), mask);
+    return zext(mask, a.width);
+}
 
-/* The hardware of this 64-bit operation shifts by at most 4; a larger count acts as 0. */
-OF_BITS(short_shl_add, UPWARD | BY_B, (a << ((b & 7) <= 4 ? b & 7 : 0)) + c);
-
-OF_BITS(bfe,               ROUTED | BY_B | BY_C, field(lane, a, b, c & 31));
-OF_BITS(signed_bfe,        ROUTED | BY_B | BY_C, signed_field(lane, a, b, c & 31));
-OF_BITS(scalar_bfe,        ROUTED | BY_B,        field(lane, a, b, b >> 16 & 127));
-OF_BITS(scalar_signed_bfe, ROUTED | BY_B,        signed_field(lane, a, b, b >> 16 & 127));
-OF_BITS(bfm,               TANGLED,              shift_left(lane, low_mask(position(lane, a)), b));
-OF_BITS(clear_bit,         ROUTED | BY_A,        b & ~shift_left(lane, 1, a));
-OF_BITS(set_bit,           ROUTED | BY_A,        b | shift_left(lane, 1, a));
-OF_BITS(reverse,           ROUTED,               reverse(lane, a));
-OF_BITS(perm,              ROUTED | BY_C,        permute(a << 32 | b, c));
-
-OF_BITS(sext16,  ROUTED, sign_extend(a, 16));
-OF_BITS(sext8,   ROUTED, sign_extend(a, 8));
-OF_BITS(pack_ll, ROUTED, pack_words(a, b));
-OF_BITS(pack_lh, ROUTED, pack_words(a, b >> 16));
-OF_BITS(pack_hl, ROUTED, pack_words(a >> 16, b));
-OF_BITS(pack_hh, ROUTED, pack_words(a >> 16, b >> 16));
-OF_BITS(pk_move, ROUTED | UNSPLIT, (a & UINT32_MAX) | b << 32);
-
-OF_BITS(count_ones,    TANGLED, count_ones(a) + b);
-OF_BITS(count_zeros,   TANGLED, count_ones(~a & source_mask(lane)));
-OF_BITS(lowest_one,    TANGLED, first_one_from_bottom(a));
-OF_BITS(lowest_zero,   TANGLED, first_one_from_bottom(~a & source_mask(lane)));
-OF_BITS(leading_zeros, TANGLED, first_one_from_top(lane, a));
-OF_BITS(whole_quads,   TANGLED, occupied_quads(a) * 15);
-OF_SIGNED(leading_signs, TANGLED, first_one_from_top(lane, (uint64_t)(a < 0 ? ~a : a)));
-// clang-format on
+Expr double_each_bit(Expr a)
+{
+    Expr pairs = sext(low_bits(a, 1), 2);
+    while (pairs.width < 2 * a.width)
+        pairs = concat(sext(field(a, pairs.width / 2U, 1), 2), pairs);
+    return pairs;
+}

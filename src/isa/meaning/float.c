@@ -1,212 +1,247 @@
-/* Meanings of float arithmetic and conversions. MODE is taken to round to nearest even. */
-#include "isa/meaning/lane.h"
+/* Float arithmetic and conversions under a function's mode, which is taken to round to nearest
+ * even.
+ *
+ * Every NaN that arithmetic makes is the default quiet one. The manuals do not say whose payload
+ * survives, and compilers commute float operations freely. */
+#include "isa/meaning/vocabulary.h"
+#include "isa/term/softfloat.h"
 
-static Real fused(Real a, Real b, Real c)
+static bool from_generation(Expr in, Generation first)
 {
-    return real_add(real_multiply(a, b), c);
+    return computation_of(in)->generation >= first;
 }
 
-/* In DirectX 9, zero times anything is zero, even an infinity or a NaN. */
-static Real legacy_product(Real a, Real b)
+/* For where two authorities disagree. Nothing may rely on a bit in which they do. */
+static Expr either(Expr one, Expr other)
 {
-    return real_is_zero(a) || real_is_zero(b) ? real_of_integer(0) : real_multiply(a, b);
+    return undefine(one, xor(one, other));
 }
 
-/* With a zero factor the manuals give the addend as it is, and LLVM adds it to +0. Nothing may rely
- * on a bit in which those differ, such as the sign of -0. */
-static uint64_t legacy_fused(Lane *lane, Real a, Real b, Real c)
+/* ---- Denormals ---- */
+
+Expr flush_input(Expr a)
 {
-    uint64_t sum = rounded(lane, real_add(legacy_product(a, b), c));
-    if (real_is_zero(a) || real_is_zero(b))
-        lane->undefined = sum ^ lane->src[2];
-    return sum;
+    FpMode mode = computation_of(a)->mode;
+    bool keeps = a.width == 32 ? mode.f32_input_denormals : mode.f64_f16_input_denormals;
+    return keeps ? a : fp_flush(a);
 }
 
-static Real rounded_in(FloatFormat format, Real x)
+static bool keeps_output_denormals(Expr a)
 {
-    return real_unpack(format, real_pack(format, x, ROUND_NEAREST_EVEN));
+    FpMode mode = computation_of(a)->mode;
+    return a.width == 32 ? mode.f32_output_denormals : mode.f64_f16_output_denormals;
+}
+
+Expr flush_output(Expr a)
+{
+    return keeps_output_denormals(a) ? a : fp_flush(a);
+}
+
+/* ---- Modifiers ---- */
+
+Expr float_negate(Expr a)
+{
+    return xor(a, like(a, float_sign(a.width)));
+}
+
+Expr float_absolute(Expr a)
+{
+    return and(a, like(a, ~float_sign(a.width)));
+}
+
+/* The hardware ignores omod in IEEE mode or with output denormals on. It turns -0 into +0. */
+Expr float_omod(Expr a, Omod omod)
+{
+    static const int8_t powers[] = {[OMOD_MUL_2] = 1, [OMOD_MUL_4] = 2, [OMOD_DIV_2] = -1};
+    if (!omod || computation_of(a)->mode.ieee || keeps_output_denormals(a))
+        return a;
+    Expr scaled = float_ldexp(a, constant(a, 32, (uint64_t)powers[omod]));
+    return choose(fp_is(FLOAT_ZERO, scaled), like(a, 0), scaled);
+}
+
+/* To 0..1, where floats are ordered as their bits are. DX10 clamp, which gfx12 cannot turn off,
+ * takes a NaN to 0. */
+Expr float_clamp(Expr a)
+{
+    bool zeroes_nans = computation_of(a)->mode.dx10_clamp || from_generation(a, GFX12);
+    Expr zero = like(a, 0), bounded = smin(smax(a, zero), like(a, float_one(a.width)));
+    return choose(fp_is(FLOAT_NAN, a), zeroes_nans ? zero : a, bounded);
+}
+
+/* ---- Arithmetic ---- */
+
+Expr float_add(Expr a, Expr b)
+{
+    return flush_output(fp_add(flush_input(a), flush_input(b)));
+}
+
+Expr float_sub(Expr a, Expr b)
+{
+    return float_add(a, float_negate(b));
+}
+
+Expr float_mul(Expr a, Expr b)
+{
+    return flush_output(fp_mul(flush_input(a), flush_input(b)));
+}
+
+Expr float_fma(Expr a, Expr b, Expr c)
+{
+    return flush_output(fp_fma(flush_input(a), flush_input(b), flush_input(c)));
 }
 
 /* MAD rounds its product, and flushes every denormal whatever the mode. */
-static uint64_t mad(const Lane *lane, Real (*multiply)(Real, Real), Real a, Real b, Real c)
+static Expr flushed_sum(Expr product, Expr c)
 {
-    FloatFormat format = format_of(lane, lane->type);
-    format.flushes_input = format.flushes_output = true;
-    Real product = rounded_in(format, multiply(rounded_in(format, a), rounded_in(format, b)));
-    return real_pack(format, real_add(product, rounded_in(format, c)), ROUND_NEAREST_EVEN);
+    return fp_flush(fp_add(fp_flush(product), fp_flush(c)));
 }
 
-/* Minimum and maximum flush only what they read, and only from gfx9 on. */
-static FloatFormat extreme_format(const Lane *lane)
+Expr float_mad(Expr a, Expr b, Expr c)
 {
-    FloatFormat format = format_of(lane, lane->type);
-    format.flushes_input &= from_generation(lane, GFX9);
-    format.flushes_output = false;
-    return format;
+    return flushed_sum(fp_mul(fp_flush(a), fp_flush(b)), c);
 }
 
-static Real extreme_source(const Lane *lane, unsigned index)
+/* In DirectX 9, zero times anything is zero, even an infinity or a NaN. */
+static Expr has_zero_factor(Expr a, Expr b)
 {
-    return real_unpack(extreme_format(lane), lane->src[index]);
+    return or(fp_is(FLOAT_ZERO, a), fp_is(FLOAT_ZERO, b));
 }
 
-#define OF_EXTREMES(name, result)                       \
-    DEFINE_MEANING(name, TANGLED, Real, extreme_source, \
-                   real_pack(extreme_format(lane), result, ROUND_NEAREST_EVEN))
-
-/* IEEE 754-2019's minimum and maximum: -0 is below +0, and a NaN wins. */
-static Real strict_extreme(Relation wanted, Real a, Real b)
+static Expr legacy_product(Expr a, Expr b)
 {
-    Relation order = real_relation(a, b);
-    if (order == RELATION_EQUAL)
-        order = a.negative ? RELATION_LESS : RELATION_GREATER;
-    return order == RELATION_UNORDERED ? real_nan() : order == wanted ? a : b;
+    return choose(has_zero_factor(a, b), like(a, 0), fp_mul(a, b));
 }
 
-static Real strict_extreme3(Relation wanted, Real a, Real b, Real c)
+Expr legacy_mul(Expr a, Expr b)
 {
-    return strict_extreme(wanted, strict_extreme(wanted, a, b), c);
+    return flush_output(legacy_product(flush_input(a), flush_input(b)));
+}
+
+Expr legacy_mad(Expr a, Expr b, Expr c)
+{
+    return flushed_sum(legacy_product(fp_flush(a), fp_flush(b)), c);
+}
+
+/* With a zero factor the manuals give the addend as it is, and LLVM adds it to +0. */
+Expr legacy_fma(Expr a, Expr b, Expr c)
+{
+    return choose(has_zero_factor(flush_input(a), flush_input(b)),
+                  either(float_add(like(c, 0), c), c), float_fma(a, b, c));
+}
+
+/* ---- Extremes ---- */
+
+/* These flush only what they read, and only from gfx9 on. */
+static Expr candidate(Expr a)
+{
+    return from_generation(a, GFX9) ? flush_input(a) : a;
 }
 
 /* A number beats a NaN, except a signaling one in IEEE mode, which gfx12 no longer has. */
-static Real extreme(const Lane *lane, Relation wanted, Real a, Real b)
+static unsigned winning_nans(Expr in)
 {
-    bool signals = a.kind == REAL_SIGNALING_NAN || b.kind == REAL_SIGNALING_NAN;
-    if (signals && lane->computation->mode.ieee && !from_generation(lane, GFX12))
-        return real_nan();
-    return real_is_nan(b) ? a : real_is_nan(a) ? b : strict_extreme(wanted, a, b);
+    return computation_of(in)->mode.ieee && !from_generation(in, GFX12) ? FLOAT_SIGNALING_NAN : 0;
 }
 
-static Real least(const Lane *lane, Real a, Real b)
+Expr float_min(Expr a, Expr b)
 {
-    return extreme(lane, RELATION_LESS, a, b);
+    return fp_min(winning_nans(a), candidate(a), candidate(b));
 }
 
-static Real greatest(const Lane *lane, Real a, Real b)
+Expr float_max(Expr a, Expr b)
 {
-    return extreme(lane, RELATION_GREATER, a, b);
+    return fp_max(winning_nans(a), candidate(a), candidate(b));
+}
+
+Expr minimum(Expr a, Expr b)
+{
+    return fp_min(FLOAT_NAN, candidate(a), candidate(b));
+}
+
+Expr maximum(Expr a, Expr b)
+{
+    return fp_max(FLOAT_NAN, candidate(a), candidate(b));
 }
 
 /* It drops the first source that equals the greatest, and to that test the two zeros are equal. */
-static Real middle(const Lane *lane, Real a, Real b, Real c)
+Expr float_median(Expr a, Expr b, Expr c)
 {
-    if (real_is_nan(a) || real_is_nan(b) || real_is_nan(c))
-        return least(lane, least(lane, a, b), c);
-    Real top = greatest(lane, greatest(lane, a, b), c);
-    if (real_relation(top, a) == RELATION_EQUAL)
-        return greatest(lane, b, c);
-    return greatest(lane, a, real_relation(top, b) == RELATION_EQUAL ? c : b);
+    Expr top = float_max(float_max(a, b), c);
+    Expr drops_a = fp_compare(RELATION_EQUAL, top, candidate(a));
+    Expr drops_b = fp_compare(RELATION_EQUAL, top, candidate(b));
+    Expr middle = float_max(choose(drops_a, b, a), choose(or(drops_a, drops_b), c, b));
+    Expr has_nan = or(fp_compare(RELATION_UNORDERED, a, b), fp_is(FLOAT_NAN, c));
+    return choose(has_nan, float_min(float_min(a, b), c), middle);
 }
 
-/* A larger power overflows or underflows every format all the same. */
-static int ldexp_power(const Lane *lane)
+Expr first_if(unsigned relations, Expr a, Expr b)
 {
-    enum { ENOUGH = 4096 };
-    int64_t power = signed_source(lane, 1);
-    return power < -ENOUGH ? -ENOUGH : power > ENOUGH ? ENOUGH : (int)power;
+    return fp_convert(ROUND_NEAREST_EVEN, choose(fp_compare(relations, a, b), a, b), a.width);
 }
 
-static int frexp_power(Real x)
+/* ---- Parts of a float ---- */
+
+Expr float_round(Rounding rounding, Expr a)
 {
-    return x.kind == REAL_FINITE && x.significand ? real_magnitude(x) : 0;
+    return fp_round(rounding, flush_input(a));
 }
 
-static Real frexp_mantissa(const Lane *lane, Real x)
+/* a - floor(a), kept below 1 where rounding would reach it. */
+Expr float_fraction(Expr a)
 {
-    bool gives_nan = x.kind == REAL_INFINITE && !from_generation(lane, GFX7);
-    return gives_nan ? real_nan() : real_scale(x, -frexp_power(x));
+    Expr rest = float_sub(a, float_round(ROUND_DOWN, a));
+    return sub(rest, zext(equal(rest, like(a, float_one(a.width))), a.width));
 }
 
-/* x - floor(x), kept below 1 where rounding would reach it. */
-static uint64_t fraction(const Lane *lane, Real x)
+Expr float_ldexp(Expr a, Expr power)
 {
-    uint64_t result = rounded(lane, real_add(x, real_negate(real_round_to_integer(x, ROUND_DOWN))));
-    return result - (result == rounded(lane, real_of_integer(1)));
+    return flush_output(fp_scale(flush_input(a), power));
 }
 
-static int64_t to_signed(const Lane *lane, Real x)
+Expr frexp_exponent(Expr a)
 {
-    int64_t high = (int64_t)low_mask(lane->width - 1);
-    return real_to_integer(x, -high - 1, high);
+    return fp_exponent(flush_input(a));
 }
 
-static int64_t to_unsigned(const Lane *lane, Real x)
+/* gfx6 gives a NaN for an infinity. */
+Expr frexp_mantissa(Expr a)
 {
-    return real_to_integer(x, 0, (int64_t)low_mask(lane->width));
+    Expr mantissa = float_ldexp(a, sub(constant(a, 32, 0), frexp_exponent(a)));
+    if (from_generation(a, GFX7))
+        return mantissa;
+    return choose(fp_is(FLOAT_INFINITY, a), float_sub(a, a), mantissa);
 }
 
-static uint64_t from_integer(const Lane *lane, int64_t value)
+/* ---- Conversions ---- */
+
+Expr float_convert(Expr a, unsigned width)
 {
-    return rounded(lane, real_of_integer(value));
+    return flush_output(fp_convert(ROUND_NEAREST_EVEN, flush_input(a), width));
 }
 
-static Real round_half_up(Real x)
+Expr to_half_toward_zero(Expr a)
 {
-    return real_round_to_integer(real_add(x, real_scale(real_of_integer(1), -1)), ROUND_DOWN);
+    return flush_output(fp_convert(ROUND_TOWARD_ZERO, flush_input(a), 16));
 }
 
-static uint64_t pack_toward_zero(const Lane *lane, Real low, Real high)
+Expr from_bfloat(Expr a)
 {
-    FloatFormat half = format_of(lane, TYPE_F16);
-    return pack_words(real_pack(half, low, ROUND_TOWARD_ZERO),
-                      real_pack(half, high, ROUND_TOWARD_ZERO));
+    return flush_output(fp_convert(ROUND_NEAREST_EVEN, concat(a, like(a, 0)), 32));
 }
 
-/* An f16 that is only moved keeps its NaN payload, but a denormal is still flushed. */
-static uint64_t moved_half(const Lane *lane, uint64_t bits)
+Expr to_float(Signedness signedness, Expr a)
 {
-    FloatFormat half = format_of(lane, TYPE_F16);
-    Real x = real_unpack(half, bits);
-    return real_is_nan(x) ? bits : real_pack(half, x, ROUND_NEAREST_EVEN);
+    return fp_from_int(signedness, a, result_width(a));
 }
 
-// clang-format off
-OF_FLOATS(float_add,     TANGLED, rounded(lane, real_add(a, b)));
-OF_FLOATS(float_sub,     TANGLED, rounded(lane, real_add(a, real_negate(b))));
-OF_FLOATS(float_sub_rev, TANGLED, rounded(lane, real_add(b, real_negate(a))));
-OF_FLOATS(float_mul,     TANGLED, rounded(lane, real_multiply(a, b)));
-OF_FLOATS(float_fma,     TANGLED, rounded(lane, fused(a, b, c)));
-OF_FLOATS(float_mad,     TANGLED, mad(lane, real_multiply, a, b, c));
-OF_FLOATS(legacy_mul,    TANGLED, rounded(lane, legacy_product(a, b)));
-OF_FLOATS(legacy_fma,    TANGLED, legacy_fused(lane, a, b, c));
-OF_FLOATS(legacy_mad,    TANGLED, mad(lane, legacy_product, a, b, c));
-OF_FLOATS(mix_mad,       MIXED,   mad(lane, real_multiply, a, b, c));
-OF_FLOATS(mix_fma,       MIXED,   rounded(lane, fused(a, b, c)));
+static Expr floor_of_half_more(Expr a)
+{
+    Expr half = fp_scale(like(a, float_one(a.width)), constant(a, 32, UINT32_MAX));
+    return fp_to_int(SIGNED, fp_round(ROUND_DOWN, fp_add(a, half)), 32);
+}
 
-OF_EXTREMES(float_min,     least(lane, a, b));
-OF_EXTREMES(float_max,     greatest(lane, a, b));
-OF_EXTREMES(float_min3,    least(lane, least(lane, a, b), c));
-OF_EXTREMES(float_max3,    greatest(lane, greatest(lane, a, b), c));
-OF_EXTREMES(float_med3,    middle(lane, a, b, c));
-OF_EXTREMES(float_min_max, greatest(lane, least(lane, a, b), c));
-OF_EXTREMES(float_max_min, least(lane, greatest(lane, a, b), c));
-OF_EXTREMES(legacy_min,    real_relation(a, b) == RELATION_LESS ? a : b);
-OF_EXTREMES(legacy_max,    real_relation(a, b) & (RELATION_GREATER | RELATION_EQUAL) ? a : b);
-OF_EXTREMES(minimum,       strict_extreme(RELATION_LESS, a, b));
-OF_EXTREMES(maximum,       strict_extreme(RELATION_GREATER, a, b));
-OF_EXTREMES(minimum3,      strict_extreme3(RELATION_LESS, a, b, c));
-OF_EXTREMES(maximum3,      strict_extreme3(RELATION_GREATER, a, b, c));
-
-OF_FLOATS(ldexp,      TANGLED, rounded(lane, real_scale(a, ldexp_power(lane))));
-OF_FLOATS(frexp_exp,  TANGLED, frexp_power(a));
-OF_FLOATS(frexp_mant, TANGLED, rounded(lane, frexp_mantissa(lane, a)));
-OF_FLOATS(fract,      TANGLED, fraction(lane, a));
-OF_FLOATS(trunc,      TANGLED, rounded(lane, real_round_to_integer(a, ROUND_TOWARD_ZERO)));
-OF_FLOATS(floor,      TANGLED, rounded(lane, real_round_to_integer(a, ROUND_DOWN)));
-OF_FLOATS(ceil,       TANGLED, rounded(lane, real_round_to_integer(a, ROUND_UP)));
-OF_FLOATS(round_even, TANGLED, rounded(lane, real_round_to_integer(a, ROUND_NEAREST_EVEN)));
-
-OF_FLOATS(convert,           TANGLED, rounded(lane, a));
-OF_FLOATS(to_signed,         TANGLED, to_signed(lane, a));
-OF_FLOATS(to_unsigned,       TANGLED, to_unsigned(lane, a));
-OF_FLOATS(floor_to_signed,   TANGLED, to_signed(lane, real_round_to_integer(a, ROUND_DOWN)));
-OF_FLOATS(nearest_to_signed, TANGLED, to_signed(lane, round_half_up(a)));
-OF_FLOATS(pack_toward_zero,  TANGLED, pack_toward_zero(lane, a, b));
-OF_BITS(pack_f16,            TANGLED, pack_words(moved_half(lane, a), moved_half(lane, b)));
-OF_SIGNED(from_signed,       TANGLED, from_integer(lane, a));
-OF_BITS(from_unsigned,       TANGLED, from_integer(lane, (uint32_t)a));
-OF_BITS(from_byte0,          TANGLED, from_integer(lane, (uint8_t)a));
-OF_BITS(from_byte1,          TANGLED, from_integer(lane, (uint8_t)(a >> 8)));
-OF_BITS(from_byte2,          TANGLED, from_integer(lane, (uint8_t)(a >> 16)));
-OF_BITS(from_byte3,          TANGLED, from_integer(lane, (uint8_t)(a >> 24)));
-// clang-format on
+/* The manuals do not say whether the sum is rounded to single precision first. */
+Expr round_half_up_to_integer(Expr a)
+{
+    return either(floor_of_half_more(fp_convert(ROUND_NEAREST_EVEN, a, 64)), floor_of_half_more(a));
+}

@@ -1,167 +1,222 @@
-/* Meanings of integer arithmetic: sums and products with their carries and saturation, extremes,
- * absolute differences and dot products. */
-#include "isa/meaning/lane.h"
+/* Integer arithmetic: sums and products with their carries and saturation, extremes, absolute
+ * differences and dot products. */
+#include "isa/meaning/vocabulary.h"
 
-static Wide limit(Wide value, Wide low, Wide high)
+/* Clamp saturates integers from gfx8 on. */
+static bool saturates(Expr in)
 {
-    return value < low ? low : value > high ? high : value;
+    return computation_of(in)->clamp && computation_of(in)->generation >= GFX8;
 }
 
-/* The flag says whether `exact` is out of range. Clamp saturates integers from gfx8 on. */
-static Wide fit(Lane *lane, Wide exact, Wide low, Wide high)
+/* ---- Sums ---- */
+
+/* `limit` is the end of the range that is passed if it overflows. */
+static Expr wrapped_or(Expr limit, Expr wrapped, Expr overflows)
 {
-    set_flag(lane, exact < low || exact > high);
-    bool saturates = lane->computation->clamp && from_generation(lane, GFX8);
-    return saturates ? limit(exact, low, high) : exact;
+    return with_second(saturates(wrapped) ? choose(overflows, limit, wrapped) : wrapped, overflows);
 }
 
-static Wide with_carry(Lane *lane, Wide exact)
+/* A signed sum or difference can overflow only on the side of its first operand's sign. */
+static Expr signed_limit(Expr a)
 {
-    return fit(lane, exact, 0, low_mask(lane->width));
+    return xor(sext(sign_bit(a), a.width), like(a, low_mask(a.width - 1U)));
 }
 
-static Wide with_overflow(Lane *lane, Wide exact)
+static Expr sum_overflows(Expr a, Expr b)
 {
-    Wide high = low_mask(lane->width - 1);
-    return fit(lane, exact, -high - 1, high);
+    return sign_bit(and(xor(add(a, b), a), xor(add(a, b), b)));
 }
 
-/* The flag is bit 64 of a 65-bit signed result. */
-static Wide with_sign(Lane *lane, Wide exact)
+Expr uadd(Expr a, Expr b)
 {
-    Wide result = with_overflow(lane, exact);
-    set_flag(lane, exact < 0);
-    return result;
+    return wrapped_or(like(a, UINT64_MAX), add(a, b), below(add(a, b), a));
 }
 
-static Wide u24(uint64_t value)
+Expr usub(Expr a, Expr b)
 {
-    return value & low_mask(24);
+    return wrapped_or(like(a, 0), sub(a, b), below(a, b));
 }
 
-static Wide i24(uint64_t value)
+Expr sadd(Expr a, Expr b)
 {
-    return sign_extend(value, 24);
+    return wrapped_or(signed_limit(a), add(a, b), sum_overflows(a, b));
 }
 
-static Wide smaller(Wide a, Wide b)
+Expr ssub(Expr a, Expr b)
 {
-    return a < b ? a : b;
+    return wrapped_or(signed_limit(a), sub(a, b), sign_bit(and(xor(a, b), xor(sub(a, b), a))));
 }
 
-static Wide larger(Wide a, Wide b)
+Expr add_with_carry(Expr a, Expr b, Expr carry)
 {
-    return a > b ? a : b;
+    Expr partial = add(a, b), sum = add(partial, zext(carry, a.width));
+    return wrapped_or(like(a, UINT64_MAX), sum, or(below(partial, a), below(sum, partial)));
 }
 
-static Wide median(Wide a, Wide b, Wide c)
+Expr sub_with_borrow(Expr a, Expr b, Expr borrow)
 {
-    return limit(c, smaller(a, b), larger(a, b));
+    Expr partial = sub(a, b), last = zext(borrow, a.width);
+    return wrapped_or(like(a, 0), sub(partial, last), or(below(a, b), below(partial, last)));
 }
 
-/* SCC says whether the first source was chosen, so these do not commute while SCC is live. */
-static Wide choose_smaller(Lane *lane, Wide a, Wide b)
+Expr scaled_add(Expr a, unsigned shift, Expr b)
 {
-    set_flag(lane, a < b);
-    return smaller(a, b);
+    Expr sum = add(shl(a, like(a, shift)), b);
+    return with_second(sum, or(nonzero(field(a, a.width - shift, shift)), below(sum, b)));
 }
 
-static Wide choose_larger(Lane *lane, Wide a, Wide b)
+/* ---- Products ---- */
+
+/* Extends to where arithmetic is exact enough: 64 bits if the result is to saturate. */
+static Expr widen(Signedness signedness, Expr a)
 {
-    set_flag(lane, a > b || (a == b && from_generation(lane, GFX11)));
-    return larger(a, b);
+    return resize(signedness, a, saturates(a) ? 64 : result_width(a));
 }
 
-static Wide distance(Wide a, Wide b)
+static Expr narrow(Signedness signedness, Expr widened)
 {
-    return larger(a, b) - smaller(a, b);
+    return saturates(widened) ? saturate(signedness, widened, result_width(widened)) : widened;
 }
 
-static Wide sum_of_distances(uint64_t a, uint64_t b, unsigned bits)
+Expr saturate(Signedness signedness, Expr a, unsigned width)
 {
-    Wide sum = 0;
-    for (unsigned at = 0; at < 32; at += bits)
-        sum += distance(a >> at & low_mask(bits), b >> at & low_mask(bits));
+    Expr most = like(a, low_mask(width - signedness));
+    return low_bits(signedness == SIGNED ? smax(smin(a, most), not(most)) : umin(a, most), width);
+}
+
+Expr saturate_to_byte(Expr a)
+{
+    return saturate(UNSIGNED, smax(a, like(a, 0)), 8);
+}
+
+static Expr widened_product(Signedness signedness, Expr a, Expr b)
+{
+    return mul(widen(signedness, a), widen(signedness, b));
+}
+
+static Expr accumulate(Signedness signedness, Expr widened, Expr c)
+{
+    return narrow(signedness, add(widened, widen(signedness, c)));
+}
+
+static Expr whole_product(Signedness signedness, Expr a, Expr b)
+{
+    return mul(resize(signedness, a, 64), resize(signedness, b, 64));
+}
+
+Expr multiply(Signedness signedness, Expr a, Expr b)
+{
+    return narrow(signedness, widened_product(signedness, a, b));
+}
+
+Expr multiply_add(Signedness signedness, Expr a, Expr b, Expr c)
+{
+    return accumulate(signedness, widened_product(signedness, a, b), c);
+}
+
+Expr multiply_high(Signedness signedness, Expr a, Expr b)
+{
+    return high_half(whole_product(signedness, a, b));
+}
+
+Expr wide_multiply_add(Signedness signedness, Expr a, Expr b, Expr c)
+{
+    Expr product = whole_product(signedness, a, b);
+    if (signedness == UNSIGNED)
+        return uadd(product, c);
+    return with_second(sadd(product, c), xor(sign_bit(add(product, c)), sum_overflows(product, c)));
+}
+
+/* ---- Extremes ---- */
+
+Expr absolute(Expr a)
+{
+    return smax(a, sub(like(a, 0), a));
+}
+
+Expr median(Signedness signedness, Expr a, Expr b, Expr c)
+{
+    if (signedness == SIGNED)
+        return smax(smin(a, b), smin(smax(a, b), c));
+    return umax(umin(a, b), umin(umax(a, b), c));
+}
+
+Expr scalar_min(Signedness signedness, Expr a, Expr b)
+{
+    return with_second(signedness == SIGNED ? smin(a, b) : umin(a, b),
+                       compare(signedness, RELATION_LESS, a, b));
+}
+
+/* Of two that are equal, gfx11 began to choose the first. */
+Expr scalar_max(Signedness signedness, Expr a, Expr b)
+{
+    unsigned ties = computation_of(a)->generation >= GFX11 ? RELATION_EQUAL : 0;
+    return with_second(signedness == SIGNED ? smax(a, b) : umax(a, b),
+                       compare(signedness, RELATION_GREATER | ties, a, b));
+}
+
+/* ---- Sums over the elements of a word ---- */
+
+static Expr distance(Expr a, Expr b)
+{
+    return widen(UNSIGNED, sub(umax(a, b), umin(a, b)));
+}
+
+Expr sum_of_distances(unsigned element_bits, unsigned shift, Expr a, Expr b, Expr c)
+{
+    Expr sum = widen(UNSIGNED, like(a, 0));
+    for (unsigned at = 0; at < a.width; at += element_bits)
+        sum = add(sum, distance(field(a, at, element_bits), field(b, at, element_bits)));
+    return accumulate(UNSIGNED, shl(sum, like(a, shift)), c);
+}
+
+/* It leaves out the bytes in which b is zero. */
+Expr masked_sum_of_distances(Expr a, Expr b, Expr c)
+{
+    Expr sum = widen(UNSIGNED, like(a, 0));
+    for (unsigned at = 0; at < a.width; at += 8) {
+        Expr reference = field(b, at, 8);
+        sum = add(sum,
+                  choose(nonzero(reference), distance(field(a, at, 8), reference), like(sum, 0)));
+    }
+    return accumulate(UNSIGNED, sum, c);
+}
+
+static Expr sum_of_products(unsigned element_bits, Signedness of_a, Expr a, Signedness of_b, Expr b)
+{
+    Expr sum = widen(UNSIGNED, like(a, 0));
+    for (unsigned at = 0; at < a.width; at += element_bits)
+        sum = add(sum, mul(widen(of_a, field(a, at, element_bits)),
+                           widen(of_b, field(b, at, element_bits))));
     return sum;
 }
 
-static Wide dot(uint64_t a, uint64_t b, unsigned bits)
+Expr dot(Signedness signedness, unsigned element_bits, Expr a, Expr b, Expr c)
 {
-    Wide sum = 0;
-    for (unsigned at = 0; at < 32; at += bits)
-        sum += (Wide)(a >> at & low_mask(bits)) * (b >> at & low_mask(bits));
-    return sum;
+    return accumulate(signedness, sum_of_products(element_bits, signedness, a, signedness, b), c);
 }
 
-static Wide signed_dot(int64_t a, int64_t b, unsigned bits)
+Expr dot_signed_by_neg(unsigned element_bits, Expr c)
 {
-    Wide sum = 0;
-    for (unsigned at = 0; at < 32; at += bits)
-        sum += (Wide)sign_extend((uint64_t)a >> at, bits) * sign_extend((uint64_t)b >> at, bits);
-    return sum;
+    const Access *access = computation_of(c)->src;
+    const Expr *registers = expansion_of(c)->registers;
+    Expr sum = sum_of_products(element_bits, access[0].modifiers & MODIFIER_NEG ? SIGNED : UNSIGNED,
+                               registers[0], access[1].modifiers & MODIFIER_NEG ? SIGNED : UNSIGNED,
+                               registers[1]);
+    return accumulate(SIGNED, sum, c);
 }
 
-static uint64_t pack_limited(Wide a, Wide b, Wide low, Wide high)
+/* The lowest bit of each byte of c says whether to round up. */
+static Expr average_byte(Expr a, Expr b, Expr c, unsigned at)
 {
-    return pack_words((uint64_t)limit(a, low, high), (uint64_t)limit(b, low, high));
+    Expr sum = add(zext(field(a, at, 8), 9), zext(field(b, at, 8), 9));
+    return field(add(sum, zext(field(c, at, 1), 9)), 1, 8);
 }
 
-// clang-format off
-/* c is the carry-in, or the third addend. */
-OF_BITS(add,     UPWARD, with_carry(lane, (Wide)a + b + c));
-OF_BITS(sub,     UPWARD, with_carry(lane, (Wide)a - b - c));
-OF_BITS(sub_rev, UPWARD, with_carry(lane, (Wide)b - a - c));
-OF_BITS(xor_add, UPWARD, (a ^ b) + c);
-OF_BITS(add_2x,  UPWARD, with_carry(lane, 2 * a + b));
-OF_BITS(add_4x,  UPWARD, with_carry(lane, 4 * a + b));
-OF_BITS(add_8x,  UPWARD, with_carry(lane, 8 * a + b));
-OF_BITS(add_16x, UPWARD, with_carry(lane, 16 * a + b));
-
-OF_SIGNED(signed_add, UPWARD,  with_overflow(lane, (Wide)a + b));
-OF_SIGNED(signed_sub, UPWARD,  with_overflow(lane, (Wide)a - b));
-OF_SIGNED(abs,        TANGLED, distance(a, 0));
-OF_BITS(abs_diff,     TANGLED, distance(sign_extend(a - b, 32), 0));
-
-/* With no addend, these are the multiplies that can saturate. */
-OF_BITS(mad,          UPWARD, with_carry(lane, (Wide)a * b + c));
-OF_BITS(mad24,        UPWARD, with_carry(lane, u24(a) * u24(b) + c));
-OF_BITS(signed_mad24, UPWARD, with_overflow(lane, i24(a) * i24(b) + signed_source(lane, 2)));
-OF_SIGNED(signed_mad, UPWARD, with_sign(lane, (Wide)a * b + c));
-
-OF_SIGNED(mul,             UPWARD,  (Wide)a * b);
-OF_SIGNED(signed_mul_high, TANGLED, a * b >> 32);
-OF_BITS(mul_high,          TANGLED, a * b >> 32);
-OF_BITS(mul24_high,        TANGLED, u24(a) * u24(b) >> 32);
-OF_BITS(signed_mul24_high, TANGLED, i24(a) * i24(b) >> 32);
-
-OF_BITS(min,     TANGLED, choose_smaller(lane, a, b));
-OF_BITS(max,     TANGLED, choose_larger(lane, a, b));
-OF_BITS(min3,    TANGLED, smaller(smaller(a, b), c));
-OF_BITS(max3,    TANGLED, larger(larger(a, b), c));
-OF_BITS(med3,    TANGLED, median(a, b, c));
-OF_BITS(min_max, TANGLED, larger(smaller(a, b), c));
-OF_BITS(max_min, TANGLED, smaller(larger(a, b), c));
-
-OF_SIGNED(signed_min,     TANGLED, choose_smaller(lane, a, b));
-OF_SIGNED(signed_max,     TANGLED, choose_larger(lane, a, b));
-OF_SIGNED(signed_min3,    TANGLED, smaller(smaller(a, b), c));
-OF_SIGNED(signed_max3,    TANGLED, larger(larger(a, b), c));
-OF_SIGNED(signed_med3,    TANGLED, median(a, b, c));
-OF_SIGNED(signed_min_max, TANGLED, larger(smaller(a, b), c));
-OF_SIGNED(signed_max_min, TANGLED, smaller(larger(a, b), c));
-
-OF_BITS(sad8,      TANGLED, with_carry(lane, sum_of_distances(a, b, 8) + c));
-OF_BITS(sad8_high, TANGLED, with_carry(lane, (sum_of_distances(a, b, 8) << 16) + c));
-OF_BITS(sad16,     TANGLED, with_carry(lane, sum_of_distances(a, b, 16) + c));
-OF_BITS(sad32,     TANGLED, with_carry(lane, distance(a, b) + c));
-
-OF_BITS(dot2,          TANGLED, with_carry(lane, dot(a, b, 16) + c));
-OF_BITS(dot4,          TANGLED, with_carry(lane, dot(a, b, 8) + c));
-OF_BITS(dot8,          TANGLED, with_carry(lane, dot(a, b, 4) + c));
-OF_SIGNED(signed_dot2, TANGLED, with_overflow(lane, signed_dot(a, b, 16) + c));
-OF_SIGNED(signed_dot4, TANGLED, with_overflow(lane, signed_dot(a, b, 8) + c));
-OF_SIGNED(signed_dot8, TANGLED, with_overflow(lane, signed_dot(a, b, 4) + c));
-
-OF_BITS(pack_u16,   TANGLED, pack_limited(a, b, 0, UINT16_MAX));
-OF_SIGNED(pack_i16, TANGLED, pack_limited(a, b, INT16_MIN, INT16_MAX));
-// clang-format on
+Expr average_bytes(Expr a, Expr b, Expr c)
+{
+    Expr bytes = average_byte(a, b, c, 0);
+    while (bytes.width < a.width)
+        bytes = concat(average_byte(a, b, c, bytes.width), bytes);
+    return bytes;
+}

@@ -2,7 +2,7 @@
  *
  * The hardware converts a NaN to 0, saturates at the ends of the 32-bit range, and keeps the order
  * of its inputs. So a select that bounds one is an integer minimum or maximum, or nothing. */
-#include "isa/meaning.h"
+#include "ir/meaning.h"
 #include "passes/combine/evaluate.h"
 #include "passes/combine/masks.h"
 #include "passes/combine/topics.h"
@@ -31,10 +31,9 @@ static bool convert(Rewrite *rw, const Inst *conversion, uint64_t x, uint32_t *r
 static uint32_t apply_bound(const Rewrite *rw, Bound bound, uint32_t value)
 {
     bool reversed;
-    uint64_t result = 0;
-    meaning_fold(rw->target, formula_operation(rw->target, bound.step, STEP_NONE, &reversed),
-                 (uint64_t[MAX_SOURCES]){value, bound.limit}, &result);
-    return (uint32_t)result;
+    Op op = formula_operation(rw->target, bound.step, STEP_NONE, &reversed);
+    uint64_t sources[MAX_SOURCES] = {value, bound.limit};
+    return (uint32_t)meaning_fold(op_term(rw->function, op), sources).value;
 }
 
 static bool bounds_nothing(const Rewrite *rw, Bound bound)

@@ -1,6 +1,6 @@
 #include "passes/combine/evaluate.h"
 
-#include "isa/meaning.h"
+#include "ir/meaning.h"
 #include "rewrite/match.h"
 
 bool is_nan(Type type, uint64_t bits)
@@ -20,25 +20,15 @@ bool is_nan(Type type, uint64_t bits)
 bool evaluate_exactly(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES],
                       uint64_t *result)
 {
-    if (!meaning_is_exact(op_of(inst)) || inst->extra_count || !is_plain(inst->dst[0]) ||
+    if (has_trait(inst, TRAIT_GENERIC) || inst->extra_count || !is_plain(inst->dst[0]) ||
         has_trait(inst, TRAIT_CROSS_LANE) || !inst_is_pure(inst) ||
         (inst_depends_on_mode(inst) && timeline_mode_varies(rewrite_timeline(rw))))
         return false;
-
-    Computation computation = {.target = rw->target,
-                               .mode = rw->function->mode,
-                               .form = inst->form,
-                               .omod = inst->omod,
-                               .clamp = inst->clamp};
-    Bits bits[MAX_SOURCES] = {{0}};
-    for (unsigned i = 0; i < inst->src_count; i++) {
-        /* op_sel on a 16-bit register only repeats which half it is. */
-        if (operand_halves(inst->src[i]) == 1 && (inst->src[i].modifiers & MODIFIER_OP_SEL))
+    /* op_sel on a 16-bit register should only repeat which half it is. */
+    FOR_EACH_SOURCE (source, inst)
+        if (operand_halves(*source) == 1 && source->modifiers & MODIFIER_OP_SEL)
             return false;
-        computation.src[i] = (Access){inst->src[i].modifiers, inst->src[i].sel};
-        bits[i].value = sources[i];
-    }
-    Bits first = meaning_evaluate(&computation, bits, (Bits){0}).dst[0];
+    Bits first = meaning_fold(inst_term(rw->function, inst), sources);
     *result = first.value;
     return !first.undefined && !is_nan(type_of_result(inst), first.value);
 }

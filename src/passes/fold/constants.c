@@ -1,5 +1,5 @@
 /* What a constant makes of the bitwise operations and shifts that use it. */
-#include "isa/meaning.h"
+#include "ir/meaning.h"
 #include "passes/fold/fold.h"
 
 #define AND_OR_XOR V_AND_B32, V_OR_B32, V_XOR_B32, S_AND_B32, S_OR_B32, S_XOR_B32
@@ -34,15 +34,15 @@ static bool evaluate_constants(Rewrite *rw, const Inst *def, const Use *use)
     if (!meets_constant(def, use))
         return false;
     const Inst *user = use->user;
-    uint64_t sources[MAX_SOURCES] = {0}, result = 0;
+    uint64_t sources[MAX_SOURCES] = {0};
     for (unsigned i = 0; i < user->src_count; i++) {
         uint32_t value = 0;
         if (!match_constant(user->src[i], &value))
             return false;
         sources[i] = value;
     }
-    return meaning_fold(rw->target, op_of(user), sources, &result) &&
-           become_move(rw, user, immediate32((uint32_t)result));
+    Bits result = meaning_fold(op_term(rw->function, op_of(user)), sources);
+    return become_move(rw, user, immediate32((uint32_t)result.value));
 }
 
 /* x & -1, x | 0, x ^ 0  ==>  x        x & 0  ==>  0        x | -1  ==>  -1 */

@@ -91,17 +91,19 @@ static void run(const Function *function, Bits values[VALUES], unsigned first)
 {
     for (unsigned i = first; i < VALUES; i++) {
         const Inst *inst = function->regs.items[i]->def;
-        Computation computation = {.target = &function->target, .form = inst->form};
+        Computation computation = computation_plain(&function->target, function->mode, inst->form);
         Bits sources[MAX_SOURCES] = {{0}};
         for (unsigned j = 0; j < inst->src_count; j++) {
             Operand source = inst->src[j];
             computation.src[j].sel = source.sel;
             sources[j] =
                 is_virtual(source) ? values[source.reg->index] : (Bits){(uint32_t)source.value, 0};
-            if (type_of_source(inst, j) == TYPE_MASK)
+            if (type_of_source(inst, j) == TYPE_MASK) {
                 sources[j] = (Bits){is_virtual(source) ? values[0].value & 1 : 1, 0};
+                computation.src[j].sel = SEL_DWORD;
+            }
         }
-        values[i] = meaning_evaluate(&computation, sources, (Bits){0}).dst[0];
+        values[i] = evaluate_computation(&computation, 0, sources);
     }
 }
 

@@ -3,7 +3,11 @@
 #include "isa/meaning.h"
 #include "support/unit.h"
 
-static const Target gfx1030 = {.generation = GFX10};
+static Computation plain(Op op)
+{
+    return computation_plain(&(Target){.generation = GFX10}, (FpMode){0},
+                             (Form){.op = (uint16_t)op});
+}
 
 static Bits defined(uint64_t value)
 {
@@ -12,12 +16,11 @@ static Bits defined(uint64_t value)
 
 static Bits move(Access source, Access result, Unused unused, Bits bits, Bits preserved)
 {
-    Computation computation = {.target = &gfx1030,
-                               .form.op = V_MOV_B32,
-                               .src = {source},
-                               .dst = result,
-                               .unused = (uint8_t)unused};
-    return meaning_evaluate(&computation, (Bits[]){bits, {0}, {0}}, preserved).dst[0];
+    Computation computation = plain(V_MOV_B32);
+    computation.src[0] = source;
+    computation.dst = result;
+    computation.unused = (uint8_t)unused;
+    return evaluate_computation(&computation, 0, (Bits[]){bits, [INPUT_PRESERVED] = preserved});
 }
 
 /* The manual's tables, a byte at a time: each selection's first byte, and the one past its last. */
@@ -83,8 +86,8 @@ static void every_pair_of_selections_and_extensions(void **state)
 
 static Bits evaluate(Op op, Bits a, Bits b, Bits c)
 {
-    Computation computation = {.target = &gfx1030, .form.op = (uint16_t)op};
-    return meaning_evaluate(&computation, (Bits[]){a, b, c}, (Bits){0}).dst[0];
+    Computation computation = plain(op);
+    return evaluate_computation(&computation, 0, (Bits[INPUT_COUNT]){a, b, c});
 }
 
 static void a_mask_or_shift_removes_undefined_bits(void **state)
@@ -125,19 +128,19 @@ static void undefined_bits_reach_no_defined_ones(void **state)
     uint64_t seed = 0;
     for (Op op = 0; op < OP_COUNT; op++)
         for (unsigned round = 0; has_signature(op) && round < 300; round++) {
-            Computation computation = {
-                .target = &gfx1030, .form.op = (uint16_t)op, .clamp = round % 4 == 0};
-            Bits one[MAX_SOURCES];
-            Bits other[MAX_SOURCES];
-            for (unsigned i = 0; i < MAX_SOURCES; i++) {
+            Computation computation = plain(op);
+            computation.clamp = round % 4 == 0;
+            Bits one[INPUT_COUNT];
+            Bits other[INPUT_COUNT];
+            for (unsigned i = 0; i < INPUT_COUNT; i++) {
                 one[i] = (Bits){next_value(&seed), round >> i & 4 ? next_value(&seed) : 0};
                 other[i] = (Bits){one[i].value ^ (one[i].undefined & next_value(&seed)), 0};
             }
-            Results a = meaning_evaluate(&computation, one, (Bits){0});
-            Results b = meaning_evaluate(&computation, other, (Bits){0});
-            for (unsigned i = 0; i < operations[op].signature.dst_count; i++)
-                if ((a.dst[i].value ^ b.dst[i].value) & ~a.dst[i].undefined)
+            for (unsigned i = 0; i < MAX_TERM_RESULTS; i++) {
+                Bits a = evaluate_computation(&computation, i, one);
+                if ((a.value ^ evaluate_computation(&computation, i, other).value) & ~a.undefined)
                     fail_msg("%.*s", TEXT_ARGS(operations[op].name));
+            }
         }
 }
 

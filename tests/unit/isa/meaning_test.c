@@ -28,26 +28,26 @@ typedef struct Example {
 static void check(const Example *example)
 {
     Target target = gpu_named(example->gpu ? example->gpu : "gfx900");
-    Computation computation = {.target = &target,
-                               .mode = {!example->no_ieee, !example->no_dx10_clamp,
-                                        !example->flush_inputs, !example->flush_outputs,
-                                        !example->flush_inputs, !example->flush_outputs},
-                               .form = form_for(&target, example->op, ENCODING_E32),
-                               .omod = (uint8_t)example->omod,
-                               .clamp = example->clamp};
+    FpMode mode = {!example->no_ieee,       !example->no_dx10_clamp, !example->flush_inputs,
+                   !example->flush_outputs, !example->flush_inputs,  !example->flush_outputs};
+    Form form = form_for(&target, example->op, ENCODING_FIXED);
+    if (!form_exists(&target, form))
+        form = form_for(&target, example->op, ENCODING_E32);
+    Computation computation = computation_plain(&target, mode, form);
+    computation.omod = (uint8_t)example->omod;
+    computation.clamp = example->clamp;
     Bits sources[MAX_SOURCES];
     for (unsigned i = 0; i < MAX_SOURCES; i++) {
         sources[i] = (Bits){example->src[i], 0};
         computation.src[i].modifiers = example->modifiers[i];
     }
-    Results results = meaning_evaluate(&computation, sources, (Bits){0});
-    uint64_t result = results.dst[0].value & ~results.dst[0].undefined;
+    Bits first = evaluate_computation(&computation, 0, sources);
+    uint64_t result = first.value & ~first.undefined;
+    uint64_t flag = evaluate_computation(&computation, 1, sources).value;
     const Operation *operation = &operations[example->op];
-    if (result != example->result ||
-        (operation->signature.dst_count > 1 && results.dst[1].value != example->flag))
+    if (result != example->result || (operation->signature.dst_count > 1 && flag != example->flag))
         fail_msg("%.*s of 0x%" PRIx64 ", 0x%" PRIx64 " gave 0x%" PRIx64 " and %" PRIu64,
-                 TEXT_ARGS(operation->name), example->src[0], example->src[1], result,
-                 results.dst[1].value);
+                 TEXT_ARGS(operation->name), example->src[0], example->src[1], result, flag);
 }
 
 #define EXAMPLES(name, ...)                              \
@@ -162,16 +162,25 @@ EXAMPLES(special_floats,
     {GIVES(V_FMA_F32, 0x3a000400, 0x3f800800, 0x3f800800, MINUS | ONE)})
 // clang-format on
 
-static void folds_only_exact_integer_operations(void **state)
+static Bits fold(Op op, uint64_t a, uint64_t b)
+{
+    Target target = gpu_named("gfx1030");
+    Arena arena = {0};
+    Computation computation = computation_plain(&target, (FpMode){0}, (Form){.op = (uint16_t)op});
+    Bits result = meaning_fold(meaning_expand(&computation, &arena), (uint64_t[]){a, b, 0});
+    arena_free(&arena);
+    return result;
+}
+
+static void folds_only_what_the_sources_settle(void **state)
 {
     (void)state;
-    Target target = gpu_named("gfx1030");
-    uint64_t result = 0;
-    assert_true(meaning_fold(&target, V_SUB_U16, (uint64_t[]){0x50000, 1, 0}, &result));
-    assert_int_equal(result, 0xffff);
-    assert_false(meaning_fold(&target, V_ADD_F32, (uint64_t[]){0, 0, 0}, &result));
-    assert_false(meaning_fold(&target, V_CVT_I32_F32, (uint64_t[]){0, 0, 0}, &result));
-    assert_false(meaning_fold(&target, V_MBCNT_LO_U32_B32, (uint64_t[]){1, 0, 0}, &result));
+    assert_int_equal(fold(V_SUB_U16, 0x50000, 1).value & 0xffff, 0xffff);
+    assert_int_equal(fold(V_SUB_U16, 0x50000, 1).undefined, 0xffff0000);
+    static const Op unsettled[] = {V_RCP_F32, V_MBCNT_LO_U32_B32, V_READLANE_B32,
+                                   S_AND_SAVEEXEC_B32};
+    for (size_t i = 0; i < COUNT_OF(unsettled); i++)
+        assert_int_equal(fold(unsettled[i], 1, 0).undefined, UINT64_MAX);
 }
 
 int main(void)
@@ -185,7 +194,7 @@ int main(void)
         cmocka_unit_test(output_modifiers),
         cmocka_unit_test(denormals),
         cmocka_unit_test(special_floats),
-        cmocka_unit_test(folds_only_exact_integer_operations),
+        cmocka_unit_test(folds_only_what_the_sources_settle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,3 +12,10 @@ Target gpu_named(const char *name)
     assert_true(target_find(text_of(name), &target));
     return target;
 }
+
+Bits evaluate_computation(const Computation *computation, unsigned result, const Bits inputs[])
+{
+    static Arena arena;
+    static TermCache terms = {.arena = &arena};
+    return term_evaluate_lane(meaning_of(&terms, computation), result, inputs);
+}
