@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-Comparison session_compare(GcnOpt *opt, const Function *before, const Function *after)
+static Comparison compare(GcnOpt *opt, const Function *before, const Function *after)
 {
     EquivOptions options = {.seed = opt->options.check_seed, .runs = opt->options.check_runs};
     return equiv_compare(&opt->scratch, before, after, options);
@@ -44,7 +44,7 @@ static uint64_t first_bad_rewrite(GcnOpt *opt, const Function *before)
     while (bad - good > 1) {
         uint64_t middle = good + (bad - good) / 2;
         const Function *after = replay(opt, middle, (Observer){0});
-        if (session_compare(opt, before, after).verdict == VERDICT_DIFFERENT)
+        if (compare(opt, before, after).verdict == VERDICT_DIFFERENT)
             bad = middle;
         else
             good = middle;
@@ -76,7 +76,7 @@ bool check_current(GcnOpt *opt)
     Diagnostics *diagnostics = &opt->source.diagnostics;
     const Function *before = parse_again(opt, &opt->function_arena);
     arena_reset(&opt->scratch);
-    Comparison comparison = session_compare(opt, before, current->function);
+    Comparison comparison = compare(opt, before, current->function);
     verdicts_add(&opt->verdicts, &comparison, (Side){before, "before", diagnostics, NULL},
                  (Side){current->function, "after", diagnostics, &current->history});
     if (comparison.verdict != VERDICT_DIFFERENT)

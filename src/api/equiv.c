@@ -70,7 +70,8 @@ static bool compare_current(GcnOpt *opt, void *argument)
         return session_stop(opt);
     if (opt->current.selected && second) {
         arena_reset(&opt->scratch);
-        Comparison comparison = session_compare(opt, first, second);
+        EquivOptions options = {opt->options.check_seed, opt->options.check_runs, AUTHOR_ANY};
+        Comparison comparison = equiv_compare(&opt->scratch, first, second, options);
         verdicts_add(&opt->verdicts, &comparison,
                      (Side){first, "first", &opt->source.diagnostics, NULL},
                      (Side){second, "second", &pairing->second.diagnostics, NULL});

@@ -97,8 +97,6 @@ Observer observer_for(GcnOpt *opt);
 
 /* ---- check.c ---- */
 
-Comparison session_compare(GcnOpt *opt, const Function *before, const Function *after);
-
 /* Compares the current function with what it was. False if they differ. */
 bool check_current(GcnOpt *opt);
 

@@ -1,6 +1,7 @@
 /* Chooses the runs and weighs their outcomes. */
 #include "interp/equiv.h"
 
+#include "interp/gaps.h"
 #include "interp/witness.h"
 
 enum {
@@ -33,13 +34,15 @@ typedef struct Check {
     Arena *arena;
     uint64_t seed;
     Inputs inputs;
+    Author author;
+    ByteMap contents; /* of memory */
     Trace trace;
     Runner before, after;
     Coverage of_before, of_after;
     uint32_t runs;  /* so far */
     uint64_t steps; /* of `before`, so far */
     bool has_agreed;
-    const char *doubt; /* why nothing is proved, should no run agree */
+    const char *doubt; /* why it is not judged, should no run agree */
     bool after_is_endless;
 } Check;
 
@@ -71,22 +74,50 @@ static uint64_t step_limit(const Check *check)
     return RUN_STEPS + (uint64_t)RUN_STEPS_PER_INST * check->before.machine.function->inst_ids;
 }
 
-/* Whether flags such as nnan are taken at their word. */
-typedef enum Promises { PROMISES_IGNORED, PROMISES_TRUSTED } Promises;
+/* What a run takes at its word. Each of these includes those before it. */
+typedef enum Trust { TRUST_NOTHING, TRUST_FLAGS, TRUST_ALIAS_ANALYSIS } Trust;
 
-static void record(Check *check, Promises promises)
+static void record(Check *check, Trust trust)
 {
-    trace_clear(&check->trace);
-    check->before.machine.trusts_flags = promises == PROMISES_TRUSTED;
-    runner_run(&check->before, (Limits){step_limit(check), UINT32_MAX});
+    Trace *trace = &check->trace;
+    trace_clear(trace);
+    check->before.machine.trusts_flags = trust >= TRUST_FLAGS;
+    trace->memories[0].trusts_alias_analysis = trace->memories[1].trusts_alias_analysis =
+        trust == TRUST_ALIAS_ANALYSIS;
+    runner_run(&check->before, (Limits){step_limit(check), UINT64_MAX, UINT32_MAX});
 }
 
 /* False if the second function parts from the recording. */
 static bool replay(Check *check)
 {
-    uint64_t limit = step_limit(check) + check->after.machine.function->inst_ids;
-    runner_run(&check->after, (Limits){SECOND_FUNCTION_SLACK * limit, UINT32_MAX});
-    return !check->trace.difference.aspect;
+    uint64_t steps = step_limit(check) + check->after.machine.function->inst_ids;
+    bool was_cut_in_loop = !check->trace.is_complete && check->before.steps > step_limit(check);
+    runner_run(&check->after,
+               (Limits){SECOND_FUNCTION_SLACK * steps,
+                        was_cut_in_loop ? check->before.back_edges : UINT64_MAX, UINT32_MAX});
+    return !check->trace.difference.kind;
+}
+
+static bool agrees_under(Check *check, Trust trust)
+{
+    record(check, trust);
+    return replay(check);
+}
+
+/* Whether a difference may be no fault. If not, it is left in the trace. */
+static bool is_excused(Check *check)
+{
+    if (check->trace.difference.is_doubtful) {
+        check->doubt = "undefined bits decide a branch or an address";
+        return true;
+    }
+    if (check->author != AUTHOR_ANY)
+        return false;
+    if (agrees_under(check, TRUST_ALIAS_ANALYSIS) || check->trace.difference.is_doubtful) {
+        check->doubt = "accesses that overlap have changed places, as alias analysis may allow";
+        return true;
+    }
+    return agrees_under(check, TRUST_FLAGS);
 }
 
 /* Runs the second function on the recorded run's inputs. False if they differ.
@@ -96,20 +127,13 @@ static bool replay(Check *check)
 static bool compare_run(Check *check)
 {
     const Trace *trace = &check->trace;
-    bool agrees = replay(check);
-    if (!agrees) {
-        record(check, PROMISES_TRUSTED);
-        agrees = replay(check);
-    }
-    if (!agrees) {
-        check->doubt = "it branches on undefined bits";
-        return trace->difference.last_candidate >= trace->trusted;
-    }
+    if (!replay(check) && !agrees_under(check, TRUST_FLAGS))
+        return is_excused(check);
     if (trace->is_complete && check->after.ending == ENDING_CUT_SHORT) {
-        check->after_is_endless |= trace->trusted == UINT32_MAX;
+        check->after_is_endless |= trace->trusted.events == UINT32_MAX;
         return true;
     }
-    check->has_agreed |= trace->is_complete || check->after.effects;
+    check->has_agreed |= trace->has_observed;
     count_visits(&check->of_after, &check->after, check->runs);
     return true;
 }
@@ -141,7 +165,7 @@ static void choose_inputs(Check *check)
 /* Runs the first function, and says whether it reached a block that needed it. */
 static bool record_next_run(Check *check)
 {
-    record(check, PROMISES_IGNORED);
+    record(check, TRUST_NOTHING);
     check->steps += check->before.steps;
     return count_visits(&check->of_before, &check->before, ++check->runs);
 }
@@ -222,26 +246,6 @@ static bool try_runs(Check *check, unsigned runs)
            try_search_runs(check, usual_runs);
 }
 
-static bool has_unsized_register(const Function *function)
-{
-    for (uint32_t i = 0; i < function->regs.count; i++) {
-        const Reg *reg = function->regs.items[i];
-        if ((reg->def_count || reg->use_count) && !reg->class->halves)
-            return true;
-    }
-    return false;
-}
-
-/* Why the two cannot be run at all, or NULL. */
-static const char *find_obstacle(const Function *before, const Function *after)
-{
-    if (target_wave_size(&before->target) != target_wave_size(&after->target))
-        return "their waves differ in size";
-    if (has_unsized_register(before) || has_unsized_register(after))
-        return "it has a register of no known size";
-    return NULL;
-}
-
 static const char *find_doubt(const Check *check)
 {
     if (check->after_is_endless)
@@ -258,6 +262,33 @@ static const bool *list_executed(const Check *check, const Function *after)
     return executed;
 }
 
+static Comparison not_judged(Text reason)
+{
+    return (Comparison){.verdict = VERDICT_NOT_JUDGED, .reason = reason};
+}
+
+static Comparison judge(Check *check, const Function *before, const Function *after, unsigned runs)
+{
+    const char *obstacle = find_obstacle(before, after);
+    if (obstacle)
+        return not_judged(text_of(obstacle));
+    Memory *memories = check->trace.memories;
+    memories[0] = memories[1] =
+        (Memory){.arena = check->arena, .inputs = &check->inputs, .contents = &check->contents};
+    memories[1].first = &memories[0];
+    check->before = runner_for(machine_for(check->arena, before, &check->inputs), &check->trace, 0,
+                               check->author);
+    check->after = runner_for(machine_for(check->arena, after, &check->inputs), &check->trace, 1,
+                              check->author);
+    if (try_runs(check, runs)) {
+        const char *doubt = find_doubt(check);
+        return doubt ? not_judged(text_of(doubt)) : (Comparison){.verdict = VERDICT_SAME};
+    }
+    Text gap =
+        check->author == AUTHOR_ANY ? find_gap_in_model(check->arena, before, after) : (Text){0};
+    return gap.length ? not_judged(gap) : witness_difference(&check->before);
+}
+
 Comparison equiv_compare(Arena *arena, const Function *before, const Function *after,
                          EquivOptions options)
 {
@@ -265,23 +296,12 @@ Comparison equiv_compare(Arena *arena, const Function *before, const Function *a
         .arena = arena,
         .seed = text_hash(options.seed, before->name),
         .inputs = inputs_for(arena, before),
+        .author = options.author,
         .of_before = coverage_for(arena, before),
         .of_after = coverage_for(arena, after),
-        .doubt = "no run ended, or did anything that can be seen",
+        .doubt = "no run did anything that can be seen",
     };
-    const char *doubt = find_obstacle(before, after);
-    Comparison comparison = {.verdict = VERDICT_SAME};
-    if (!doubt) {
-        check.before = runner_for(arena, before, &check.inputs, &check.trace);
-        check.after = runner_for(arena, after, &check.inputs, &check.trace);
-        check.before.is_recording = true;
-        if (try_runs(&check, options.runs))
-            doubt = find_doubt(&check);
-        else
-            comparison = witness_difference(&check.before);
-    }
-    if (doubt)
-        comparison = (Comparison){.verdict = VERDICT_NOT_JUDGED, .reason = text_of(doubt)};
+    Comparison comparison = judge(&check, before, after, options.runs);
     comparison.executed = list_executed(&check, after);
     return comparison;
 }

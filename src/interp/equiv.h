@@ -7,10 +7,17 @@
 
 typedef enum Verdict { VERDICT_SAME, VERDICT_DIFFERENT, VERDICT_NOT_JUDGED } Verdict;
 
+/* What made the second function from the first. */
+typedef enum Author {
+    AUTHOR_OUR_PASSES,
+    AUTHOR_ANY, /* such as llc, which analyses aliases and knows instructions that we do not */
+} Author;
+
 /* A zeroed one is the default. */
 typedef struct EquivOptions {
     uint64_t seed; /* the same seed gives the same runs */
     unsigned runs; /* how many sets of inputs to try; 0 suits the number to the function */
+    Author author;
 } EquivOptions;
 
 /* What one of the two functions did where they part. */

@@ -111,7 +111,7 @@ static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned 
 
 uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane)
 {
-    bool is_scalar = origin != ORIGIN_VECTOR_REGISTER && origin != ORIGIN_VECTOR_RESULT;
+    bool is_scalar = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT;
     lane = is_scalar ? 0 : lane;
     Style style = inputs->styles[origin];
     Dice dice = {hash_mix(hash_mix(style.seed, key), lane)};
@@ -167,7 +167,7 @@ static uint64_t roll_exec(Dice *dice, unsigned lanes, unsigned wave_size)
 
 static bool is_vector_data(Origin origin)
 {
-    return origin == ORIGIN_VECTOR_RESULT || origin == ORIGIN_SHARED_MEMORY;
+    return origin == ORIGIN_VECTOR_RESULT || origin == ORIGIN_MEMORY;
 }
 
 /* The kinds take turns at being the data. Sizes and positions are often small, or else few kernels
@@ -178,7 +178,7 @@ static Style roll_style(Dice *dice, Origin origin, unsigned run)
     static const uint16_t common[] = {32, 128, 256};
     uint64_t seed = roll_word(dice);
     if ((origin == ORIGIN_SCALAR_RESULT && roll(dice, 3)) ||
-        (origin == ORIGIN_SHARED_MEMORY && !roll(dice, 6)))
+        (origin == ORIGIN_MEMORY && !roll(dice, 6)))
         return (Style){seed, KIND_COUNTER, rare[roll(dice, COUNT_OF(rare))]};
     if (!is_vector_data(origin) && !roll(dice, 3))
         return (Style){seed, KIND_TINY, rare[roll(dice, COUNT_OF(rare))]};

@@ -12,7 +12,7 @@ typedef enum Origin {
     ORIGIN_VECTOR_REGISTER,
     ORIGIN_SCALAR_RESULT,
     ORIGIN_VECTOR_RESULT,
-    ORIGIN_SHARED_MEMORY, /* a vector load that gives every lane the same for the same address */
+    ORIGIN_MEMORY, /* what vector loads find */
     ORIGIN_COUNT
 } Origin;
 

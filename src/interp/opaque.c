@@ -4,13 +4,70 @@
  * anyway. Any other result is a hash of the inputs, and so the same wherever it is made. */
 #include "interp/opaque.h"
 
-/* Whether it is compared. EXEC is, but apart from the rest. */
-static bool is_argument(const Opaque *opaque, const Operand *operand)
+#include "interp/access.h"
+#include "ir/memory.h"
+
+/* ---- What kind it is ---- */
+
+/* S_SETREG's last source names a hardware register (MODE is 1), a first bit and a size. */
+static uint32_t find_mode_field(const Inst *inst)
 {
-    if (is_def(*operand) ||
-        (opaque->offset && operand >= opaque->bases && operand < opaque->bases_end))
+    if (is_of_family(inst, FAMILY_SETS_ROUND_MODE | FAMILY_SETS_DENORM_MODE) &&
+        inst->src_count == 1)
+        return is_of_family(inst, FAMILY_SETS_ROUND_MODE) ? 0x0f : 0xf0;
+    if (!op_is_among(op_of(inst), OPS(S_SETREG_B32, S_SETREG_B32_mode, S_SETREG_IMM32_B32,
+                                      S_SETREG_IMM32_B32_mode)) ||
+        inst->src_count != 2 || !is_immediate(inst->src[1]))
+        return 0;
+    unsigned field = (uint16_t)inst->src[1].value;
+    return (field & 0x3f) == 1 ? (uint32_t)(low_mask((field >> 11) + 1) << (field >> 6 & 0x1f)) : 0;
+}
+
+static OpaqueKind kind_of(const Inst *inst, Author author)
+{
+    if (is_simple_access(inst))
+        return OPAQUE_ACCESS;
+    if (is_of_family(inst, FAMILY_SPILL_TO_LANE | FAMILY_RESTORE_FROM_LANE) &&
+        inst->dst_count == 1 &&
+        inst->src_count == (is_of_family(inst, FAMILY_SPILL_TO_LANE) ? 3 : 2))
+        return OPAQUE_LANE_SPILL;
+    /* An MFMA or a swizzle only computes, but our passes must leave it in place. */
+    if (author == AUTHOR_ANY && !(inst->writes & (STATE_EXEC | STATE_MODE)) &&
+        is_of_family(inst, FAMILY_LANEWISE | FAMILY_CROSS_LANE))
+        return OPAQUE_PURE;
+    if (has_trait(inst, TRAIT_EFFECTS | TRAIT_CALL | TRAIT_TERMINATOR) ||
+        has_memory_flag(inst, MEMORY_ORDERED))
+        return OPAQUE_EFFECT;
+    return has_trait(inst, TRAIT_LOAD) && !has_memory_flag(inst, MEMORY_INVARIANT) ? OPAQUE_LOAD
+                                                                                   : OPAQUE_PURE;
+}
+
+Opaque opaque_describe(const Inst *inst, Author author)
+{
+    Opaque opaque = {
+        .inst = inst,
+        .action = op_of(inst) == UNMODELLED ? inst->unmodelled->family.identity
+                                            : opcode_identity(inst_name(inst)),
+        .kind = kind_of(inst, author),
+        .is_unordered_store = memory_op_of(inst)->kind == ACCESS_STORE &&
+                              has_memory_flag(inst, MEMORY_DESCRIBED) &&
+                              !has_memory_flag(inst, MEMORY_ORDERED),
+        .mode_field = find_mode_field(inst),
+    };
+    FOR_EACH_OPERAND (operand, inst)
+        opaque.is_vector |= is_vector_register(*operand);
+    opaque.ignores_exec = author == AUTHOR_ANY && op_of(inst) == S_ENDPGM && !inst->extra_count;
+    return opaque;
+}
+
+/* ---- Its inputs ---- */
+
+/* Whether it is compared as it stands. EXEC and an address are compared apart from the rest. */
+static bool is_argument(const Inst *inst, const Operand *operand)
+{
+    if (is_def(*operand) || (has_memory_layout(inst) && is_address_source(inst, operand)))
         return false;
-    return operand < opaque->inst->extra || !is_physical(*operand) ||
+    return operand < inst->extra || !is_physical(*operand) ||
            phys_state(operand->phys) != STATE_EXEC;
 }
 
@@ -25,38 +82,51 @@ static Operand as_meant(const Machine *machine, const Inst *inst, const Operand 
     return mask;
 }
 
-static void add_bases(Machine *machine, const Opaque *opaque, uint64_t lanes, Wave *address)
+/* An address is the same however its parts are spread over the sources. */
+static void sample_address(Machine *machine, const Inst *inst, uint64_t lanes, Samples *samples)
 {
-    for (const Operand *operand = opaque->bases; operand != opaque->bases_end; operand++) {
-        Wave base;
-        machine_read(machine, place_of(machine, *operand), lanes, &base);
+    const Operand *source = inst->src;
+    while (!is_address_source(inst, source))
+        source++;
+    Addresses addresses;
+    access_find_addresses(machine, inst, lanes, &addresses);
+    if (!machine->exec && memory_op_of(inst)->format != FORMAT_SMEM)
+        addresses.undefined = lanes;
+    for (unsigned is_space = 0; is_space < 2; is_space++) {
+        VECTOR_PUSH(machine->arena, samples->arguments,
+                    ((Argument){source, 4, samples->bits.count}));
         FOR_EACH_LANE (lane, lanes) {
-            address->lane[lane].value += base.lane[lane].value;
-            if ((uint32_t)base.lane[lane].undefined)
-                address->lane[lane].undefined = UINT64_MAX;
+            Bits bits = {is_space ? addresses.lane[lane].space : addresses.lane[lane].offset,
+                         addresses.undefined >> lane & 1 ? UINT64_MAX : 0};
+            VECTOR_PUSH(machine->arena, samples->bits, bits);
         }
     }
 }
 
-static void sample_argument(Machine *machine, const Opaque *opaque, const Operand *operand,
+/* A narrow store reads only the bits that it stores. */
+static uint64_t bits_read(const Inst *inst, const Operand *operand)
+{
+    const MemoryOp *op = memory_op_of(inst);
+    if (!op->bytes || op->bytes >= 4 || operand != memory_source(inst, MEMORY_DATA))
+        return UINT64_MAX;
+    return low_mask(8 * op->bytes) << (op->d16 == D16_HIGH ? 16 : 0);
+}
+
+static void sample_argument(Machine *machine, const Inst *inst, const Operand *operand,
                             uint64_t lanes, Samples *samples)
 {
-    Place place = place_of(machine, as_meant(machine, opaque->inst, operand));
-    Argument argument = {operand, place.halves, samples->bits.count};
-    if (place.storage == STORAGE_CONSTANT)
-        argument.halves = operand == opaque->offset ? 2 : 0;
+    Place place = place_of(machine, as_meant(machine, inst, operand));
+    Argument argument = {operand, place.storage == STORAGE_CONSTANT ? 0 : place.halves,
+                         samples->bits.count};
     VECTOR_PUSH(machine->arena, samples->arguments, argument);
 
-    uint64_t ignored = operand == opaque->data ? ~(uint64_t)opaque->stored_bits : 0;
-    if (!machine->exec && (place.storage == STORAGE_VECTOR || operand == opaque->offset))
-        ignored = UINT64_MAX;
+    bool is_idle = !machine->exec && place.storage == STORAGE_VECTOR;
+    uint64_t ignored = is_idle ? UINT64_MAX : ~bits_read(inst, operand);
     for (unsigned half = 0; half < place.halves; half += 4) {
         Wave wave;
         Place chunk = place_part(place, half, 4);
         machine_read(machine, chunk, lanes, &wave);
-        if (operand == opaque->offset)
-            add_bases(machine, opaque, lanes, &wave);
-        uint64_t within = low_mask(16 * (operand == opaque->offset ? 2 : chunk.halves));
+        uint64_t within = low_mask(16 * chunk.halves);
         FOR_EACH_LANE (lane, lanes) {
             Bits bits = wave.lane[lane];
             bits = (Bits){bits.value & within, (bits.undefined | ignored) & within};
@@ -68,22 +138,25 @@ static void sample_argument(Machine *machine, const Opaque *opaque, const Operan
 Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
 {
     const Inst *inst = opaque->inst;
-    bool is_effect = opaque->role == ROLE_EFFECT;
+    uint64_t exec = opaque->ignores_exec ? machine->inputs->exec : machine->exec;
+    bool has_lanes = opaque->kind == OPAQUE_EFFECT || opaque->is_vector;
     Event event = {
         .inst = inst,
         .action = opaque->action,
-        .is_effect = is_effect,
-        .is_invariant = opaque->role == ROLE_LOAD && !opaque->reads_memory,
-        .exec = machine->exec,
-        .lanes = machine->exec && (is_effect || opaque->is_vector) ? machine->exec : 1,
+        .exec = exec,
+        .lanes = exec && has_lanes ? exec : 1,
         .first_argument = samples->arguments.count,
     };
+    if (has_memory_layout(inst))
+        sample_address(machine, inst, event.lanes, samples);
     for (const Operand *operand = inst->src; operand != inst->extra + inst->extra_count; operand++)
-        if (is_argument(opaque, operand))
-            sample_argument(machine, opaque, operand, event.lanes, samples);
+        if (is_argument(inst, operand))
+            sample_argument(machine, inst, operand, event.lanes, samples);
     event.argument_count = samples->arguments.count - event.first_argument;
     return event;
 }
+
+/* ---- Its results ---- */
 
 /* Stirs in one argument. A word that only extends or repeats what is below it is left out, so that
  * a constant hashes like the register that held it. */
@@ -106,24 +179,29 @@ static Bits hash_argument(Bits hash, const Samples *samples, const Event *event,
 
 /* The key that each lane's results are made from. It is undefined if an input is. */
 static void find_keys(const Opaque *opaque, const Samples *samples, const Event *event,
-                      uint32_t effects, Wave *keys)
+                      uint64_t time, Wave *keys)
 {
-    bool is_timed = opaque->role == ROLE_EFFECT || opaque->reads_memory;
-    Bits start = {hash_mix(opaque->action, is_timed ? effects : 0), 0};
+    Bits start = {hash_mix(opaque->action, opaque->kind == OPAQUE_PURE ? 0 : time), 0};
+    Bits of_all = start;
+    unsigned arguments = opaque->kind == OPAQUE_EFFECT ? 0 : event->argument_count;
     FOR_EACH_LANE (lane, event->lanes) {
         Bits key = start;
-        for (unsigned i = 0; i < event->argument_count && !event->is_effect; i++)
+        for (unsigned i = 0; i < arguments; i++)
             key = hash_argument(key, samples, event, event_argument(samples, event, i), lane);
         keys->lane[lane] = key;
+        of_all = (Bits){hash_mix(of_all.value + lane, key.value), of_all.undefined | key.undefined};
     }
+    if (arguments && is_of_family(opaque->inst, FAMILY_CROSS_LANE))
+        FOR_EACH_LANE (lane, event->lanes)
+            keys->lane[lane] = of_all;
 }
 
-static uint32_t extend_loaded(const Opaque *opaque, uint32_t word)
+static uint32_t extend_loaded(NarrowLoad load, uint32_t word)
 {
-    if (!opaque->loaded_width)
+    if (!load.bits)
         return word;
-    return opaque->sign_extends ? (uint32_t)sign_extend(word, opaque->loaded_width)
-                                : word & (uint32_t)low_mask(opaque->loaded_width);
+    return (uint32_t)(load.is_signed ? (uint64_t)sign_extend(word, load.bits)
+                                     : word & low_mask(load.bits));
 }
 
 static void invent_result(Machine *machine, const Opaque *opaque, const Event *event,
@@ -132,8 +210,7 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
     Place place = place_of(machine, as_meant(machine, opaque->inst, result));
     bool is_vector = place.storage == STORAGE_VECTOR;
     Origin origin = is_vector ? ORIGIN_VECTOR_RESULT : ORIGIN_SCALAR_RESULT;
-    if (is_vector && opaque->role == ROLE_LOAD && !opaque->offset) /* each lane has its own stack */
-        origin = ORIGIN_SHARED_MEMORY;
+    NarrowLoad narrow = narrow_load_of(opaque->inst);
     uint64_t lanes = is_vector ? event->exec : event->lanes & -event->lanes;
     States state = is_physical(*result) ? phys_state(result->phys) : 0;
     for (unsigned half = 0; half < place.halves && lanes; half += 2) {
@@ -146,7 +223,7 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
                 word &= 1;
             else if (state == STATE_EXEC) /* some lanes are switched off, but seldom all */
                 word = (uint32_t)(event->exec >> 16 * half) & (word | ~word >> 1);
-            wave.lane[lane] = (Bits){extend_loaded(opaque, word), keys->lane[lane].undefined};
+            wave.lane[lane] = (Bits){extend_loaded(narrow, word), keys->lane[lane].undefined};
         }
         Place part = place_part(place, half, 2);
         machine_write(machine, part, lanes, &wave);
@@ -165,7 +242,7 @@ static void set_mode_field(Machine *machine, const Opaque *opaque)
 }
 
 void opaque_finish(Machine *machine, const Opaque *opaque, const Samples *samples,
-                   const Event *event, uint32_t effects)
+                   const Event *event, uint64_t time)
 {
     if (opaque->mode_field) {
         set_mode_field(machine, opaque);
@@ -177,7 +254,7 @@ void opaque_finish(Machine *machine, const Opaque *opaque, const Samples *sample
         machine_clobber(machine, physical_register(PHYS_M0));
     }
     Wave keys;
-    find_keys(opaque, samples, event, effects, &keys);
+    find_keys(opaque, samples, event, time, &keys);
     FOR_EACH_OPERAND (result, opaque->inst)
         if (is_def(*result))
             invent_result(machine, opaque, event, result, &keys);

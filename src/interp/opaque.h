@@ -1,42 +1,37 @@
-/* Instructions whose meaning is not modelled, as unknown functions of their inputs. */
+/* Instructions that are not in the table. Most are unknown functions of their inputs. */
 #ifndef GCNOPT_INTERP_OPAQUE_H
 #define GCNOPT_INTERP_OPAQUE_H
 
+#include "interp/equiv.h"
 #include "interp/trace.h"
 
-typedef enum Role {
-    ROLE_PURE,  /* may be dropped, repeated or moved; seen only through its results */
-    ROLE_LOAD,  /* may be dropped, and moved between effects */
-    ROLE_EFFECT /* must happen, in order */
-} Role;
+typedef enum OpaqueKind {
+    OPAQUE_EFFECT, /* must happen, in order */
+    OPAQUE_PURE,   /* may be dropped, repeated or moved; seen only through its results */
+    OPAQUE_LOAD,   /* the same, but its results change when memory may have */
+    OPAQUE_ACCESS, /* moves bytes; see access.h */
+    OPAQUE_LANE_SPILL,
+} OpaqueKind;
 
-/* The little that is known of such an instruction. */
+/* What is worked out once for each such instruction. */
 typedef struct Opaque {
     const Inst *inst;
     uint64_t action;
-    Role role;
-    bool reads_memory; /* that effects may change */
+    OpaqueKind kind;
     bool is_vector;
-    bool kills_lanes;
-
-    /* A stack access is known by its address: the offset, plus the bases that it has. */
-    const Operand *offset, *bases, *bases_end;
-
-    const Operand *data; /* of a store that writes only some of its bits */
-    uint32_t stored_bits;
-    uint8_t loaded_width; /* of a load that extends what it reads; else 0 */
-    bool sign_extends;
-
-    uint32_t mode_field; /* the bits of MODE that it sets from its first source */
+    bool ignores_exec;
+    bool is_unordered_store; /* an effect that other accesses may pass, if they do not overlap */
+    uint32_t executions, in_run; /* of an access: how many it has had in that run */
+    uint32_t mode_field;         /* the bits of MODE that it sets from its first source */
 } Opaque;
 
-Opaque opaque_describe(const Inst *inst);
+Opaque opaque_describe(const Inst *inst, Author author);
 
 /* Adds what reaches the instruction to `samples`. */
 Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples);
 
-/* Makes up its results. `effects` counts those that came before it. */
+/* Makes up its results. Unless it is pure they depend on `time`, which tells how far the run is. */
 void opaque_finish(Machine *machine, const Opaque *opaque, const Samples *samples,
-                   const Event *event, uint32_t effects);
+                   const Event *event, uint64_t time);
 
 #endif

@@ -5,7 +5,11 @@
  * predecessor, and takes it out when it is next active in the PHI's block. */
 #include "interp/run.h"
 
+#include "interp/access.h"
 #include "interp/compute.h"
+#include "ir/memory.h"
+
+#include <sys/param.h>
 
 /* The limit on steps bounds the trace only if a long list of operands counts as several. */
 enum { ARGUMENTS_PER_STEP = 8 };
@@ -18,12 +22,15 @@ typedef struct Visit {
     const Block *next; /* where the wave goes, or NULL if it returns */
 } Visit;
 
-Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, Trace *trace)
+Runner runner_for(Machine machine, Trace *trace, unsigned side, Author author)
 {
     return (Runner){
-        .machine = machine_for(arena, function, inputs),
+        .machine = machine,
         .trace = trace,
-        .opaques = ARENA_ARRAY(arena, Opaque *, function->inst_ids),
+        .memory = &trace->memories[side],
+        .is_recording = side == 0,
+        .author = author,
+        .opaques = ARENA_ARRAY(machine.arena, Opaque *, machine.function->inst_ids),
     };
 }
 
@@ -64,12 +71,11 @@ static void welcome_new_lanes(Machine *machine, Visit *visit)
 
 /* ---- Branches ---- */
 
-/* Nothing that follows a decision on undefined bits can be held against the second function. */
+/* After a decision on undefined bits. */
 static void distrust(Runner *runner)
 {
-    Trace *trace = runner->trace;
-    if (runner->is_recording && trace->trusted > trace->events.count)
-        trace->trusted = trace->events.count;
+    if (runner->is_recording)
+        trace_distrust(runner->trace);
 }
 
 /* Whether the register that a branch tests is nonzero. If the branch flags it undef, its value has
@@ -156,54 +162,97 @@ static bool run_structured(Machine *machine, const Inst *inst)
 
 /* ---- Unmodelled instructions ---- */
 
-static const Opaque *opaque_of(Runner *runner, const Inst *inst)
+static Opaque *opaque_of(Runner *runner, const Inst *inst)
 {
     Opaque **opaque = &runner->opaques[inst->id];
     if (!*opaque) {
         *opaque = ARENA_NEW(runner->machine.arena, Opaque);
-        **opaque = opaque_describe(inst);
+        **opaque = opaque_describe(inst, runner->author);
     }
     return *opaque;
 }
 
-static void match_with_trace(Runner *runner, const Event *event)
+static void run_access(Runner *runner, Opaque *opaque)
 {
-    if (!trace_replay(runner->trace, &runner->scratch, event))
+    Memory *memory = runner->memory;
+    uint64_t earlier_bytes = memory->bytes_stored;
+    opaque->executions = opaque->in_run == runner->runs ? opaque->executions + 1 : 0;
+    opaque->in_run = runner->runs;
+    memory->stray_load.inst = NULL;
+    access_run(&runner->machine, memory, opaque->inst,
+               hash_mix(1, (uint64_t)opaque->inst->id << 32 | opaque->executions));
+    if (memory->bytes_stored != earlier_bytes)
+        runner->before_last_store = runner->path.count;
+    if (memory_op_of(opaque->inst)->format != FORMAT_DS)
+        runner->bytes_beyond_lds += memory->bytes_stored - earlier_bytes;
+    if (memory->stray_load.inst && !trace_match_stray_load(runner->trace))
         runner->ending = ENDING_LEFT_TRACE;
-    else if (!event || event->is_effect)
+}
+
+static void run_function_of_inputs(Runner *runner, const Opaque *opaque)
+{
+    const Memory *memory = runner->memory;
+    Event event = opaque_observe(&runner->machine, opaque, &runner->scratch);
+    runner->steps += event.argument_count / ARGUMENTS_PER_STEP;
+    /* Which bytes it reads is not known, so any store may change them. */
+    uint64_t stored = memory_op_of(opaque->inst)->format == FORMAT_DS ? memory->bytes_stored
+                                                                      : runner->bytes_beyond_lds;
+    uint64_t time = memory->trusts_alias_analysis ? 0 : stored;
+    opaque_finish(&runner->machine, opaque, &runner->scratch, &event, time << 32 | memory->epoch);
+}
+
+/* Adds an effect to the trace or finds it there; or with NULL, the function's end. */
+static void pass_event(Runner *runner, const Event *event)
+{
+    Trace *trace = runner->trace;
+    if (runner->is_recording && event)
+        VECTOR_PUSH(runner->machine.arena, trace->events, *event);
+    if (runner->is_recording || trace_match_event(trace, &runner->scratch, event))
         runner->confirmed = runner->path.count;
+    else
+        runner->ending = ENDING_LEFT_TRACE;
+}
+
+static void run_effect(Runner *runner, const Opaque *opaque)
+{
+    Machine *machine = &runner->machine;
+    Memory *memory = runner->memory;
+    if (runner->effects == runner->limits.events) {
+        runner->ending = ENDING_CUT_SHORT;
+        return;
+    }
+    Samples *samples = runner->is_recording ? &runner->trace->recorded : &runner->scratch;
+    Event event = opaque_observe(machine, opaque, samples);
+    event.earlier_stores = memory->stores.count;
+    event.ends_epoch = !(opaque->is_unordered_store && memory->trusts_alias_analysis);
+    runner->steps += event.argument_count / ARGUMENTS_PER_STEP;
+    pass_event(runner, &event);
+    opaque_finish(machine, opaque, samples, &event, runner->effects++);
+    memory->epoch += event.ends_epoch;
+    /* Once its last lane is killed, the hardware may end the wave. */
+    if (is_of_family(opaque->inst, FAMILY_KILLS_LANES) && !machine->exec && !runner->ending)
+        runner->ending = ENDING_CUT_SHORT;
 }
 
 /* Says whether it jumps, should it be a branch. */
 static bool run_opaque(Runner *runner, const Inst *inst)
 {
-    Machine *machine = &runner->machine;
-    const Opaque *opaque = opaque_of(runner, inst);
-    bool is_recorded = runner->is_recording && opaque->role != ROLE_PURE;
-    if (is_recorded && runner->trace->events.count == runner->limits.events) {
-        runner->ending = ENDING_CUT_SHORT;
-        return false;
-    }
-    Samples *samples = is_recorded ? &runner->trace->recorded : &runner->scratch;
+    Opaque *opaque = opaque_of(runner, inst);
     runner->scratch.arguments.count = runner->scratch.bits.count = 0;
-
-    Event event = opaque_observe(machine, opaque, samples);
-    runner->steps += event.argument_count / ARGUMENTS_PER_STEP;
-    bool is_idle_load = opaque->role == ROLE_LOAD && opaque->is_vector && !machine->exec;
-    if (is_recorded) {
-        VECTOR_PUSH(machine->arena, runner->trace->events, event);
-        if (event.is_effect)
-            runner->confirmed = runner->path.count;
-    } else if (opaque->role != ROLE_PURE && !is_idle_load) {
-        match_with_trace(runner, &event);
-    }
-    opaque_finish(machine, opaque, samples, &event, runner->effects);
-    runner->effects += event.is_effect;
-    /* Once its last lane is killed, the hardware may end the wave. */
-    if (opaque->kills_lanes && !machine->exec && !runner->ending)
-        runner->ending = ENDING_CUT_SHORT;
+    if (opaque->kind == OPAQUE_ACCESS)
+        run_access(runner, opaque);
+    else if (opaque->kind == OPAQUE_LANE_SPILL)
+        access_run_lane_spill(&runner->machine, inst);
+    else if (opaque->kind == OPAQUE_EFFECT)
+        run_effect(runner, opaque);
+    else
+        run_function_of_inputs(runner, opaque);
+    if (runner->is_recording && !runner->ending && inst->dst_count && is_virtual(inst->dst[0]) &&
+        has_trait(inst, TRAIT_LOAD | TRAIT_EFFECTS))
+        VECTOR_PUSH(runner->machine.arena, runner->sources, inst);
     return has_trait(inst, TRAIT_TERMINATOR) &&
-           (has_trait(inst, TRAIT_BARRIER) || hash_mix(machine->inputs->seed, runner->effects) & 1);
+           (has_trait(inst, TRAIT_BARRIER) ||
+            hash_mix(runner->machine.inputs->seed, runner->effects) & 1);
 }
 
 /* ---- Instructions and blocks ---- */
@@ -319,23 +368,34 @@ static void leave_block(Machine *machine, Visit visit)
 static void end_run(Runner *runner)
 {
     runner->ending = ENDING_RETURNED;
-    if (runner->is_recording) {
-        runner->trace->is_complete = true;
-        runner->confirmed = runner->path.count;
-    } else {
-        match_with_trace(runner, NULL);
-    }
+    runner->trace->is_complete |= runner->is_recording;
+    pass_event(runner, NULL);
+}
+
+/* Runs are cut only here, so that the second function can be cut where the first was. */
+static void take_back_edge(Runner *runner)
+{
+    bool is_level = ++runner->back_edges == runner->limits.back_edges;
+    if (!is_level && runner->steps <= runner->limits.steps)
+        return;
+    runner->ending = ENDING_CUT_SHORT;
+    if (runner->is_recording || (is_level && trace_match_last_stores(runner->trace)))
+        runner->confirmed = MAX(runner->confirmed, runner->before_last_store);
 }
 
 void runner_run(Runner *runner, Limits limits)
 {
     Machine *machine = &runner->machine;
     machine_reset(machine);
+    memory_reset(runner->memory);
     if (runner->steering)
         steering_start_run(runner->steering, machine->inputs);
     runner->limits = limits;
     runner->ending = ENDING_NONE;
-    runner->steps = runner->effects = runner->path.count = runner->confirmed = 0;
+    runner->runs++;
+    runner->steps = runner->back_edges = runner->bytes_beyond_lds = runner->effects =
+        runner->sources.count = 0;
+    runner->path.count = runner->confirmed = runner->before_last_store = 0;
 
     const Block *block =
         machine->function->blocks.count ? machine->function->blocks.items[0] : NULL;
@@ -345,10 +405,10 @@ void runner_run(Runner *runner, Limits limits)
             VECTOR_PUSH(machine->arena, runner->path, block);
         if (machine->control_was_undefined)
             distrust(runner);
+        if (visit.next && !runner->ending && visit.next->index <= block->index)
+            take_back_edge(runner);
         block = visit.next;
-        if (block && !runner->ending && runner->steps > limits.steps)
-            runner->ending = ENDING_CUT_SHORT;
-        else if (block)
+        if (block && !runner->ending)
             leave_block(machine, visit);
     }
     if (!runner->ending)

@@ -12,9 +12,9 @@ typedef enum Ending {
     ENDING_LEFT_TRACE /* it did something that the trace does not have */
 } Ending;
 
-/* When a run is cut short. Steps are instructions, and are looked at only between blocks. */
+/* When a run is cut short. Steps are instructions, and are looked at only on a back edge. */
 typedef struct Limits {
-    uint64_t steps;
+    uint64_t steps, back_edges;
     uint32_t events; /* that may be recorded */
 } Limits;
 
@@ -22,20 +22,26 @@ typedef struct Limits {
 typedef struct Runner {
     Machine machine;
     Trace *trace;
+    Memory *memory;    /* its own, of the trace's two */
     bool is_recording; /* else it replays the trace */
-    Opaque **opaques;  /* by Inst.id, once executed */
+    Author author;
+    Opaque **opaques; /* by Inst.id, once executed */
     Samples scratch;
     Steering *steering; /* or NULL */
 
     Limits limits;
     Ending ending;
-    uint64_t steps;
-    uint32_t effects;
-    VECTOR(const Block *) path; /* the blocks that it has finished with some lane active */
-    uint32_t confirmed;         /* how many of them came before the last effect that matched */
+    uint64_t steps, back_edges;
+    uint64_t bytes_beyond_lds; /* that it has stored */
+    uint32_t runs, effects;
+    VECTOR(const Inst *) sources; /* the loads and calls that gave the recording its inputs */
+    VECTOR(const Block *) path;   /* the blocks that it has finished with some lane active */
+    uint32_t confirmed;           /* how many of them came before the last thing that matched */
+    uint32_t before_last_store;   /* and before its last store */
 } Runner;
 
-Runner runner_for(Arena *arena, const Function *function, const Inputs *inputs, Trace *trace);
+/* `side` is 0 for the first function, and 1 for the second. */
+Runner runner_for(Machine machine, Trace *trace, unsigned side, Author author);
 
 void runner_run(Runner *runner, Limits limits);
 

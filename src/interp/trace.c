@@ -1,58 +1,62 @@
-/* Matches the second function's events with the first's. Effects must come in the same order.
- * Between two effects, each of the second's loads must be one that the first makes there. */
+/* Effects must come in the same order, with the same operands. At the end of each epoch the same
+ * bytes must have been stored, by whichever instructions and in whatever order. */
 #include "interp/trace.h"
 
-#include <sys/param.h>
+#include "ir/memory.h"
 
-/* An event, and where its values are. */
-typedef struct Sighting {
-    const Samples *samples;
-    const Event *event;
-} Sighting;
+#include <sys/param.h>
 
 void trace_clear(Trace *trace)
 {
     trace->events.count = trace->recorded.arguments.count = trace->recorded.bits.count = 0;
-    trace->is_complete = false;
-    trace->trusted = UINT32_MAX;
-    trace->window = trace->next = 0;
+    trace->is_complete = trace->has_observed = false;
+    trace->trusted = (Progress){UINT32_MAX, UINT32_MAX};
+    trace->next = trace->compared_stores[0] = trace->compared_stores[1] = 0;
     trace->difference = (Difference){0};
 }
+
+void trace_distrust(Trace *trace)
+{
+    if (trace->trusted.events == UINT32_MAX)
+        trace->trusted = (Progress){trace->events.count, trace->memories[0].stores.count};
+}
+
+/* ---- Effects ---- */
+
+typedef struct SampledEvent {
+    const Samples *samples;
+    const Event *event;
+} SampledEvent;
 
 static bool is_32_bit(uint64_t constant)
 {
     return fits_signed((int64_t)constant, 32) || constant <= UINT32_MAX;
 }
 
-/* One chunk of an argument that is compared as `halves` wide. A constant that stands for a tuple
- * fills each of its elements. */
-static Bits chunk_of(Sighting sighting, const Argument *argument, unsigned halves, unsigned chunk,
-                     uint64_t lane)
+static Bits chunk_of(SampledEvent sampled, const Argument *argument, unsigned chunk, uint64_t lane)
 {
-    if (argument->halves && 4 * chunk >= argument->halves)
+    if (chunk && 4 * chunk >= argument->halves)
         return (Bits){0, 0};
-    Bits bits = *argument_bits(sighting.samples, sighting.event, argument,
-                               argument->halves ? chunk : 0, lane);
-    if (!argument->halves && halves > 4 && is_32_bit(bits.value) &&
-        !(text_contains(inst_name(sighting.event->inst), TEXT("F64"))))
-        bits.value = bits.value << 32 | (uint32_t)bits.value;
-    return bits;
+    return *argument_bits(sampled.samples, sampled.event, argument, chunk, lane);
 }
 
-static Difference compare_argument(Sighting first, Sighting second, unsigned index)
+static Difference compare_argument(Trace *trace, SampledEvent first, SampledEvent second,
+                                   unsigned index)
 {
     const Argument *expected = event_argument(first.samples, first.event, index);
     const Argument *found = event_argument(second.samples, second.event, index);
     unsigned halves = MAX(expected->halves, found->halves);
     for (unsigned chunk = 0; chunk == 0 || 4 * chunk < halves; chunk++) {
         FOR_EACH_LANE (lane, second.event->lanes) {
-            Bits a = chunk_of(first, expected, halves, chunk, lane);
-            Bits b = chunk_of(second, found, halves, chunk, lane);
+            Bits a = chunk_of(first, expected, chunk, lane);
+            Bits b = chunk_of(second, found, chunk, lane);
             unsigned width = halves - 4 * chunk < 4 ? 16 * (halves - 4 * chunk) : 64;
             if (!halves) /* -1 and 4294967295 are one 32-bit constant */
                 width = is_32_bit(a.value) && is_32_bit(b.value) ? 32 : 64;
-            if ((a.value ^ b.value) & ~a.undefined & low_mask(width))
-                return (Difference){.aspect = ASPECT_ARGUMENT,
+            uint64_t compared = ~a.undefined & low_mask(width);
+            trace->has_observed |= halves && compared;
+            if ((a.value ^ b.value) & compared)
+                return (Difference){.kind = DIFFERENCE_ARGUMENT,
                                     .operand = expected->operand,
                                     .lane = (unsigned)lane,
                                     .first_bit = 64 * chunk,
@@ -63,117 +67,134 @@ static Difference compare_argument(Sighting first, Sighting second, unsigned ind
     return (Difference){0};
 }
 
-static Difference compare_events(Sighting first, Sighting second)
+static Difference compare_events(Trace *trace, SampledEvent first, SampledEvent second)
 {
     const Event *a = first.event;
     const Event *b = second.event;
-    if (!a || !b || a->action != b->action || a->argument_count != b->argument_count ||
-        a->is_effect != b->is_effect)
-        return (Difference){.aspect = a || b ? ASPECT_ACTION : ASPECT_NONE};
-    if (a->is_effect ? a->exec != b->exec : b->lanes & ~a->lanes)
+    if (!a || !b || a->action != b->action || a->argument_count != b->argument_count)
+        return (Difference){.kind = a || b ? DIFFERENCE_ACTION : DIFFERENCE_NONE};
+    if (a->exec != b->exec)
         return (Difference){
-            .aspect = ASPECT_EXEC, .bit_count = 64, .values = {{a->exec, 0}, {b->exec, 0}}};
+            .kind = DIFFERENCE_EXEC, .bit_count = 64, .values = {{a->exec, 0}, {b->exec, 0}}};
+    /* That a function returns says nothing of what it did, unless it has switched lanes off. */
+    trace->has_observed |= !has_trait(a->inst, TRAIT_BARRIER) || has_trait(a->inst, TRAIT_CALL) ||
+                           a->exec != trace->memories[0].inputs->exec;
     Difference difference = {0};
-    for (unsigned i = 0; i < a->argument_count && !difference.aspect; i++)
-        difference = compare_argument(first, second, i);
+    for (unsigned i = 0; i < a->argument_count && !difference.kind; i++)
+        difference = compare_argument(trace, first, second, i);
     return difference;
 }
 
-/* Whether the recorded event at `index`, or the end if that is past the last, matches. If not, the
- * difference is noted. */
-static bool matches(Trace *trace, uint32_t index, Sighting second)
+/* ---- Stores ---- */
+
+/* The index of the last of a memory's stores to cover this byte, or UINT32_MAX. */
+static uint32_t last_store_to(const Memory *memory, Address byte)
 {
-    const Event *event = index < trace->events.count ? &trace->events.items[index] : NULL;
-    trace->difference = compare_events((Sighting){&trace->recorded, event}, second);
-    trace->difference.last_candidate = index;
-    trace->difference.insts[0] = event ? event->inst : NULL;
-    trace->difference.insts[1] = second.event ? second.event->inst : NULL;
-    return !trace->difference.aspect;
+    uint32_t i = memory->stores.count;
+    while (i-- > 0) {
+        const Transfer *store = &memory->stores.items[i];
+        if (store->address.space == byte.space &&
+            address_plus(byte, -store->address.offset).offset < count_ones(store->mask) / 8)
+            break;
+    }
+    return i;
 }
 
-static bool is_load_at(const Trace *trace, uint32_t index)
+/* Notes that the two memories differ in these bits of a store's bytes. Returns false. */
+static bool note_stored(Trace *trace, DifferenceKind kind, const Transfer *store, uint32_t bits)
 {
-    return index < trace->events.count && !trace->events.items[index].is_effect;
-}
-
-/* What the first function does past the end of a recording that was cut short is unknown. */
-static bool is_unknown(Trace *trace, uint32_t index)
-{
-    trace->difference = (Difference){0};
-    return index == trace->events.count && !trace->is_complete;
-}
-
-static bool replay_effect(Trace *trace, Sighting second)
-{
-    while (is_load_at(trace, trace->next))
-        trace->next++;
-    if (is_unknown(trace, trace->next) || !matches(trace, trace->next, second))
-        return false;
-    if (second.event)
-        trace->window = ++trace->next;
-    return true;
-}
-
-/* The recorded load in [next, end) that an unmatched one was likeliest made from, else `end`. */
-static uint32_t likeliest_load(const Trace *trace, uint32_t end, const Event *load)
-{
-    uint32_t likeliest = end;
-    for (uint32_t i = trace->next; i < end; i++) {
-        const Event *event = &trace->events.items[i];
-        if (event->action != load->action)
+    Address byte = address_plus(store->address, trailing_zeros(bits) / 8);
+    Difference difference = {.kind = kind,
+                             .address = store->address.offset,
+                             .lane = store->lane,
+                             .bit_count = count_ones(store->mask)};
+    for (unsigned side = 0; side < 2; side++) {
+        const Memory *memory = &trace->memories[side];
+        Bytes bytes = byte_map_read(&memory->stored, store->address, store->mask);
+        difference.values[side] = (Bits){bytes.value, bytes.undefined};
+        uint32_t index = last_store_to(memory, byte);
+        if (index == UINT32_MAX)
             continue;
-        if (event->inst->location.line == load->inst->location.line)
-            return i;
-        if (likeliest == end)
-            likeliest = i;
+        difference.insts[side] = memory->stores.items[index].inst;
+        difference.is_doubtful |= index >= trace->trusted.stores;
     }
-    return likeliest;
-}
-
-/* The recorded events that have been tried. */
-typedef struct Span {
-    uint32_t start, end;
-} Span;
-
-/* Loads seldom move far, so the search spreads both ways from the last match. It stops at effects,
- * unless told to pass them. */
-static bool spread(Trace *trace, Span *span, Sighting second, bool passes_effects)
-{
-    for (;;) {
-        bool goes_up =
-            passes_effects ? span->end < trace->events.count : is_load_at(trace, span->end);
-        bool goes_down = span->start > (passes_effects ? 0 : trace->window);
-        if (!goes_up && !goes_down)
-            return false;
-        span->end += goes_up;
-        span->start -= goes_down;
-        if (goes_up && matches(trace, span->end - 1, second)) {
-            trace->next = passes_effects ? trace->next : span->end;
-            return true;
-        }
-        if (goes_down && matches(trace, span->start, second))
-            return true;
-    }
-}
-
-static bool replay_load(Trace *trace, Sighting second)
-{
-    Span span = {trace->next, trace->next};
-    if (spread(trace, &span, second, false))
-        return true;
-    uint32_t window_end = span.end;
-    if (second.event->is_invariant && spread(trace, &span, second, true))
-        return true;
-    if (!is_unknown(trace, span.end)) {
-        trace->next = likeliest_load(trace, window_end, second.event);
-        matches(trace, trace->next, second);
-        trace->difference.last_candidate = span.end;
-    }
+    difference.is_doubtful |= trace->memories[0].undefined_stores && kind == DIFFERENCE_LONE_STORE;
+    trace->difference = difference;
     return false;
 }
 
-bool trace_replay(Trace *trace, const Samples *samples, const Event *event)
+/* Compares what has been stored since the last time, up to `end` of the first's stores. A value
+ * that differs is reported only if the same bytes were stored, since that is the surer finding. */
+static bool match_stores(Trace *trace, uint32_t end)
 {
-    Sighting second = {samples, event};
-    return event && !event->is_effect ? replay_load(trace, second) : replay_effect(trace, second);
+    const Memory *first = &trace->memories[0], *second = &trace->memories[1];
+    const Transfer *wrong = NULL;
+    uint32_t wrong_bits = 0;
+    for (uint32_t *i = &trace->compared_stores[0]; *i < end; ++*i) {
+        const Transfer *store = &first->stores.items[*i];
+        Bytes a = byte_map_read(&first->stored, store->address, store->mask);
+        Bytes b = byte_map_read(&second->stored, store->address, store->mask);
+        uint32_t defined = a.present & ~a.undefined;
+        if (defined & ~b.present)
+            return note_stored(trace, DIFFERENCE_LONE_STORE, store, defined & ~b.present);
+        trace->has_observed |= defined != 0;
+        if (!wrong && (wrong_bits = (a.value ^ b.value) & defined))
+            wrong = store;
+    }
+    for (uint32_t *i = &trace->compared_stores[1]; *i < second->stores.count; ++*i) {
+        const Transfer *store = &second->stores.items[*i];
+        uint32_t lone =
+            store->mask & ~byte_map_read(&first->stored, store->address, store->mask).present;
+        if (lone)
+            return note_stored(trace, DIFFERENCE_LONE_STORE, store, lone);
+    }
+    return !wrong || note_stored(trace, DIFFERENCE_STORED_VALUE, wrong, wrong_bits);
+}
+
+/* ---- Replaying ---- */
+
+bool trace_match_event(Trace *trace, const Samples *samples, const Event *event)
+{
+    const Event *expected =
+        trace->next < trace->events.count ? &trace->events.items[trace->next] : NULL;
+    if (!expected && !trace->is_complete)
+        return false;
+    if ((!expected || expected->ends_epoch) &&
+        !match_stores(trace, expected ? expected->earlier_stores : trace->memories[0].stores.count))
+        return false;
+    Difference *difference = &trace->difference;
+    *difference = compare_events(trace, (SampledEvent){&trace->recorded, expected},
+                                 (SampledEvent){samples, event});
+    difference->insts[0] = expected ? expected->inst : NULL;
+    difference->insts[1] = event ? event->inst : NULL;
+    difference->is_doubtful = trace->next >= trace->trusted.events;
+    trace->next += !difference->kind;
+    return !difference->kind;
+}
+
+/* It might fault. Whether the first would have made it too is known only of an epoch that ended. */
+bool trace_match_stray_load(Trace *trace)
+{
+    const Memory *first = &trace->memories[0], *second = &trace->memories[1];
+    const Transfer *load = &second->stray_load;
+    bool may_be_later = has_memory_flag(load->inst, MEMORY_INVARIANT)
+                            ? !trace->is_complete || trace->trusted.events != UINT32_MAX
+                            : (!trace->is_complete && second->epoch >= first->epoch) ||
+                                  trace->next >= trace->trusted.events;
+    if (may_be_later || first->has_undefined_address ||
+        has_memory_flag(load->inst, MEMORY_DEREFERENCEABLE))
+        return true;
+    trace->difference = (Difference){.kind = DIFFERENCE_LONE_LOAD,
+                                     .insts = {NULL, load->inst},
+                                     .address = load->address.offset,
+                                     .lane = load->lane};
+    return false;
+}
+
+/* A later store might put any difference right, unless the two have come equally far. */
+bool trace_match_last_stores(Trace *trace)
+{
+    const Memory *first = &trace->memories[0], *second = &trace->memories[1];
+    return trace->next == trace->events.count && first->bytes_stored == second->bytes_stored &&
+           match_stores(trace, first->stores.count);
 }

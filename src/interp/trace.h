@@ -1,9 +1,10 @@
-/* What can be seen of a run from outside: the unmodelled instructions that it executes, and what
- * reaches them. The first function's run is recorded, and the second's is held against it. */
+/* What can be seen of a run from outside: its effects, what reaches them, and what it has stored
+ * before each. The first function's run is recorded, and the second's is held against it. */
 #ifndef GCNOPT_INTERP_TRACE_H
 #define GCNOPT_INTERP_TRACE_H
 
 #include "interp/machine.h"
+#include "interp/memory.h"
 
 typedef struct Argument {
     const Operand *operand;
@@ -20,35 +21,52 @@ typedef struct Samples {
 /* One execution of an unmodelled instruction. */
 typedef struct Event {
     const Inst *inst;
-    uint64_t action;   /* a hash of the opcode, the same for twins that do the same */
-    bool is_effect;    /* else it is a load, which the second function may leave out or move */
-    bool is_invariant; /* a load that no effect changes, and so may move past them */
+    uint64_t action; /* a hash of the opcode, the same for twins that do the same */
     uint64_t exec;
     uint64_t lanes; /* those that have samples: the active ones, or lane 0 alone */
     uint32_t first_argument, argument_count;
+    uint32_t earlier_stores; /* how many of Memory.stores came before it */
+    bool ends_epoch;
 } Event;
 
-typedef enum Aspect { ASPECT_NONE, ASPECT_ACTION, ASPECT_EXEC, ASPECT_ARGUMENT } Aspect;
+typedef enum DifferenceKind {
+    DIFFERENCE_NONE,
+    DIFFERENCE_ACTION,
+    DIFFERENCE_EXEC,
+    DIFFERENCE_ARGUMENT,
+    DIFFERENCE_STORED_VALUE,
+    DIFFERENCE_LONE_STORE, /* to bytes that the other function leaves alone */
+    DIFFERENCE_LONE_LOAD,  /* the second's, of bytes that the first does not load */
+} DifferenceKind;
 
 /* Where two runs part. */
 typedef struct Difference {
-    Aspect aspect;
-    const Inst *insts[2];    /* NULL for a run that does nothing of the kind */
-    const Operand *operand;  /* the first's */
-    uint32_t last_candidate; /* the last recorded event that might have matched */
+    DifferenceKind kind;
+    bool is_doubtful;       /* undefined bits may be its cause */
+    const Inst *insts[2];   /* NULL for a run that does nothing of the kind */
+    const Operand *operand; /* the first's */
+    uint64_t address;
     unsigned lane, first_bit, bit_count;
     Bits values[2];
 } Difference;
 
-/* A zeroed one is ready for trace_clear. */
+/* A point in a run, by how much of each came before it. */
+typedef struct Progress {
+    uint32_t events, stores;
+} Progress;
+
+/* Start one with its memories set up, and the rest zeroed. */
 typedef struct Trace {
     VECTOR(Event) events;
     Samples recorded;
+    Memory memories[2];
     bool is_complete; /* the first function ended, and was not cut short */
-    uint32_t trusted; /* how many events came before a branch that depended on undefined bits */
+    Progress trusted; /* up to the first branch that depended on undefined bits */
 
-    /* In a replay: the first event since the last effect, and the one that is expected next. */
-    uint32_t window, next;
+    /* Of a replay. */
+    uint32_t next;               /* the event that is expected */
+    uint32_t compared_stores[2]; /* of each memory */
+    bool has_observed;           /* something that matters has been compared */
     Difference difference;
 } Trace;
 
@@ -67,8 +85,19 @@ static inline Bits *argument_bits(const Samples *samples, const Event *event,
 
 void trace_clear(Trace *trace);
 
-/* Finds the recorded event that matches one of the second function's, or its end if `event` is
- * NULL. False if there is none: `difference` then says why, unless the recording just stops. */
-bool trace_replay(Trace *trace, const Samples *samples, const Event *event);
+/* Nothing that the first function does from here on can be held against the second. */
+void trace_distrust(Trace *trace);
+
+/* Each of these holds a step of the second function against the recording. False if they do not
+ * match: `difference` then says why, unless the recording just stops. */
+
+/* An effect, or the function's end if `event` is NULL. */
+bool trace_match_event(Trace *trace, const Samples *samples, const Event *event);
+
+/* The stray_load of its memory. */
+bool trace_match_stray_load(Trace *trace);
+
+/* What it has stored, when it is cut short at the same point as the first was. */
+bool trace_match_last_stores(Trace *trace);
 
 #endif

@@ -14,26 +14,43 @@ static Text format_bits(Arena *arena, Bits bits, unsigned width)
     return buffer_text(&out);
 }
 
-static Text describe_aspect(Arena *arena, const Difference *difference)
+static Text describe_difference(Arena *arena, const Difference *difference)
 {
-    if (difference->aspect == ASPECT_EXEC)
-        return TEXT("different lanes are active");
-    if (difference->aspect == ASPECT_ACTION)
-        return TEXT("they go on to different instructions");
     Buffer out = {.arena = arena};
-    if (difference->first_bit)
-        buffer_format(&out, "the part from bit %u of ", difference->first_bit);
-    buffer_format(&out, "operand %td differs in lane %u",
-                  difference->operand - difference->insts[0]->dst, difference->lane);
+    unsigned long long address = difference->address;
+    switch (difference->kind) {
+    case DIFFERENCE_EXEC:
+        return TEXT("different lanes are active");
+    case DIFFERENCE_ACTION:
+        return TEXT("they go on to different instructions");
+    case DIFFERENCE_STORED_VALUE:
+        buffer_format(&out, "what is stored at 0x%llx differs", address);
+        break;
+    case DIFFERENCE_LONE_STORE:
+        buffer_format(&out, "only one of them stores at 0x%llx", address);
+        break;
+    case DIFFERENCE_LONE_LOAD:
+        buffer_format(&out, "only one of them loads from 0x%llx", address);
+        break;
+    default:
+        if (difference->first_bit)
+            buffer_format(&out, "the part from bit %u of ", difference->first_bit);
+        buffer_format(&out, "operand %td differs", difference->operand - difference->insts[0]->dst);
+    }
+    buffer_format(&out, " in lane %u", difference->lane);
     return buffer_text(&out);
 }
 
 static Witness witness(Arena *arena, const Difference *difference, unsigned side)
 {
     const Inst *inst = difference->insts[side];
-    if (difference->aspect != ASPECT_ACTION)
-        return (Witness){inst, format_bits(arena, difference->values[side], difference->bit_count)};
-    return (Witness){inst, inst ? inst_name(inst) : TEXT("the function has ended")};
+    if (difference->kind == DIFFERENCE_ACTION)
+        return (Witness){inst, inst ? inst_name(inst) : TEXT("the function has ended")};
+    if (difference->kind == DIFFERENCE_LONE_LOAD)
+        return (Witness){inst, inst ? inst_name(inst) : TEXT("no such load")};
+    return (Witness){inst, inst
+                               ? format_bits(arena, difference->values[side], difference->bit_count)
+                               : TEXT("no such store")};
 }
 
 /* Adds ", %5 = 0x1234" for a result of a load or call, a word at a time from the top. */
@@ -62,9 +79,9 @@ static Text describe_inputs(Runner *runner, unsigned lane)
 
     bool *is_shown = ARENA_ARRAY(machine->arena, bool, machine->function->inst_ids);
     unsigned shown = 0;
-    for (uint32_t i = runner->trace->events.count; i-- > 0 && shown < MOST_RESULTS_SHOWN;) {
-        const Inst *inst = runner->trace->events.items[i].inst;
-        if (!inst->dst_count || !is_virtual(inst->dst[0]) || is_shown[inst->id])
+    for (uint32_t i = runner->sources.count; i-- > 0 && shown < MOST_RESULTS_SHOWN;) {
+        const Inst *inst = runner->sources.items[i];
+        if (is_shown[inst->id])
             continue;
         describe_result(machine, inst->dst[0].reg, place_of(machine, inst->dst[0]), lane, &out);
         is_shown[inst->id] = true;
@@ -79,14 +96,13 @@ Comparison witness_difference(Runner *first)
     const Difference difference = first->trace->difference;
     uint32_t events = first->trace->next;
     trace_clear(first->trace);
-    runner_run(first, (Limits){.steps = first->steps, .events = events});
+    runner_run(first, (Limits){first->limits.steps, UINT64_MAX, events});
 
-    unsigned lane = difference.aspect == ASPECT_ARGUMENT
-                        ? difference.lane
-                        : trailing_zeros(first->machine.inputs->exec);
+    bool has_lane = difference.kind != DIFFERENCE_ACTION && difference.kind != DIFFERENCE_EXEC;
+    unsigned lane = has_lane ? difference.lane : trailing_zeros(first->machine.inputs->exec);
     return (Comparison){
         .verdict = VERDICT_DIFFERENT,
-        .reason = describe_aspect(arena, &difference),
+        .reason = describe_difference(arena, &difference),
         .before = witness(arena, &difference, 0),
         .after = witness(arena, &difference, 1),
         .inputs = describe_inputs(first, lane),

@@ -93,6 +93,7 @@ static const Row marks[] = {
      .flags = FAMILY_WHOLE_QUAD},
     {"S_WAIT* S_DELAY_ALU", .flags = FAMILY_HARD_WAIT},
     {"SI_KILL_* SI_DEMOTE_*", .flags = FAMILY_KILLS_LANES},
+    {"S_BARRIER*", .flags = FAMILY_BARRIER},
     {"S_ROUND_MODE", .flags = FAMILY_SETS_ROUND_MODE},
     {"S_DENORM_MODE", .flags = FAMILY_SETS_DENORM_MODE},
     {"SI_SPILL_S32_TO_VGPR", .flags = FAMILY_SPILL_TO_LANE},
@@ -166,7 +167,7 @@ static bool find_by_row(Text name, Family *family)
 
 bool family_find(Text name, Family *family)
 {
-    *family = (Family){.memory = memory_op_named(name)};
+    *family = (Family){.memory = memory_op_named(name), .identity = opcode_identity(name)};
     bool is_found = find_by_row(name, family) || find_by_operation(name, family);
     for (const Row *row = marks; row < marks + COUNT_OF(marks); row++)
         family->flags |= name_matches(name, row->names) ? row->flags : 0;

@@ -22,12 +22,15 @@ typedef enum FamilyFlag {
     /* Moves of an SGPR to and from one lane of a VGPR. */
     FAMILY_SPILL_TO_LANE = 1 << 9,
     FAMILY_RESTORE_FROM_LANE = 1 << 10,
+
+    FAMILY_BARRIER = 1 << 11, /* it waits for the other waves of the work-group */
 } FamilyFlag;
 
 typedef struct Family {
     Traits traits;
     uint16_t flags; /* FamilyFlag bits */
     MemoryOp memory;
+    uint64_t identity; /* see opcode_identity */
 } Family;
 
 /* False if the name is in no family, and so probably mistyped. `family` is filled in even then. */

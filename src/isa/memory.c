@@ -121,7 +121,7 @@ static bool has_known_fields(const MemoryOp *op, Text name)
 {
     if (op->kind == ACCESS_OTHER || op->format == FORMAT_IMAGE)
         return false;
-    return !name_has_word(name, "ADDTID SRC2 PARAM DIRECT ASYNC") &&
+    return !name_has_word(name, "ADDTID SRC2 PARAM DIRECT ASYNC WWM") &&
            !(op->format == FORMAT_DS && op->kind == ACCESS_ATOMIC);
 }
 

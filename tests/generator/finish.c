@@ -4,8 +4,10 @@
 /* S_NOP has effects, so what it reads is compared. */
 static void observe(Builder *b, Place place, Operand value)
 {
-    static const Unmodelled nop = {STATIC_TEXT("S_NOP"), {.flags = FAMILY_SCALAR}};
-    Inst draft = {.unmodelled = &nop, .traits = TRAIT_EFFECTS};
+    Unmodelled *nop = ARENA_NEW(b->function->arena, Unmodelled);
+    nop->name = TEXT("S_NOP");
+    family_find(nop->name, &nop->family);
+    Inst draft = {.unmodelled = nop, .traits = TRAIT_EFFECTS};
     ir_allocate_operands(b->function->arena, &draft, 0, 1, 1);
     draft.src[0] = immediate(0);
     draft.extra[0] = value;

@@ -30,7 +30,7 @@ config.test_exec_root = str(build / "tests" / "lit")
 config.environment["PATH"] = os.pathsep.join([str(build), llvm, config.environment["PATH"]])
 
 config.substitutions += [
-    ("%gcn-opt-checked", "gcn-opt -verify-machineinstrs -check"),
+    ("%gcn-opt-checked", f"sh {root}/tests/lit/Inputs/checked.sh %s"),
     ("%exits", f"sh {root}/tests/lit/cli/Inputs/exits.sh"),
     ("%root", str(root)),
     ("%build", str(build)),

@@ -1,0 +1,13 @@
+/* What the interpreter does not model, and so must not call a difference. */
+#ifndef GCNOPT_INTERP_GAPS_H
+#define GCNOPT_INTERP_GAPS_H
+
+#include "ir/ir.h"
+
+/* Why the two cannot be run at all, or NULL. */
+const char *find_obstacle(const Function *before, const Function *after);
+
+/* Why their runs may differ though they mean the same. Empty if there is no such reason. */
+Text find_gap_in_model(Arena *arena, const Function *before, const Function *after);
+
+#endif
