@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gcn-opt VERSION 0.1.0 LANGUAGES C
+project(gcn-opt VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Peephole optimiser for AMD GPU Machine IR")
 
 option(GCNOPT_TESTS "Build the tests, which need cmocka, lit and FileCheck" OFF)
@@ -39,7 +39,7 @@ endif()
 
 # The whole library, inner names and all, for the program and the tests.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|compile)/[^/]*$")
 add_library(gcnopt STATIC ${library_sources})
 target_include_directories(gcnopt PUBLIC include PRIVATE src)
 set_target_properties(gcnopt PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -55,8 +55,9 @@ set_target_properties(gcnopt_shared PROPERTIES
                       VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c src/compile/*.c)
 add_executable(gcn-opt ${program_sources})
+target_include_directories(gcn-opt PRIVATE src)
 target_link_libraries(gcn-opt PRIVATE gcnopt)
 if(GCNOPT_STATIC AND NOT GCNOPT_SANITIZE)
   # The code is generated as it is linked, and may use fixed addresses. Each segment costs the kernel

@@ -94,6 +94,10 @@ typedef struct GcnOptOptions {
     /* Without this, diagnostics are written to `log` as a compiler would write them. */
     void (*diagnose)(void *context, const GcnOptDiagnostic *diagnostic);
     void *diagnose_context;
+
+    /* Mend what llc would lose when it resumes from the output, as the default pipeline always
+     * does. */
+    bool resumable;
 } GcnOptOptions;
 
 /* ---- Optimising ---- */

@@ -14,7 +14,7 @@ install(DIRECTORY include/gcnopt TYPE INCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gcnopt)
 install(EXPORT gcnopt FILE gcnopt-config.cmake NAMESPACE gcnopt:: DESTINATION ${package_folder})
-write_basic_package_version_file(gcnopt-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(gcnopt-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/gcnopt-config-version.cmake DESTINATION ${package_folder})
 
 # The pkg-config file finds everything from its own place, so that a tarball works anywhere.
@@ -31,5 +31,5 @@ the C library.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-22, graphviz")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-22, lld-22, graphviz")
 include(CPack)

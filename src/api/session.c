@@ -156,8 +156,11 @@ static bool pass_module_on(GcnOpt *opt, const Document *module)
 {
     if (opt->options.format != GCNOPT_MIR || has_failed(opt))
         return true;
+    if (opt->mender)
+        mender_add_module(opt->mender, module->text);
     MirSink sink = opt->output.sink;
-    return sink.write(sink.context, module->text.start, module->text.length) || session_stop(opt);
+    return opt->mender || sink.write(sink.context, module->text.start, module->text.length) ||
+           session_stop(opt);
 }
 
 static bool next_function(GcnOpt *opt, void *unused)
@@ -173,7 +176,7 @@ static bool next_function(GcnOpt *opt, void *unused)
             return false;
         Function *function =
             document.kind == DOCUMENT_FUNCTION ? session_parse(opt, &opt->source, &document) : NULL;
-        if (function)
+        if (function && (!opt->mender || mender_mend(opt->mender, function)))
             make_current(opt, document, function);
     }
     return !opt->ended;
@@ -192,9 +195,10 @@ static bool print(GcnOpt *opt, void *unused)
     const Current *current = &opt->current;
     if (!current->function || has_failed(opt))
         return false;
-    if (opt->options.format == GCNOPT_MIR)
-        return mir_print_function(opt->source.reader, current->function, opt->output.sink) ||
-               session_stop(opt);
+    if (opt->options.format == GCNOPT_MIR) {
+        MirSink sink = opt->mender ? mender_sink(opt->mender) : opt->output.sink;
+        return mir_print_function(opt->source.reader, current->function, sink) || session_stop(opt);
+    }
     if (current->snapshot)
         diff_print(&opt->output, current->snapshot, &current->history);
     if (opt->options.format == GCNOPT_DOT && current->selected)
@@ -218,6 +222,8 @@ static bool start(GcnOpt *opt, void *input)
     opt->driver.observer = observer_for(opt);
     if (opt->options.format == GCNOPT_DOT)
         dot_begin(&opt->output.text);
+    if (opt->options.format == GCNOPT_MIR && (!opt->options.passes || opt->options.resumable))
+        opt->mender = mender_open(&opt->arena, opt->output.sink, &opt->source.diagnostics);
     return true;
 }
 
@@ -261,6 +267,8 @@ static bool finish(GcnOpt *opt, void *unused)
         return false;
     if (opt->options.only_function && opt->ended && !opt->selected_count)
         return complain_unknown(opt, "function", opt->only_function, "it is not in the input");
+    if (opt->mender && !mender_close(opt->mender))
+        return false;
     if (opt->options.stats)
         stats_print(&opt->stats, &opt->log);
     if (opt->options.check)

@@ -8,6 +8,7 @@
 #include "report/explain.h"
 #include "report/stats.h"
 #include "report/verdicts.h"
+#include "resume/mend.h"
 #include "rewrite/driver.h"
 
 #include <gcnopt/gcnopt.h>
@@ -42,6 +43,7 @@ struct GcnOpt {
     Diagnostics complaints; /* those that are about no input */
     Writer log, output;
     Source source;
+    Mender *mender; /* NULL unless the output is MIR for llc to resume from */
     Driver driver;
     Current current;
 

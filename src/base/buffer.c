@@ -81,3 +81,13 @@ Text buffer_text(Buffer *buffer)
     *buffer_room(buffer, 1) = '\0';
     return (Text){buffer->bytes, buffer->length};
 }
+
+const char *arena_format(Arena *arena, const char *format, ...)
+{
+    Buffer buffer = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&buffer, format, arguments);
+    va_end(arguments);
+    return buffer.bytes;
+}

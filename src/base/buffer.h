@@ -64,4 +64,7 @@ void buffer_vformat(Buffer *buffer, const char *format, va_list arguments) PRINT
 /* What the buffer holds so far, ending in NUL. */
 Text buffer_text(Buffer *buffer);
 
+/* A new string. */
+const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+
 #endif

@@ -12,6 +12,19 @@ bool text_contains(Text text, Text part)
     return text.length && memmem(text.start, text.length, part.start, part.length);
 }
 
+Text text_from(Text text, Text part)
+{
+    if (!text.length)
+        return text;
+    const char *found = memmem(text.start, text.length, part.start, part.length);
+    return text_between(found ? found : text_end(text), text_end(text));
+}
+
+Text text_before(Text text, Text part)
+{
+    return (Text){text.start, text.length - text_from(text, part).length};
+}
+
 bool text_strip_suffix(Text *text, Text suffix)
 {
     if (text->length < suffix.length ||
@@ -23,6 +36,8 @@ bool text_strip_suffix(Text *text, Text suffix)
 
 Text text_split(Text *rest, char separator)
 {
+    if (!rest->length)
+        return *rest;
     const char *end = text_end(*rest);
     const char *found = memchr(rest->start, separator, rest->length);
     Text head = text_between(rest->start, found ? found : end);

@@ -89,6 +89,12 @@ ALWAYS_INLINE bool text_is(Text text, const char *string)
 
 bool text_contains(Text text, Text part);
 
+/* From the first `part` on; if there is none, empty and at the end of `text`. */
+Text text_from(Text text, Text part);
+
+/* Up to the first `part`; if there is none, all. */
+Text text_before(Text text, Text part);
+
 /* Removes `suffix` from the end of `text`, if it is there. */
 bool text_strip_suffix(Text *text, Text suffix);
 

@@ -8,7 +8,8 @@ _gcn_opt_values() {
     disable-rule | explain-rule) "$program" -list-rules | sed -n 's/^  \([^ ]*\).*/\1/p' ;;
     mtriple) echo amdgcn amdgcn-amd-amdhsa amdgcn-amd-amdpal amdgcn-mesa-mesa3d ;;
     march) echo amdgcn ;;
-    x) echo mir ;;
+    x) echo mir ir ;;
+    filetype) echo asm obj hsaco ;;
     explain) echo text json ;;
     color) echo always never auto ;;
     esac

@@ -11,6 +11,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Each gets /dev/null, the wrong way round for the two that must then fail. */
+void occupy_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDOUT_FILENO ? O_RDONLY : O_WRONLY);
+}
+
 /* ---- Input ---- */
 
 static bool cannot_read(const InputFile *input)
@@ -21,7 +29,7 @@ static bool cannot_read(const InputFile *input)
 bool input_open(InputFile *input, const char *path)
 {
     *input = strcmp(path, "-") == 0 ? (InputFile){"<stdin>", STDIN_FILENO}
-                                    : (InputFile){path, open(path, O_RDONLY)};
+                                    : (InputFile){path, open(path, O_RDONLY | O_CLOEXEC)};
     return input->descriptor >= 0 || cannot_read(input);
 }
 
@@ -53,7 +61,7 @@ static int create_temporary(void)
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    int descriptor = mkstemp(temporary);
+    int descriptor = mkostemp(temporary, O_CLOEXEC);
     for (size_t i = 0; descriptor >= 0 && i < sizeof fatal / sizeof *fatal; i++)
         if (signal(fatal[i], remove_temporary_and_die) == SIG_IGN)
             signal(fatal[i], SIG_IGN);
@@ -89,13 +97,26 @@ static bool cannot_write(const OutputFile *output)
     return complain("cannot write %s: %s", output->name, strerror(errno));
 }
 
+static bool is_open_as(int descriptor, const struct stat *file)
+{
+    struct stat open;
+    return fstat(descriptor, &open) == 0 && open.st_dev == file->st_dev &&
+           open.st_ino == file->st_ino;
+}
+
 /* Finds the file that a chain of symbolic links ends at. Unlike with realpath, it need not exist.
- * The caller's stat has ruled out a loop. */
-static bool follow_links(char destination[PATH_MAX], const char *path)
+ * The caller's stat has ruled out a loop. A link of /proc ends the chain: it stands for an open
+ * file, which may have no name. */
+static bool follow_links(char destination[PATH_MAX], const char *path, bool *is_of_proc)
 {
     char link[PATH_MAX];
+    struct stat proc, each;
     snprintf(destination, PATH_MAX, "%s", path);
     for (ssize_t length; (length = readlink(destination, link, sizeof link)) > 0;) {
+        *is_of_proc = lstat(destination, &each) == 0 && stat("/proc/self", &proc) == 0 &&
+                      each.st_dev == proc.st_dev;
+        if (*is_of_proc)
+            break;
         int kept = link[0] == '/' ? 0 : directory_length(destination);
         if (kept + length >= PATH_MAX) {
             errno = ENAMETOOLONG;
@@ -107,6 +128,13 @@ static bool follow_links(char destination[PATH_MAX], const char *path)
     return true;
 }
 
+/* Writes through the descriptor itself, so that its position holds, and its appending. */
+static FILE *open_descriptor(const char *link, const struct stat *file)
+{
+    int descriptor = (int)strtol(link + directory_length(link), NULL, 10);
+    return is_open_as(descriptor, file) ? fdopen(dup(descriptor), "w") : fopen(link, "a");
+}
+
 static mode_t mode_of_new_file(void)
 {
     mode_t mask = umask(0);
@@ -114,28 +142,26 @@ static mode_t mode_of_new_file(void)
     return DEFFILEMODE & ~mask;
 }
 
-/* As /dev/stdout is, which may be a file that the shell is appending to. */
-static bool is_standard_output(const struct stat *file)
-{
-    struct stat standard;
-    return fstat(STDOUT_FILENO, &standard) == 0 && standard.st_dev == file->st_dev &&
-           standard.st_ino == file->st_ino;
-}
-
 static FILE *open_stream(OutputFile *output, const char *path)
 {
     struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && is_standard_output(&old))
+    bool exists = stat(path, &old) == 0, is_of_proc = false;
+    char destination[PATH_MAX];
+    if ((!exists && errno != ENOENT) || !follow_links(destination, path, &is_of_proc))
+        return NULL;
+    if (exists && is_open_as(STDOUT_FILENO, &old) && !S_ISCHR(old.st_mode))
         return stdout;
+    if (exists && is_open_as(STDERR_FILENO, &old) && S_ISREG(old.st_mode))
+        return fdopen(dup(STDERR_FILENO), "w");
+    if (exists && is_of_proc)
+        return open_descriptor(destination, &old);
     if (exists && !S_ISREG(old.st_mode))
         return fopen(path, "w");
-    bool writable = exists ? access(path, W_OK) == 0 : errno == ENOENT;
-    if (!writable || !follow_links(output->destination, path))
+    if (exists && access(path, W_OK) != 0)
         return NULL;
     output->is_new = !exists;
-    return open_temporary(output->destination,
-                          exists ? old.st_mode & ACCESSPERMS : mode_of_new_file());
+    memcpy(output->destination, destination, strlen(destination) + 1);
+    return open_temporary(destination, exists ? old.st_mode & ACCESSPERMS : mode_of_new_file());
 }
 
 bool output_open(OutputFile *output, const char *path)

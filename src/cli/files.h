@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+/* If one is closed, the next file to be opened would take its place. */
+void occupy_standard_descriptors(void);
+
 typedef struct InputFile {
     const char *name;
     int descriptor;

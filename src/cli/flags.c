@@ -33,9 +33,11 @@ static const Flag flags[FLAG_COUNT + 1] = {
 void print_help(FILE *out)
 {
     enum { HELP_COLUMN = 26 };
-    fputs("usage: gcn-opt [flags] [FILE]\n\n"
-          "Optimises the AMD GPU Machine IR in FILE, or on standard input.\n",
-          out);
+    fputs(
+        "usage: gcn-opt [flags] [FILE]\n\n"
+        "Optimises the AMD GPU Machine IR in FILE, or on standard input. With -filetype, compiles\n"
+        "LLVM IR, and passes any other flag on to llc.\n",
+        out);
     for (const Flag *flag = flags; flag->name; flag++) {
         if (flag->heading)
             fprintf(out, "\n%s:\n", flag->heading);
@@ -127,6 +129,16 @@ static bool set_colour(Command *command, const char *value)
     return true;
 }
 
+static bool set_file_type(Command *command, const char *value)
+{
+    command->file_type = equal(value, "asm")     ? FILE_TYPE_ASM
+                         : equal(value, "obj")   ? FILE_TYPE_OBJ
+                         : equal(value, "hsaco") ? FILE_TYPE_HSACO
+                                                 : FILE_TYPE_MIR;
+    return command->file_type != FILE_TYPE_MIR ||
+           bad_value(FLAG_FILETYPE, value, "asm, obj or hsaco");
+}
+
 static bool set_string(const char **string, const char *value)
 {
     *string = value;
@@ -166,7 +178,9 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_OUTPUT:
         return *value ? set_string(&command->output, value) : bad_value(id, value, "a file's name");
     case FLAG_LANGUAGE:
-        return equal(value, "mir") || bad_value(id, value, "mir");
+        return set_string(&command->language, value);
+    case FLAG_FILETYPE:
+        return set_file_type(command, value);
     case FLAG_SIMPLIFY_MIR:
         return set_switch(&options->simplify_mir, id, value);
     case FLAG_DIFF:
@@ -221,13 +235,19 @@ static const char *flag_name_at(unsigned index)
     return flags[index].name;
 }
 
+static bool moves_through_pipeline(const char *argument)
+{
+    const char *name = argument + strspn(argument, "-");
+    return strncmp(name, "start-", strlen("start-")) == 0 ||
+           strncmp(name, "stop-", strlen("stop-")) == 0;
+}
+
 static bool unknown_flag(const char *argument)
 {
     const char *start = argument + strspn(argument, "-");
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
-    if (strncmp(name, "start-", strlen("start-")) == 0 ||
-        strncmp(name, "stop-", strlen("stop-")) == 0)
+    if (moves_through_pipeline(argument))
         return complain("-%s is for llc itself; use -run-pass or -start-before", name);
     const char *meant = strlen(name) > 1 ? gcnopt_suggest(name, flag_name_at) : NULL;
     return meant ? complain("unknown flag '%s'; did you mean -%s?", argument, meant)
@@ -235,17 +255,16 @@ static bool unknown_flag(const char *argument)
 }
 
 /* getopt has just read the flag, which took two words if its value stood apart. */
-static bool keep_for_llc(Command *command, FlagId id, char **argv)
+static void keep_for_llc(Command *command, char **argv)
 {
-    bool wanted = id == FLAG_MCPU || id == FLAG_MATTR || id == FLAG_MTRIPLE || id == FLAG_MARCH ||
-                  id == FLAG_VERIFY || (id >= FLAG_O && id <= FLAG_O3);
-    for (int word = optind - (optarg == argv[optind - 1] ? 2 : 1); wanted && word < optind;
-         word++) {
-        if (command->llc_word_count == MOST_LLC_WORDS)
-            return complain("too many target flags; join those of -mattr with commas");
-        command->llc_words[command->llc_word_count++] = argv[word];
-    }
-    return true;
+    for (int word = optind - (optarg == argv[optind - 1] ? 2 : 1); word < optind; word++)
+        command->llc_flags[command->llc_flag_count++] = argv[word];
+}
+
+static bool matters_to_llc(FlagId id)
+{
+    return id == FLAG_MCPU || id == FLAG_MATTR || id == FLAG_MTRIPLE || id == FLAG_MARCH ||
+           id == FLAG_VERIFY || (id >= FLAG_O && id <= FLAG_O3);
 }
 
 static bool parse_flags(Command *command, int argc, char **argv)
@@ -263,11 +282,14 @@ static bool parse_flags(Command *command, int argc, char **argv)
     for (int found; (found = getopt_long_only(argc, argv, ":", table, NULL)) != -1;) {
         if (found == ':')
             return complain("%s needs a value", argv[optind - 1]);
-        if (found == '?')
+        if (found == '?' && moves_through_pipeline(argv[optind - 1]))
             return unknown_flag(argv[optind - 1]);
-        FlagId id = (FlagId)(found - FIRST_VAL);
-        if (!apply_flag(command, id, optarg) || !keep_for_llc(command, id, argv))
+        if (found == '?' && !command->foreign_flag)
+            command->foreign_flag = argv[optind - 1];
+        if (found != '?' && !apply_flag(command, (FlagId)(found - FIRST_VAL), optarg))
             return false;
+        if (found == '?' || matters_to_llc((FlagId)(found - FIRST_VAL)))
+            keep_for_llc(command, argv);
     }
     return true;
 }
@@ -275,9 +297,10 @@ static bool parse_flags(Command *command, int argc, char **argv)
 static bool check_equiv_flags(const Command *command)
 {
     const GcnOptOptions *options = &command->options;
-    if (options->passes || options->format != GCNOPT_MIR || !equal(command->output, "-"))
+    if (options->passes || options->format != GCNOPT_MIR || !equal(command->output, "-") ||
+        command->file_type != FILE_TYPE_MIR)
         return complain("-equiv runs no pass and writes no output, so it takes no -run-pass, "
-                        "-diff, -dot or -o");
+                        "-diff, -dot, -filetype or -o");
     if (equal(command->input, "-") && equal(command->other, "-"))
         return complain("-equiv needs two inputs, and only one can be standard input");
     return true;
@@ -290,8 +313,19 @@ static bool start_before(Command *command)
         return complain("-start-before names the one pass to run and writes assembly, so it takes "
                         "no -run-pass, -diff or -dot");
     options->passes = command->start_before;
-    options->keep_spelling = true;
+    if (command->file_type == FILE_TYPE_MIR)
+        command->file_type = FILE_TYPE_ASM;
     return true;
+}
+
+static bool check_llc_flags(const Command *command)
+{
+    const char *language =
+        command->file_type == FILE_TYPE_MIR || command->start_before ? "mir" : "ir";
+    if (command->language && !equal(command->language, language))
+        return bad_value(FLAG_LANGUAGE, command->language, language);
+    return !command->foreign_flag || command->file_type != FILE_TYPE_MIR || command->start_before ||
+           unknown_flag(command->foreign_flag);
 }
 
 bool command_parse(Command *command, int argc, char **argv)
@@ -299,7 +333,10 @@ bool command_parse(Command *command, int argc, char **argv)
     *command = (Command){.input = "-", .output = "-"};
     GcnOptOptions *options = &command->options;
     options->as_llc = argc > 0 && equal(basename(argv[0]), "llc");
-    if (!parse_flags(command, argc, argv))
+    command->llc_flags = calloc((size_t)argc + 1, sizeof *command->llc_flags);
+    if (!command->llc_flags)
+        return complain("out of memory");
+    if (!parse_flags(command, argc, argv) || !check_llc_flags(command))
         return false;
     if (argc - optind > 1)
         return complain("two input files, '%s' and '%s'", argv[optind], argv[optind + 1]);
@@ -321,4 +358,5 @@ void command_free(Command *command)
 {
     for (List list = 0; list < LIST_COUNT; list++)
         free(command->lists[list]);
+    free(command->llc_flags);
 }

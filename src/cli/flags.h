@@ -2,7 +2,7 @@
 #ifndef GCNOPT_CLI_FLAGS_H
 #define GCNOPT_CLI_FLAGS_H
 
-#include <gcnopt/gcnopt.h>
+#include "compile/compile.h"
 
 #include <stdio.h>
 
@@ -21,8 +21,6 @@ typedef enum Colour { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER } Colour;
 /* The flags that may be given more than once, and add up. */
 typedef enum List { LIST_PASSES, LIST_MATTR, LIST_DISABLED, LIST_EXPLAINED, LIST_COUNT } List;
 
-enum { MOST_LLC_WORDS = 64 };
-
 typedef struct Command {
     Action action;
     const char *input, *output; /* "-" for the standard ones */
@@ -31,9 +29,12 @@ typedef struct Command {
     GcnOptOptions options;
     char *lists[LIST_COUNT]; /* what `options` points to */
 
+    FileType file_type;
     const char *start_before;
-    const char *llc_words[MOST_LLC_WORDS]; /* the flags that llc needs too, as they were given */
-    size_t llc_word_count;
+    const char *language;   /* of -x */
+    const char **llc_flags; /* those that llc needs, as they were given; ends in NULL */
+    size_t llc_flag_count;
+    const char *foreign_flag; /* the first that is not ours, and so needs an llc to take it */
 } Command;
 
 /* False after a complaint. Either way, the command is then to be freed. */

@@ -1,23 +1,33 @@
-/* The gcn-opt program: a client of the public API, and the only code that prints or exits. */
+/* The gcn-opt program: the only code that prints or exits. */
 #include "complain.h"
 #include "files.h"
 #include "flags.h"
-#include "llc.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+static bool is_terminal(FILE *stream)
+{
+    const char *terminal = getenv("TERM");
+    return !(terminal && strcmp(terminal, "dumb") == 0) && isatty(fileno(stream));
+}
+
 static bool wants_colour(const Command *command, FILE *stream)
 {
     if (command->colour != COLOUR_AUTO)
         return command->colour == COLOUR_ALWAYS;
-    const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0) &&
-           isatty(fileno(stream));
+    const char *no_color = getenv("NO_COLOR");
+    return !(no_color && *no_color) && is_terminal(stream);
+}
+
+static bool write_standard_output(void *unused, const char *bytes, size_t size)
+{
+    (void)unused;
+    return (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0) ||
+           complain("cannot write standard output: %s", strerror(errno));
 }
 
 /* The flush keeps output and messages in order when they go to one place. */
@@ -47,19 +57,27 @@ static GcnOptStatus optimise(const Command *command, OutputFile *output)
     return gcnopt_close(opt);
 }
 
-/* llc is started only once all the MIR is ready, so it never compiles part of an input. */
-static GcnOptStatus optimise_and_compile(const Command *command, OutputFile *output)
+/* A diff or a graph goes to standard output, and takes the code's place if that would too. */
+static GcnOptStatus compile_with_llc(const Command *command, OutputFile *output)
 {
-    OutputFile mir = {.name = "the MIR for llc", .stream = tmpfile()};
-    if (!mir.stream) {
-        complain("cannot make a temporary file: %s", strerror(errno));
+    bool wants_code = command->options.format == GCNOPT_MIR || output->stream != stdout;
+    if (wants_code && command->file_type != FILE_TYPE_ASM && isatty(fileno(output->stream))) {
+        complain("an object file is not for a terminal; give -o FILE");
         return GCNOPT_FAILED;
     }
-    GcnOptStatus status = optimise(command, &mir);
-    if (status == GCNOPT_OK && !finish_with_llc(command, mir.stream, output->stream))
-        status = GCNOPT_FAILED;
-    output_abandon(&mir);
-    return status;
+    InputFile input;
+    if (!input_open(&input, command->input))
+        return GCNOPT_FAILED;
+    return compile(&(CompileRequest){
+        .options = command->options,
+        .type = command->file_type,
+        .start_before = command->start_before,
+        .llc_flags = command->llc_flags,
+        .input = input_from(&input),
+        .code = {wants_code ? output_write : NULL, output},
+        .changes = {write_standard_output, NULL, wants_colour(command, stdout)},
+        .shows_progress = is_terminal(stderr),
+    });
 }
 
 static GcnOptStatus compare(const Command *command)
@@ -109,8 +127,8 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
 {
     switch (command->action) {
     case ACTION_OPTIMISE:
-        return command->start_before ? optimise_and_compile(command, output)
-                                     : optimise(command, output);
+        return command->file_type == FILE_TYPE_MIR ? optimise(command, output)
+                                                   : compile_with_llc(command, output);
     case ACTION_EQUIV:
         return compare(command);
     case ACTION_LIST_PASSES:
@@ -134,9 +152,7 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
 
 static GcnOptStatus run(Command *command)
 {
-    /* If standard error is closed, the output file is about to get its descriptor. */
-    if (fcntl(STDERR_FILENO, F_GETFD) >= 0)
-        command->options.log = (GcnOptOutput){write_log, stderr, wants_colour(command, stderr)};
+    command->options.log = (GcnOptOutput){write_log, stderr, wants_colour(command, stderr)};
     OutputFile output;
     if (!output_open(&output, command->output))
         return GCNOPT_FAILED;
@@ -150,6 +166,7 @@ static GcnOptStatus run(Command *command)
 /* The library's statuses are the exit statuses. */
 int main(int argc, char **argv)
 {
+    occupy_standard_descriptors();
     if (argc == 1 && isatty(STDIN_FILENO)) {
         complain("no input; name a file of MIR, or see -help");
         return GCNOPT_FAILED;

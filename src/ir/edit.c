@@ -224,6 +224,11 @@ void ir_set_class(Reg *reg, const RegClass *class)
     reg->class = class;
 }
 
+void ir_set_annotations(Inst *inst, const Annotations *annotations)
+{
+    inst->annotations = annotations;
+}
+
 void ir_set_hint(Function *function, Reg *reg, Operand preferred)
 {
     if (is_virtual(preferred) || reg->rarities)

@@ -37,6 +37,8 @@ void ir_set_class(Reg *reg, const RegClass *class);
 /* Asks the allocator to prefer the register that `preferred` names. */
 void ir_set_hint(Function *function, Reg *reg, Operand preferred);
 
+void ir_set_annotations(Inst *inst, const Annotations *annotations);
+
 /* Adds a copy of `draft` at the end of `block`, with its flags exactly as they are. */
 Inst *ir_append(Function *function, Block *block, const Inst *draft);
 

@@ -56,6 +56,12 @@ Document mir_keep_document(Arena *arena, const Document *document);
  * equal function. */
 Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena);
 
+/* The function's name as the IR module escapes it, less any quotes. */
+Text mir_name_in_module(const Function *function);
+
+/* The name or number of the IR block that it came from; empty if it came from none. */
+Text mir_ir_block_name(const Block *block);
+
 /* Prints a whole document, a bufferful at a time. False if the sink failed. */
 bool mir_print_function(MirReader *reader, const Function *function, MirSink sink);
 

@@ -212,7 +212,10 @@ static const IrFunction *claim_function(Module *module, const Function *function
 {
     Scanner in = {function->location.at, function->location.line, module->diagnostics};
     IrFunction *found = table_get(&module->functions, function->name);
-    /* YAML and IR escape a name in different ways, so such a name proves nothing by its absence. */
+    if (!found)
+        found = table_get(&module->functions, mir_name_in_module(function));
+    /* A person may escape a name otherwise than llc, so such a name proves nothing by its absence.
+     */
     if (!found && module->is_present && !memchr(function->name.start, '\\', function->name.length))
         report_missing(module, &in, function->name);
     if (!found && !module->is_present && module->functions.count < MOST_REMEMBERED_NAMES)

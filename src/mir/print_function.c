@@ -167,6 +167,8 @@ static char *put_piece(const Printer *printer, char *at, const Piece *piece, Out
                                                                   : put(at, "false");
     case GAP_REGISTERS:
         return put_registers(printer, at, output);
+    case GAP_TEXT:
+        return put_text(printer->out, at, piece->new_text);
     default:
         return at;
     }

@@ -47,7 +47,8 @@ static const char *foreign_format(Text line)
 {
     Text content = trimmed(line.start, text_end(line));
     if (is_llvm_ir(line))
-        return "this is LLVM IR, not MIR; make MIR with llc -stop-before=si-peephole-sdwa";
+        return "this is LLVM IR, not MIR; compile it with -filetype=asm, or make MIR with llc "
+               "-stop-before=si-peephole-sdwa";
     if (memchr(content.start, '\0', content.length))
         return "this is not ASCII or UTF-8 text";
     if (memchr(content.start, '\r', content.length))

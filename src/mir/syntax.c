@@ -1,5 +1,11 @@
 #include "mir/syntax.h"
 
+#include "mir/mir.h"
+#include "mir/scanner.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
 const Text inst_flag_names[] = {
     STATIC_TEXT("frame-setup"),  STATIC_TEXT("frame-destroy"), STATIC_TEXT("nnan"),
     STATIC_TEXT("ninf"),         STATIC_TEXT("nsz"),           STATIC_TEXT("arcp"),
@@ -31,4 +37,46 @@ bool property_holds(const Function *function, Property property)
     if (property == PROPERTY_NO_PHIS)
         return !has_phis(function);
     return property == PROPERTY_SSA ? is_in_ssa_form(function) : !function->regs.count;
+}
+
+/* ---- Names in the IR module ---- */
+
+/* Takes one character out of a YAML scalar that stood between these quotes. */
+static unsigned char next_of_scalar(const char **at, const char *end, char quote)
+{
+    static const char letters[] = "0abtnvfre", meanings[] = "\0\a\b\t\n\v\f\r\033";
+    char c = *(*at)++;
+    if (*at == end || c != (quote == '"' ? '\\' : '\''))
+        return (unsigned char)c;
+    c = *(*at)++;
+    if (c == 'x' && end - *at >= 2) {
+        *at += 2;
+        return (unsigned char)strtoul((const char[]){(*at)[-2], (*at)[-1], '\0'}, NULL, 16);
+    }
+    const char *letter = strchr(letters, c);
+    return (unsigned char)(letter ? meanings[letter - letters] : c);
+}
+
+Text mir_name_in_module(const Function *function)
+{
+    char quote = *function->syntax->name.start;
+    if (quote != '"' && quote != '\'')
+        return function->name;
+    Buffer name = {.arena = function->arena};
+    for (const char *at = function->name.start, *end = text_end(function->name); at != end;) {
+        unsigned char c = next_of_scalar(&at, end, quote);
+        if (c == '\\')
+            buffer_add_string(&name, "\\\\");
+        else
+            buffer_format(&name, isprint(c) && c != '"' ? "%c" : "\\%02X", c);
+    }
+    return buffer_text(&name);
+}
+
+Text mir_ir_block_name(const Block *block)
+{
+    Text reference = text_from(block->syntax->attributes, TEXT("%ir-block."));
+    if (block->syntax->name.length || !reference.length)
+        return block->syntax->name;
+    return scan_run(&(Scanner){.at = reference.start + strlen("%ir-block.")}, CHARS_OF_WORD);
 }

@@ -18,6 +18,7 @@ typedef enum Gap {
     GAP_REFERENCE, /* to a register or a block, which may be renumbered */
     GAP_PROPERTY,  /* a "true" that a pass may have made false */
     GAP_REGISTERS, /* the whole of `registers:` */
+    GAP_TEXT,      /* a value that has been replaced */
 } Gap;
 
 /* The frame is printed as pieces: text as it was written, then a gap that the printer fills. */
@@ -27,6 +28,7 @@ typedef struct Piece {
     union {
         Operand reference;
         Property property;
+        Text new_text;
     };
 } Piece;
 

@@ -47,8 +47,7 @@ void writer_begin_message(Writer *writer, Severity severity, const char *file, u
     writer_format(writer, labels[severity].style, "%s: ", labels[severity].word);
 }
 
-/* The input may hold anything, and a terminal would obey its control characters. */
-static void add_printable(Buffer *out, Text text)
+void add_printable(Buffer *out, Text text)
 {
     for (size_t i = 0; i < text.length; i++) {
         char c = text.start[i];

@@ -24,6 +24,9 @@ typedef enum Style {
 
 void writer_format(Writer *writer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* For the user's text. It may hold anything, and a terminal would obey its control characters. */
+void add_printable(Buffer *out, Text text);
+
 /* False if the sink failed. */
 bool writer_flush(Writer *writer);
 

@@ -36,7 +36,8 @@ config.substitutions += [
     ("%build", str(build)),
 ]
 
-for tool, where in {"llc": llvm, "opt": llvm, "clang": llvm, "dot": None}.items():
+for tool, where in {"llc": llvm, "opt": llvm, "clang": llvm, "llvm-mca": llvm, "dot": None, "llc-19": None,
+                    "ld.lld-22": None}.items():
     if shutil.which(tool, path=where):
         config.available_features.add(tool)
 if b"__asan_init" in (build / "gcn-opt").read_bytes():

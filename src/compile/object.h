@@ -1,0 +1,11 @@
+/* ELF object files, as far as comparing two needs. */
+#ifndef GCNOPT_COMPILE_OBJECT_H
+#define GCNOPT_COMPILE_OBJECT_H
+
+#include "base/text.h"
+
+/* Whether both are objects for the same GPU, and would load the same bytes. Their symbol tables may
+ * differ: an assembler keeps local symbols that llc drops. */
+bool objects_load_alike(Text a, Text b);
+
+#endif
