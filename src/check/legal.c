@@ -122,8 +122,8 @@ static Violation check_source_modifiers(const Judge *judge, Layout layout)
         if (judge->is_lenient)
             continue;
 
-        unsigned excess =
-            source.modifiers ? source.modifiers & ~modifiers_for(judge, layout, i) : 0;
+        unsigned modifiers = source.modifiers & ~(unsigned)MODIFIER_DPP;
+        unsigned excess = modifiers ? modifiers & ~modifiers_for(judge, layout, i) : 0;
         if (excess & MODIFIER_SEXT)
             return "cannot sign-extend that source";
         if (excess)
@@ -148,7 +148,8 @@ static Violation check_result_modifiers(const Judge *judge, Layout layout)
         return "can clamp only a float before gfx8";
 
     bool has_op_sel = (layout.fields & (FIELD_OP_SEL | FIELD_OP_SEL_HI)) == FIELD_OP_SEL;
-    if (inst->dst[0].modifiers & ~(has_op_sel ? MODIFIER_OP_SEL : 0) && !judge->is_lenient)
+    if (inst->dst[0].modifiers & ~(MODIFIER_DPP | (has_op_sel ? MODIFIER_OP_SEL : 0)) &&
+        !judge->is_lenient)
         return "has no such modifier for its result";
     if ((inst->dst[0].sel != SEL_DWORD || inst->unused) && !(layout.fields & FIELD_DST_SEL))
         return "has no selection for its result";
@@ -185,6 +186,43 @@ static Violation check_sdwa(const Judge *judge)
     if (!judge->is_lenient && !(is_vgpr(*preserved) && operand_halves(*preserved) == 2))
         return "can preserve only a 32-bit VGPR";
     return NULL;
+}
+
+/* ---- DPP, and the old value of a result ---- */
+
+static bool has_dpp_control(const Target *target, unsigned control)
+{
+    if (control >= DPP_ROW_SHARE)
+        return target->generation >= GFX10 ||
+               (control < DPP_ROW_XMASK && target_has(target, FEATURE_GFX90A));
+    bool crosses_rows =
+        control >= DPP_WAVE_SHL && control != DPP_ROW_MIRROR && control != DPP_ROW_HALF_MIRROR;
+    return !crosses_rows || target->generation < GFX10;
+}
+
+static Violation check_dpp(const Judge *judge)
+{
+    const Inst *inst = judge->inst;
+    bool is_dpp = form_is_dpp(inst->form);
+    FOR_EACH_BETWEEN (operand, inst->dst, inst->extra) {
+        bool should_be_marked = is_dpp && (operand == inst->dst || operand == inst->src);
+        if (should_be_marked != (bool)(operand->modifiers & MODIFIER_DPP))
+            return "can read only its first source from another lane, and only in DPP";
+    }
+    return !is_dpp || has_dpp_control(judge->target, inst->dpp.control)
+               ? NULL
+               : "has a DPP control that this GPU lacks";
+}
+
+static Violation check_old(const Judge *judge)
+{
+    const Inst *inst = judge->inst;
+    if (!inst->extra_count || !inst->extra[0].tied_def ||
+        !can_be_tied(inst->extra[0], inst->dst[0]))
+        return "needs its old value tied to its result";
+    bool fits =
+        is_vgpr(inst->extra[0]) && operand_halves(inst->extra[0]) == operand_halves(inst->dst[0]);
+    return fits || judge->is_lenient ? NULL : "needs its old value in a VGPR as wide as its result";
 }
 
 /* ---- Sources that must be equal ---- */
@@ -232,6 +270,10 @@ HOT_PATH static Violation check_instruction(const Judge *judge)
         violation = check_result_modifiers(judge, layout);
     if (!violation && is_sdwa(judge))
         violation = check_sdwa(judge);
+    if (!violation)
+        violation = check_dpp(judge);
+    if (!violation && layout.fields & FIELD_OLD)
+        violation = check_old(judge);
     if (!violation && has_trait(inst, TRAIT_TIED))
         violation = check_ties(judge);
     if (!violation && is_div_scale(op_of(inst)))
@@ -248,6 +290,9 @@ Violation legal_check(const Function *function, const Inst *inst)
         return "has no SDWA form on this GPU";
     case ENCODING_E32:
         return "has no e32 form on this GPU";
+    case ENCODING_DPP:
+    case ENCODING_E64_DPP:
+        return "has no such DPP form on this GPU";
     default:
         return "does not exist on this GPU";
     }

@@ -46,7 +46,8 @@ static Room room_of(const Judge *judge, Type type, unsigned members)
 
     /* From gfx11 on, a short encoding spends a bit of each register number on choosing the half. */
     bool is_true16 = form.variant == VARIANT_TRUE16 || form.op == V_SWAP_B16;
-    if ((is_true16 || form.variant == VARIANT_FAKE16) && form.encoding != ENCODING_E64)
+    if ((is_true16 || form.variant == VARIANT_FAKE16) && form.encoding != ENCODING_E64 &&
+        form.encoding != ENCODING_E64_DPP && form.op != V_FMA_MIX_F16)
         members &= MEMBERS_SCALAR | MEMBER_VGPR_BELOW_128;
     return (Room){(uint16_t)members, 2, is_true16 ? 1 : 2};
 }
@@ -63,7 +64,9 @@ Room room_for_result(const Judge *judge, unsigned index)
 static bool takes_only_vgpr(const Judge *judge, unsigned index)
 {
     Encoding encoding = judge->inst->form.encoding;
-    return (encoding == ENCODING_E32 && index > 0) ||
+    if (encoding == ENCODING_E64_DPP)
+        return index == 0 || (index == 1 && !target_has(judge->target, FEATURE_SCALAR_FLOAT));
+    return (encoding == ENCODING_E32 && index > 0) || encoding == ENCODING_DPP ||
            (encoding == ENCODING_SDWA && judge->target->generation == GFX8);
 }
 
@@ -137,9 +140,10 @@ static bool is_excused(const Judge *judge, Operand source)
            (source.kind == OPERAND_FRAME_INDEX || source.kind == OPERAND_OTHER);
 }
 
-static bool is_mixed_precision(Op op)
+static bool is_mixed_precision(Form form)
 {
-    return op == V_MAD_MIX_F32 || op == V_FMA_MIX_F32;
+    return form.encoding == ENCODING_FIXED &&
+           (form_layout(form).fields & (FIELD_OP_SEL_HI | FIELD_NEG)) == FIELD_OP_SEL_HI;
 }
 
 bool needs_literal(const Judge *judge, unsigned index)
@@ -155,7 +159,7 @@ bool needs_literal(const Judge *judge, unsigned index)
         return !is_excused(judge, source);
 
     /* MIR writes a mixed-precision constant as a half, whichever way the source is read. */
-    if (is_mixed_precision(op_of(judge->inst))) {
+    if (type == TYPE_F32 && is_mixed_precision(judge->inst->form)) {
         bool is_read_as_half = source.modifiers & MODIFIER_OP_SEL_HI || judge->is_lenient;
         if (!is_read_as_half && !is_inline_constant(judge->target, TYPE_B16, source.value))
             return true;
@@ -171,7 +175,8 @@ bool needs_literal(const Judge *judge, unsigned index)
 static bool has_room_for_literal(const Judge *judge, Slot slot)
 {
     Form form = judge->inst->form;
-    if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE || is_mixed_precision(form.op))
+    if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE || form_is_dpp(form) ||
+        is_mixed_precision(form))
         return false;
     if (is_wide_sum(form.op))
         return judge->is_lenient;

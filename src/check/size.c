@@ -15,7 +15,7 @@ unsigned encoded_bytes(const Function *function, const Inst *inst)
         return generic_bytes(inst);
     Judge judge = judge_of(function, inst);
     bool is_long = form_is_vop3(inst->form) || inst->form.encoding == ENCODING_SDWA;
-    unsigned bytes = is_long ? 8 : 4;
+    unsigned bytes = (is_long ? 8U : 4U) + (form_is_dpp(inst->form) ? 4U : 0);
     for (unsigned i = 0; i < inst->src_count; i++)
         if (needs_literal(&judge, i))
             return bytes + 4;

@@ -67,7 +67,8 @@ typedef struct Unmodelled {
  * its named operands in dst and src, and the implicit operands that its opcode lists ($exec, $mode)
  * are not stored. A generic or unmodelled one has in dst what is left of "=", and in src the
  * explicit operands as written. Every other implicit operand is an extra. The value that
- * UNUSED_PRESERVE keeps is the extra that is tied. */
+ * UNUSED_PRESERVE keeps is the extra that is tied. So is the operand of FIELD_OLD, and it is first.
+ */
 struct Inst {
     Form form;
     uint32_t flags; /* InstFlag bits */
@@ -78,6 +79,7 @@ struct Inst {
     uint8_t omod;      /* Omod */
     uint8_t unused;    /* Unused */
     uint8_t bundling;  /* Bundling */
+    Dpp dpp;           /* of a DPP form */
     uint32_t spelling; /* the parser's note of an unusual order of implicit operands; 0 is usual */
     const Unmodelled *unmodelled;   /* if the operation is UNMODELLED */
     const Annotations *annotations; /* or NULL */

@@ -18,7 +18,8 @@ Computation inst_computation(const Function *function, const Inst *inst)
                                .clamp = inst->clamp,
                                .generation = (uint8_t)function->target.generation,
                                .wave_size = (uint8_t)target_wave_size(&function->target),
-                               .mode = function->mode};
+                               .mode = function->mode,
+                               .dpp = inst->dpp};
     for (unsigned i = 0; i < inst->src_count; i++)
         computation.src[i] = access_of(&inst->src[i]);
     return computation;
@@ -46,6 +47,8 @@ unsigned inst_promises(const Function *function, const Inst *inst)
 
 Operand inst_input(const Function *function, const Inst *inst, unsigned input)
 {
+    if (input == INPUT_PRESERVED && form_layout(inst->form).fields & FIELD_OLD)
+        return inst->extra[0];
     if (input == INPUT_PRESERVED)
         return inst_preserved(inst) ? *inst_preserved(inst) : NO_OPERAND;
     if (input == INPUT_VCC || input == INPUT_EXEC)

@@ -3,7 +3,7 @@
 
 /* One variant of a format. An encoding with no needs is not an opcode at all. */
 typedef struct Spelling {
-    Needs needs[ENCODING_COUNT];
+    Needs needs[ENCODING_DPP]; /* those of the DPP encodings follow from these */
     Needs also;      /* other GPUs that take its e64 encoding, but have a variant to prefer */
     uint16_t fields; /* that this variant adds */
 } Spelling;
@@ -61,6 +61,8 @@ static const Spelling formats[FORMAT_COUNT][VARIANT_COUNT] = {
                         VARIANT(GFX9, E64(GFX10_UP | UP_TO_GFX10), ALSO(WITH(GFX90A)),
                                 ADDING(OP_SEL))},
     [VOP3_MAD_F16]   = {PLAIN(E64(ANY_GPU)), VARIANT(GFX9, E64(WITH(GFX90A)), ADDING(OP_SEL))},
+    [VOP3P_MIX_16]   = {VARIANT(TRUE16, FIXED(WITH(TRUE16)), ADDING(CLAMP | OP_SEL | OP_SEL_HI))},
+    [VOP3_NO_DPP]    = {PLAIN(E64(ANY_GPU))},
     [VOP3_MAD_B64]   = {PLAIN(E64(ANY_GPU | NOT_GFX(11)), ALSO(ANY_GPU)),
                         VARIANT(GFX11, E64(GFX11_UP | UP_TO_GFX11), ALSO(ANY_GPU))},
 };
@@ -81,6 +83,38 @@ static bool meets(const Target *target, Needs needs)
     return !feature || target_has(target, feature - 1) == !(needs & NEEDS_ABSENCE);
 }
 
+/* DPP on 64-bit operands is left out of the table, as are the few forms with a layout of their own.
+ */
+static bool takes_dpp(Form form)
+{
+    const Operation *row = &operations[form.op];
+    const Signature *signature = &row->signature;
+    Format format = row->encodings & FORMAT_MASK;
+    for (unsigned i = 0; i < MAX_SOURCES; i++)
+        if (lane_bits(signature->src[i]) == 64)
+            return false;
+    if (form.op == V_MAC_LEGACY_F32 || form.op == V_FMAC_LEGACY_F32)
+        return false;
+    if (form.encoding == ENCODING_DPP ? signature->dst[0] == TYPE_MASK
+                                      : form.variant == VARIANT_TRUE16 && row->traits & TRAIT_TIED)
+        return false;
+    return format != VOP3_NO_DPP && format != VOP_DOT && lane_bits(signature->dst[0]) != 64 &&
+           !(row->writes & STATE_EXEC);
+}
+
+/* The GPUs that have this encoding of this variant, or 0 if it is not an opcode. */
+static Needs needs_of(Form form)
+{
+    const Needs *needs = spellings_of(form.op)[form.variant].needs;
+    if (!form_is_dpp(form))
+        return needs[form.encoding];
+    bool is_short = form.encoding == ENCODING_DPP;
+    Needs base = needs[is_short ? ENCODING_E32 : ENCODING_E64];
+    Needs both = base | (is_short ? GFX8_UP : GFX11_UP);
+    bool is_on_some_gpu = ((both | (operations[form.op].needs & NO_GPU)) & NO_GPU) != NO_GPU;
+    return base && is_on_some_gpu && takes_dpp(form) ? both : 0;
+}
+
 bool form_exists(const Target *target, Form form)
 {
     const Spelling *spelling = &spellings_of(form.op)[form.variant];
@@ -88,16 +122,16 @@ bool form_exists(const Target *target, Form form)
         return false;
     if (form.encoding == ENCODING_SDWA && !target_has(target, FEATURE_SDWA))
         return false;
-    return meets(target, spelling->needs[form.encoding]) ||
+    return meets(target, needs_of(form)) ||
            (form.encoding == ENCODING_E64 && meets(target, spelling->also));
 }
 
 Form form_for(const Target *target, Op op, Encoding encoding)
 {
-    const Spelling *spellings = spellings_of(op);
-    for (Variant variant = 0; variant < VARIANT_COUNT; variant++)
-        if (meets(target, spellings[variant].needs[encoding]))
-            return (Form){(uint16_t)op, (uint8_t)encoding, (uint8_t)variant};
+    Form form = {(uint16_t)op, (uint8_t)encoding, VARIANT_PLAIN};
+    for (; form.variant < VARIANT_COUNT; form.variant++)
+        if (meets(target, needs_of(form)))
+            return form;
     return (Form){(uint16_t)op, (uint8_t)encoding, VARIANT_PLAIN};
 }
 
@@ -123,7 +157,13 @@ static unsigned settings_of(Form form)
         return 0;
     case ENCODING_SDWA:
         return MODS | float_result | (form.variant == VARIANT_NOSDST ? 0 : CLAMP);
+    case ENCODING_DPP:
+        return type_is_float(row->signature.src[0]) || settings & MODS ||
+                       form.variant == VARIANT_TRUE16
+                   ? MODS
+                   : 0;
     case ENCODING_E64:
+    case ENCODING_E64_DPP:
         settings |= float_result | (type_is_float(row->signature.src[0]) ? MODS | CLAMP : 0);
         return settings & CLASS_TEST ? settings & ~(unsigned)CLAMP : settings;
     default:
@@ -141,14 +181,20 @@ Layout form_layout(Form form)
     unsigned fields = (settings & CLAMP ? FIELD_CLAMP : 0) | (settings & OMOD ? FIELD_OMOD : 0) |
                       (settings & OP_SEL ? FIELD_OP_SEL : 0) |
                       (settings & OP_SEL_HI ? FIELD_OP_SEL_HI : 0) |
-                      (settings & NEG ? FIELD_NEG : 0);
+                      (settings & NEG ? FIELD_NEG : 0) | (settings & OLD ? FIELD_OLD : 0);
     unsigned modified = settings & (MODS | OP_SEL) ? (1U << signature->src_count) - 1 : 0;
     if (settings & CLASS_TEST && form.variant == VARIANT_PLAIN)
         modified = 1;
 
     /* Only e64 has room to name a mask, except that SDWA can name a compare's result. */
     bool is_compare = signature->dst[0] == TYPE_MASK;
-    bool names_masks = form.encoding == ENCODING_E64;
+    bool names_masks = form.encoding == ENCODING_E64 || form.encoding == ENCODING_E64_DPP;
+    /* In the lanes that DPP does not write, a MAC keeps its accumulator and a compare gives 0. */
+    if (form_is_dpp(form) && !is_compare &&
+        !(form.encoding == ENCODING_DPP && row->traits & TRAIT_TIED))
+        fields |= FIELD_OLD;
+    if (form.encoding == ENCODING_DPP)
+        modified &= 3;
     if (form.encoding == ENCODING_SDWA) {
         fields |= FIELD_SRC_SEL | (is_compare ? 0 : FIELD_DST_SEL);
         modified &= 3;
@@ -171,7 +217,8 @@ Layout form_layout(Form form)
 bool form_is_vop3(Form form)
 {
     Format format = operations[form.op].encodings & FORMAT_MASK;
-    return form.encoding == ENCODING_E64 || format == VOP3P || format == VOP3P_MIX ||
+    return form.encoding == ENCODING_E64 || form.encoding == ENCODING_E64_DPP ||
+           format == VOP3P_MIX_16 || format == VOP3P || format == VOP3P_MIX ||
            format == VOP3P_BYTES || form.op == V_READLANE_B32 || form.op == V_WRITELANE_B32;
 }
 
@@ -207,7 +254,8 @@ HighHalf form_high_half(const Target *target, Form form)
 
 /* ---- Names ---- */
 
-static const char encoding_suffixes[ENCODING_COUNT][6] = {"", "_e32", "_e64", "_sdwa"};
+static const char encoding_suffixes[ENCODING_COUNT][9] = {"",      "_e32", "_e64",
+                                                          "_sdwa", "_dpp", "_e64_dpp"};
 
 static const char variant_suffixes[VARIANT_COUNT][8] = {
     [VARIANT_TRUE16] = "_t16",    [VARIANT_FAKE16] = "_fake16", [VARIANT_OPSEL] = "_opsel",
@@ -246,7 +294,7 @@ Op op_find(Text name)
 bool form_parse(Text name, Form *form)
 {
     *form = (Form){0};
-    for (uint8_t encoding = 1; encoding < ENCODING_COUNT && !form->encoding; encoding++)
+    for (uint8_t encoding = ENCODING_COUNT - 1; encoding && !form->encoding; encoding--)
         if (text_strip_suffix(&name, text_of(encoding_suffixes[encoding])))
             form->encoding = encoding;
     for (uint8_t variant = 1; variant < VARIANT_COUNT && !form->variant; variant++)
@@ -255,8 +303,7 @@ bool form_parse(Text name, Form *form)
     bool inherited = text_strip_suffix(&name, text_of(variant_suffixes[VARIANT_GFX9]));
 
     form->op = (uint16_t)op_find(name);
-    if (form->op && spellings_of(form->op)[form->variant].needs[form->encoding] &&
-        inherited == inherits_gfx9_suffix(*form))
+    if (form->op && needs_of(*form) && inherited == inherits_gfx9_suffix(*form))
         return true;
     *form = (Form){0};
     return false;

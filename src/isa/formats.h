@@ -37,10 +37,10 @@ enum {
 typedef enum Format {
     BARE,        /* one encoding, with no suffix and no fields */
     BARE_16,     /* the same, with 16-bit operands */
-    VOP,         /* e32, e64 and SDWA */
+    VOP,         /* e32, e64, SDWA and DPP */
     VOP_NO_SDWA, /* e32 and e64 */
     VOP_16,      /* as VOP, with 16-bit operands */
-    VOP3,        /* e64 alone */
+    VOP3,        /* e64, with DPP from gfx11 */
     VOP3_16,     /* the same, with 16-bit operands and op_sel */
     VOP3P,       /* packed */
     VOP3P_MIX,   /* the same, with abs in place of neg_hi */
@@ -65,6 +65,8 @@ typedef enum Format {
     VOP3_MAD_B16,
     VOP3_MAD_F16,
     VOP3_MAD_B64, /* with an early-clobber result on gfx11 */
+    VOP3P_MIX_16, /* as VOP3P_MIX, into a 16-bit register */
+    VOP3_NO_DPP,
     FORMAT_COUNT
 } Format;
 
@@ -79,6 +81,7 @@ enum {
     OP_SEL_HI = 1 << 12,
     NEG = 1 << 13,
     CLASS_TEST = 1 << 14, /* takes away clamp, and in the plain variant the modifiers of src[1] */
+    OLD = 1 << 15,
 };
 
 #endif

@@ -1,8 +1,9 @@
 /* What an instruction computes, as a term: the meaning in its operation's row, with its modifiers,
  * selections, clamp and omod around it.
  *
- * A source gets its selection and extension, op_sel, abs, then neg. A result gets omod, clamp, then
- * its selection. A 16-bit result is a whole 32-bit register, its other half as the GPU leaves it.
+ * DPP comes first and last. Within it, a source gets its selection and extension, op_sel, abs, then
+ * neg. A result gets omod, clamp, then its selection. A 16-bit result is a whole 32-bit register,
+ * its other half as the GPU leaves it.
  */
 #ifndef GCNOPT_ISA_MEANING_H
 #define GCNOPT_ISA_MEANING_H
@@ -47,6 +48,7 @@ typedef struct Computation {
     uint8_t generation; /* Generation */
     uint8_t wave_size;
     FpMode mode;
+    Dpp dpp;
 } Computation;
 
 /* An operation that reads and writes its operands whole. */

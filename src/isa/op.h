@@ -28,6 +28,8 @@ typedef enum Encoding {
     ENCODING_E32,
     ENCODING_E64,
     ENCODING_SDWA,
+    ENCODING_DPP,     /* as e32, with src[0] read from another lane */
+    ENCODING_E64_DPP, /* likewise, as e64 */
     ENCODING_COUNT
 } Encoding;
 
@@ -144,6 +146,23 @@ static inline bool form_equal(Form a, Form b)
     return a.op == b.op && a.encoding == b.encoding && a.variant == b.variant;
 }
 
+static inline bool form_is_dpp(Form form)
+{
+    return form.encoding >= ENCODING_DPP;
+}
+
+/* Whether the encoding itself chooses which bytes or lanes are read and written. */
+static inline bool form_selects(Form form)
+{
+    return form.encoding == ENCODING_SDWA || form_is_dpp(form);
+}
+
+/* The operation's, and what the encoding adds. */
+static inline Traits form_traits(Form form)
+{
+    return operations[form.op].traits | (form_is_dpp(form) ? TRAIT_CROSS_LANE : 0);
+}
+
 /* Whether this GPU can encode it. */
 bool form_exists(const Target *target, Form form);
 
@@ -166,6 +185,7 @@ typedef enum Field {
     FIELD_NEG = 1 << 4,     /* neg_lo and neg_hi */
     FIELD_DST_SEL = 1 << 5, /* dst_sel and dst_unused */
     FIELD_SRC_SEL = 1 << 6, /* one for src[0], and one for src[1] if there is such a source */
+    FIELD_OLD = 1 << 7,     /* a register, tied to dst[0], for the bits or lanes not written */
 } Field;
 
 /* How a form holds the operands of its signature. Bit n of a set stands for dst[n] or src[n]. */

@@ -70,6 +70,31 @@ static int64_t selection_value(Operand operand)
     return (operand.sel + SEL_COUNT - 1) % SEL_COUNT;
 }
 
+enum { CONTROL, ROW_MASK, BANK_MASK, BOUND_CTRL };
+
+static bool store_dpp(unsigned index, int64_t value, Dpp *dpp)
+{
+    switch (index) {
+    case CONTROL:
+        dpp->control = (uint16_t)value;
+        return is_dpp_control(value);
+    case ROW_MASK:
+        dpp->row_mask = (uint8_t)value & 15U;
+        return dpp->row_mask == value;
+    case BANK_MASK:
+        dpp->bank_mask = (uint8_t)value & 15U;
+        return dpp->bank_mask == value;
+    default:
+        dpp->bound_ctrl = (int8_t)value;
+        return value >= -1 && value <= 1;
+    }
+}
+
+static int64_t dpp_value(unsigned index, Dpp dpp)
+{
+    return (const int64_t[]){dpp.control, dpp.row_mask, dpp.bank_mask, dpp.bound_ctrl}[index];
+}
+
 bool field_store(const Opcode *opcode, Column column, int64_t value, Inst *inst, Spelling *spelling)
 {
     switch (column.role) {
@@ -87,6 +112,8 @@ bool field_store(const Opcode *opcode, Column column, int64_t value, Inst *inst,
         return store_below(value, UNUSED_COUNT, &inst->unused);
     case ROLE_SRC_SEL:
         return store_selection(value, &inst->src[column.index]);
+    case ROLE_DPP:
+        return store_dpp(column.index, value, &inst->dpp);
     default:
         spelling->inert[column.index] = value;
         return true;
@@ -108,6 +135,8 @@ int64_t field_value(const Opcode *opcode, Column column, const Inst *inst, const
         return inst->unused;
     case ROLE_SRC_SEL:
         return selection_value(inst->src[column.index]);
+    case ROLE_DPP:
+        return dpp_value(column.index, inst->dpp);
     default:
         return spelling && form_equal(spelling->form, inst->form) ? spelling->inert[column.index]
                                                                   : 0;

@@ -1,4 +1,4 @@
-/* The numbers that MIR writes for an instruction's modifiers, clamp, omod and selections. */
+/* The numbers that MIR writes for an instruction's modifiers, clamp, omod, selections and DPP. */
 #ifndef GCNOPT_MIR_FIELDS_H
 #define GCNOPT_MIR_FIELDS_H
 
@@ -17,7 +17,7 @@ struct Spelling {
     uint16_t places[MOST_LISTED]; /* of each listed operand, among the implicit ones */
 };
 
-/* Stores a column that is neither a result nor a source. False if the IR cannot hold the value. */
+/* Stores a column that is a number, and no source. False if the IR cannot hold the value. */
 bool field_store(const Opcode *opcode, Column column, int64_t value, Inst *inst,
                  Spelling *spelling);
 

@@ -231,6 +231,12 @@ static bool name_explicit(Naming *naming, Column column, const Operand *operand)
             draft->dst[0].flags |= OPERAND_EARLY_CLOBBER;
         return is_def(*operand) || report_column(naming, column, "a register left of '='");
     }
+    if (column.role == ROLE_OLD) {
+        draft->extra[0] = *operand;
+        draft->extra[0].tied_def = 1;
+        naming->is_unholdable |= !is_register(*operand) || is_def(*operand);
+        return true;
+    }
     if (column.role != ROLE_SOURCE)
         return name_field(naming, column, operand);
 
@@ -288,6 +294,7 @@ SELDOM static bool keep_as_unmodelled(Parser *parser, const Opcode *opcode, Inst
     draft->traits = (Traits)((opcode->traits & TRAIT_TERMINATOR) | TRAIT_GENERIC | TRAIT_EFFECTS);
     draft->clamp = false;
     draft->omod = draft->unused = 0;
+    draft->dpp = (Dpp){0};
     return keep_as_written(parser, opcode, draft);
 }
 
@@ -299,8 +306,12 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
                        signature_of(draft)->src_count);
 
     Naming naming = {.parser = parser, .opcode = opcode, .draft = draft};
+    /* The operands of the rarer DPP forms differ from one LLVM to the next. */
+    bool is_dpp = form_is_dpp(opcode->form);
     if (written->count - written->implicit_count != opcode->column_count)
-        return report_count(&naming, written->count - written->implicit_count);
+        return is_dpp ? keep_as_unmodelled(parser, opcode, draft)
+                      : report_count(&naming, written->count - written->implicit_count);
+    draft->extra_count = opcode->has_old;
     const Column *column = opcode->columns;
     for (const Operand *next = written->operands, *end = next + written->count; next != end;
          next++) {
@@ -313,6 +324,10 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
         return false;
     if (naming.is_unholdable)
         return keep_as_unmodelled(parser, opcode, draft);
+    if (is_dpp) {
+        draft->dst[0].modifiers |= MODIFIER_DPP;
+        draft->src[0].modifiers |= MODIFIER_DPP;
+    }
     if (naming.is_unusual)
         note_spelling(&naming);
     return true;

@@ -15,6 +15,8 @@ static void add_operand_columns(Opcode *opcode, const Signature *signature, Layo
         if (!(layout.implicit_results >> i & 1))
             add_column(opcode, ROLE_RESULT, i);
     opcode->result_count = opcode->column_count;
+    if (opcode->has_old && form_is_dpp(opcode->form))
+        add_column(opcode, ROLE_OLD, 0);
     for (unsigned i = 0; i < signature->src_count; i++) {
         if (layout.modified_sources >> i & 1)
             add_column(opcode, ROLE_MODIFIERS, i);
@@ -29,6 +31,8 @@ static void add_field_columns(Opcode *opcode, const Signature *signature, unsign
         add_column(opcode, ROLE_CLAMP, 0);
     if (fields & FIELD_OMOD)
         add_column(opcode, ROLE_OMOD, 0);
+    if (opcode->has_old && !form_is_dpp(opcode->form))
+        add_column(opcode, ROLE_OLD, 0);
     if (fields & FIELD_OP_SEL)
         add_column(opcode, ROLE_INERT, 0);
     if (fields & FIELD_OP_SEL_HI)
@@ -43,6 +47,8 @@ static void add_field_columns(Opcode *opcode, const Signature *signature, unsign
     }
     for (unsigned i = 0; fields & FIELD_SRC_SEL && i < signature->src_count && i < 2; i++)
         add_column(opcode, ROLE_SRC_SEL, i);
+    for (unsigned i = 0; form_is_dpp(opcode->form) && i < DPP_FIELDS; i++)
+        add_column(opcode, ROLE_DPP, i);
 }
 
 /* Which of the implicit results or sources is in this register, or NOT_NAMED. */
@@ -124,13 +130,14 @@ static Opcode *new_opcode(Arena *arena, Form form)
     Opcode *opcode = ARENA_NEW(arena, Opcode);
     *opcode = (Opcode){.name = text_copy_padded(arena, buffer_text(&name)),
                        .form = form,
-                       .traits = operation->traits,
+                       .traits = form_traits(form),
                        .has_signature = !(operation->traits & TRAIT_GENERIC)};
     Layout layout = opcode->has_signature ? form_layout(form) : layout_as_written(form.op);
     add_listed(opcode, &operation->signature, layout);
     if (!opcode->has_signature)
         return opcode;
     opcode->early_clobber = layout.early_clobber;
+    opcode->has_old = layout.fields & FIELD_OLD;
     opcode->has_halves = layout.fields & (FIELD_OP_SEL_HI | FIELD_NEG);
     opcode->has_neg_hi = layout.fields & FIELD_NEG;
     add_operand_columns(opcode, &operation->signature, layout);
@@ -252,6 +259,7 @@ void opcodes_suggest(Arena *arena, Suggestion *suggestion)
 void column_describe(Buffer *out, Column column)
 {
     static const char *const inert[INERT_FIELDS] = {"op_sel", "op_sel_hi", "neg_lo", "neg_hi"};
+    static const char *const dpp[DPP_FIELDS] = {"dpp_ctrl", "row_mask", "bank_mask", "bound_ctrl"};
     static const char *const names[] = {
         [ROLE_SOURCE] = "",
         [ROLE_MODIFIERS] = "_modifiers",
@@ -260,11 +268,14 @@ void column_describe(Buffer *out, Column column)
         [ROLE_OMOD] = "omod",
         [ROLE_DST_SEL] = "dst_sel",
         [ROLE_DST_UNUSED] = "dst_unused",
+        [ROLE_OLD] = "old",
     };
     if (column.role == ROLE_SOURCE || column.role == ROLE_MODIFIERS || column.role == ROLE_SRC_SEL)
         buffer_format(out, "src%u", column.index);
     if (column.role == ROLE_RESULT)
         buffer_add_string(out, column.index ? "sdst" : "dst");
+    else if (column.role == ROLE_DPP)
+        buffer_add_string(out, dpp[column.index]);
     else
         buffer_add_string(out,
                           column.role == ROLE_INERT ? inert[column.index] : names[column.role]);

@@ -16,15 +16,17 @@ typedef enum Role {
     ROLE_DST_SEL,
     ROLE_DST_UNUSED,
     ROLE_SRC_SEL,
+    ROLE_OLD,
+    ROLE_DPP,   /* dpp_ctrl, row_mask, bank_mask or bound_ctrl */
     ROLE_INERT, /* op_sel, op_sel_hi, neg_lo or neg_hi: llc encodes these from the modifiers */
 } Role;
 
 typedef struct Column {
     uint8_t role;  /* Role */
-    uint8_t index; /* of the result, source or inert field */
+    uint8_t index; /* of the result, source, DPP field or inert field */
 } Column;
 
-enum { MOST_COLUMNS = 20, MOST_LISTED = 10, INERT_FIELDS = 4, NOT_NAMED = -1 };
+enum { MOST_COLUMNS = 20, MOST_LISTED = 10, DPP_FIELDS = 4, INERT_FIELDS = 4, NOT_NAMED = -1 };
 
 /* An implicit operand that the opcode lists. */
 typedef struct Listed {
@@ -46,7 +48,7 @@ typedef struct Opcode {
     const Unmodelled *unmodelled; /* if it is not in the table */
 
     /* The rest is for those that have one. */
-    bool early_clobber;
+    bool early_clobber, has_old;
     bool has_halves, has_neg_hi; /* what its modifiers speak of */
     uint8_t result_count, column_count;
     Column columns[MOST_COLUMNS]; /* the results come first */

@@ -97,11 +97,12 @@ static void note_branch_targets(Parser *parser, const Inst *inst, const Opcode *
             VECTOR_PUSH(parser->arena, parser->branch_targets, source->block);
 }
 
-_Static_assert(VARIANT_COUNT <= 32 / ENCODING_COUNT, "each form of an operation needs a bit");
+_Static_assert(VARIANT_COUNT <= 32 / ENCODING_DPP, "each form but the DPP ones needs a bit");
 
 static void note_form(Parser *parser, Form form)
 {
-    uint32_t bit = UINT32_C(1) << (form.variant * ENCODING_COUNT + form.encoding);
+    uint32_t bit =
+        form_is_dpp(form) ? 0 : UINT32_C(1) << (form.variant * ENCODING_DPP + form.encoding);
     if (parser->forms_met[form.op] & bit)
         return;
     parser->forms_met[form.op] |= bit;

@@ -188,8 +188,9 @@ static char *put_implicit_operands(const Printer *printer, char *at, const Inst 
     if (spelling && !form_equal(spelling->form, inst->form))
         spelling = NULL;
     bool is_placed = spelling && spelling->extra_count == inst->extra_count;
-    const Operand *extra = inst->extra;
-    unsigned listed_count = opcode->listed_count, count = listed_count + inst->extra_count;
+    const Operand *extra = inst->extra + opcode->has_old;
+    unsigned listed_count = opcode->listed_count;
+    unsigned count = listed_count + inst->extra_count - opcode->has_old;
     for (unsigned place = 0; place < count; place++) {
         unsigned index = is_placed ? listed_at(opcode, spelling, place) : place;
         at = index < listed_count ? put_listed(printer, at, inst, &opcode->listed[index],
@@ -197,6 +198,13 @@ static char *put_implicit_operands(const Printer *printer, char *at, const Inst 
                                   : put_extra(printer, at, *extra++);
     }
     return at;
+}
+
+/* The opcode implies its tie. */
+static char *put_old(const Printer *printer, char *at, Operand old)
+{
+    old.tied_def = 0;
+    return put_operand(printer, at, old);
 }
 
 static char *put_by_signature(const Printer *printer, char *at, const Inst *inst,
@@ -213,8 +221,9 @@ static char *put_by_signature(const Printer *printer, char *at, const Inst *inst
     }
     at = put_opcode(printer, at, inst, opcode->name);
     for (const Column *end = opcode->columns + opcode->column_count; column != end; column++)
-        at = column->role == ROLE_SOURCE
-                 ? put_operand(printer, at, inst->src[column->index])
+        at = column->role == ROLE_SOURCE ? put_operand(printer, at, inst->src[column->index])
+             : column->role == ROLE_OLD
+                 ? put_old(printer, at, inst->extra[0])
                  : put(write_number(at, field_value(opcode, *column, inst, spelling)), ", ");
     return put_implicit_operands(printer, at, inst, opcode, spelling);
 }

@@ -89,6 +89,10 @@ static void describe_modifiers(Buffer *out, const Inst *inst)
     if (inst->clamp)
         buffer_add_string(out, " clamp");
     buffer_add_string(out, omods[inst->omod]);
+    if (form_is_dpp(inst->form))
+        buffer_format(out, " dpp_ctrl:%#x row_mask:%#x bank_mask:%#x bound_ctrl:%d",
+                      inst->dpp.control, inst->dpp.row_mask, inst->dpp.bank_mask,
+                      inst->dpp.bound_ctrl != 0);
 }
 
 /* Of the implicit operands, only virtual registers say anything that the opcode does not. */
@@ -97,7 +101,8 @@ static void describe_extras(Buffer *out, const Inst *inst)
     for (const Operand *extra = inst->extra; extra < inst->extra + inst->extra_count; extra++) {
         if (!is_virtual(*extra))
             continue;
-        buffer_add_string(out, extra == inst_preserved(inst) ? " preserving " : " implicit ");
+        buffer_add_string(out, extra->tied_def && !has_trait(inst, TRAIT_GENERIC) ? " preserving "
+                                                                                  : " implicit ");
         mir_print_operand(out, *extra);
     }
 }

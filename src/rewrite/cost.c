@@ -62,7 +62,7 @@ static bool will_be_short(const Rewrite *rw, const Inst *inst)
 static bool will_take_literal(const Target *target, const Inst *inst, bool is_short)
 {
     if (target_has(target, FEATURE_VOP3_LITERAL))
-        return inst->form.encoding != ENCODING_SDWA;
+        return !form_selects(inst->form);
     /* Before gfx10, reading a mask takes the whole constant bus. */
     return is_short && type_of_source(inst, 2) != TYPE_MASK;
 }
@@ -74,7 +74,7 @@ static Cost cost_of_operation(const Rewrite *rw, const Inst *inst)
     const Target *target = rw->target;
     bool is_short = will_be_short(rw, inst);
     bool takes_literal = will_take_literal(target, inst, is_short);
-    bool takes_inline = inst->form.encoding != ENCODING_SDWA;
+    bool takes_inline = !form_selects(inst->form);
     Cost cost = {CYCLE * operations[op_of(inst)].cycles, (is_short ? 1 : 2) * WORD_BYTES};
     for (unsigned i = 0; i < inst->src_count; i++) {
         Operand constant = constant_in(rw, inst->src[i]);

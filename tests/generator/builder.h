@@ -79,6 +79,9 @@ bool is_inventable(Op op);
 /* An inventable one, and more often than not one that a model has. */
 Op random_op(Builder *b);
 
+/* Adds what its form needs beside its named operands: an old value, and DPP's settings. */
+void complete_form(Builder *b, Place place, Inst *draft);
+
 /* Changes one modifier or selection, if that is legal. */
 void vary_modifiers(Builder *b, Inst *draft);
 

@@ -134,11 +134,43 @@ static Operand invent_source(Builder *b, Place place, const Inst *draft, unsigne
 
 static Form random_form(Builder *b, Op op)
 {
-    static const Encoding encodings[] = {ENCODING_E64, ENCODING_E64, ENCODING_E32, ENCODING_SDWA};
+    static const Encoding encodings[] = {ENCODING_E64,  ENCODING_E64, ENCODING_E32,
+                                         ENCODING_SDWA, ENCODING_E64, ENCODING_E32,
+                                         ENCODING_SDWA, ENCODING_DPP, ENCODING_E64_DPP};
     Form form = form_for(b->target, op, ONE_OF(b->random, encodings));
     if (!form_exists(b->target, form))
         form = form_for(b->target, op, ENCODING_E64);
     return form_exists(b->target, form) ? form : form_for(b->target, op, ENCODING_FIXED);
+}
+
+static Dpp random_dpp(Builder *b)
+{
+    Dpp dpp = {.row_mask = 15, .bank_mask = 15, .bound_ctrl = chance(b->random, 50)};
+    unsigned first = chance(b->random, 30) ? DPP_QUAD_PERM : DPP_ROW_SHL;
+    do
+        dpp.control = (uint16_t)(first + random_below(b->random, DPP_ROW_XMASK + 16 - first));
+    while (!is_dpp_control(dpp.control));
+    if (chance(b->random, 30))
+        dpp.bank_mask = random_below(b->random, 16) & 15U;
+    return dpp;
+}
+
+void complete_form(Builder *b, Place place, Inst *draft)
+{
+    if (form_layout(draft->form).fields & FIELD_OLD && !draft->extra_count) {
+        *draft = copy_draft(b, draft, 1);
+        draft->extra[0] = is_physical(draft->dst[0])
+                              ? value_of(draft->dst[0])
+                              : find_value(b, place, BANK_VGPR, operand_halves(draft->dst[0]));
+        draft->extra[0].flags |= is_physical(draft->dst[0]) ? OPERAND_UNDEF : 0;
+        draft->extra[0].tied_def = 1;
+    }
+    if (form_is_dpp(draft->form)) {
+        draft->traits = form_traits(draft->form);
+        draft->dpp = random_dpp(b);
+        draft->dst[0].modifiers |= MODIFIER_DPP;
+        draft->src[0].modifiers |= MODIFIER_DPP;
+    }
 }
 
 static Inst invent_draft(Builder *b, Place place, Form form, bool cautious)
@@ -155,6 +187,7 @@ static Inst invent_draft(Builder *b, Place place, Form form, bool cautious)
     }
     if (type_is_float((Type)signature->src[0]))
         draft.flags = ONE_OF(b->random, float_flags);
+    complete_form(b, place, &draft);
     return draft;
 }
 

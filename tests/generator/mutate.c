@@ -65,11 +65,13 @@ static void change_flags(Builder *b, Inst *draft)
         draft->flags ^= ONE_OF(b->random, flags);
 }
 
-static void change_encoding(Builder *b, Inst *draft)
+static void change_encoding(Builder *b, Place place, Inst *draft)
 {
-    if (draft->form.encoding != ENCODING_FIXED)
-        draft->form = form_for(b->target, op_of(draft),
-                               (Encoding)(1 + random_below(b->random, ENCODING_COUNT - 1)));
+    if (draft->form.encoding == ENCODING_FIXED)
+        return;
+    draft->form = form_for(b->target, op_of(draft),
+                           (Encoding)(1 + random_below(b->random, ENCODING_COUNT - 1)));
+    complete_form(b, place, draft);
 }
 
 /* Rows that lie near each other in the table are alike: other conditions, signs and widths. */
@@ -81,7 +83,7 @@ static void change_op(Builder *b, Inst *draft)
         const Signature *signature = &operations[op].signature;
         Inst trial = *draft;
         trial.form = form_for(b->target, op, (Encoding)draft->form.encoding);
-        trial.traits = operations[op].traits;
+        trial.traits = form_traits(trial.form);
         if (is_inventable(op) && signature->dst_count == draft->dst_count &&
             signature->src_count == draft->src_count && is_legal(b, &trial)) {
             *draft = trial;
@@ -133,9 +135,8 @@ static void flag_source_undef(Builder *b, Inst *draft)
 void mutate(Builder *b)
 {
     static void (*const mutations[])(Builder *, Inst *) = {
-        change_constant, change_constant, change_constant,  swap_sources,
-        change_modifier, change_modifier, change_flags,     change_encoding,
-        change_op,       change_op,       flag_source_undef};
+        change_constant, change_constant, change_constant, swap_sources, change_modifier,
+        change_modifier, change_flags,    change_op,       change_op,    flag_source_undef};
 
     Place place = random_place(b);
     for (unsigned tries = 0; tries < 8 && !is_mutable(b, place.next); tries++)
@@ -148,6 +149,8 @@ void mutate(Builder *b)
     Inst draft = copy_draft(b, inst, 0);
     if (chance(b->random, 20))
         change_register(b, place, &draft);
+    else if (chance(b->random, 12))
+        change_encoding(b, place, &draft);
     else
         ONE_OF(b->random, mutations)(b, &draft);
 

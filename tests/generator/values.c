@@ -8,7 +8,7 @@ enum { WORDS_IN_USE = 8 };
 
 Inst new_draft(Builder *b, Form form, unsigned dst_count, unsigned src_count)
 {
-    Inst draft = {.form = form, .traits = operations[form.op].traits};
+    Inst draft = {.form = form, .traits = form_traits(form)};
     ir_allocate_operands(b->function->arena, &draft, dst_count, src_count, 0);
     return draft;
 }

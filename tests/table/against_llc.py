@@ -29,7 +29,12 @@ DIFFERENCES = [
     r"fiji plain .*V_ALIGN\w+_opsel_e64",
     # With true16 off, llvm-mc refuses 16-bit registers everywhere but here.
     r"(gfx1200|-real-true16) plain V_CMP_\w+_t16_e32",
+    # llc lowers this pseudo to MIXLO or MIXHI, whether or not the GPU has true16.
+    r" plain .*V_FMA_MIX_F16_t16",
 ]
+
+# Where LLVM cannot read its own assembly: it prints VCC between the bars of the last source.
+MISPRINTED = r"gfx12\S* abs .*V_CNDMASK_B32_dpp"
 
 
 @dataclass
@@ -109,9 +114,9 @@ def disagreements(prober: str, folder: Path, gpu: str) -> tuple[int, list[str]]:
         step([probe for probe in probes if not probe.refusal and not probe.is_pseudo()])
 
     def differs(probe: Probe) -> bool:
-        if probe.refusal:
-            return probe.verdict == "legal"
         description = f"{gpu} {probe.variation} {probe.text}"
+        if probe.refusal:
+            return probe.verdict == "legal" and not re.search(MISPRINTED, description)
         return probe.verdict == "illegal" and not any(re.search(pattern, description) for pattern in DIFFERENCES)
 
     return len(probes), [f"{gpu}: {probe.variation} {probe.text}\n    {probe.verdict} to us; LLVM: "

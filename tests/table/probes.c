@@ -97,20 +97,31 @@ static Operand plain_source(const Prober *prober, Layout layout, unsigned index)
 static void make_plain(Prober *prober, Form form)
 {
     Inst *inst = &prober->plain;
-    *inst = (Inst){.form = form, .traits = operations[form.op].traits};
+    *inst = (Inst){.form = form, .traits = form_traits(form)};
+    bool has_old = form_layout(form).fields & FIELD_OLD;
     const Signature *signature = signature_of(inst);
     ir_allocate_operands(prober->function->arena, inst, signature->dst_count, signature->src_count,
-                         0);
+                         has_old);
     for (unsigned i = 0; i < inst->dst_count; i++)
         inst->dst[i] = plain_result(prober, form_layout(form), i);
     for (unsigned i = 0; i < inst->src_count; i++)
         inst->src[i] = plain_source(prober, form_layout(form), i);
+    if (has_old) {
+        inst->extra[0] = value_of(inst->dst[0]);
+        inst->extra[0].tied_def = 1;
+    }
+    if (form_is_dpp(form)) {
+        inst->dpp = (Dpp){DPP_ROW_SHR + 1, 15, 15, 1};
+        inst->dst[0].modifiers |= MODIFIER_DPP;
+        inst->src[0].modifiers |= MODIFIER_DPP;
+    }
 }
 
 static Inst copy_of_plain(const Prober *prober)
 {
     Inst copy = prober->plain;
-    ir_allocate_operands(prober->function->arena, &copy, copy.dst_count, copy.src_count, 0);
+    ir_allocate_operands(prober->function->arena, &copy, copy.dst_count, copy.src_count,
+                         copy.extra_count);
     memcpy(copy.dst, prober->plain.dst, operand_count(&copy) * sizeof(Operand));
     return copy;
 }
@@ -198,6 +209,14 @@ static void probe_bus(const Prober *prober, Layout layout)
     }
 }
 
+static void probe_dpp_controls(const Prober *prober)
+{
+    Inst inst = copy_of_plain(prober);
+    for (inst.dpp.control = DPP_ROW_SHL - 1; inst.dpp.control <= DPP_ROW_XMASK; inst.dpp.control++)
+        if (is_dpp_control(inst.dpp.control))
+            print_probe(prober, "control", &inst);
+}
+
 static void probe_variations(const Prober *prober)
 {
     Layout layout = form_layout(prober->plain.form);
@@ -207,6 +226,8 @@ static void probe_variations(const Prober *prober)
             probe_source(prober, layout, i);
     }
     probe_bus(prober, layout);
+    if (op_of(&prober->plain) == V_MOV_B32 && form_is_dpp(prober->plain.form))
+        probe_dpp_controls(prober);
 
     Inst clamped = copy_of_plain(prober), scaled = copy_of_plain(prober);
     clamped.clamp = true;
@@ -237,6 +258,9 @@ static bool is_worth_varying(Op op)
 static void probe_form(Prober *prober, Form form)
 {
     if (operations[form.op].traits & TRAIT_GENERIC || !is_opcode(prober->function->arena, form))
+        return;
+    /* llc crashes as it prints DPP for a GPU that has none. */
+    if (form_is_dpp(form) && prober->function->target.generation < GFX8)
         return;
     make_plain(prober, form);
     print_probe(prober, "plain", &prober->plain);

@@ -164,7 +164,8 @@ static Expr compute(Expansion *expansion, const Expr sources[MAX_SOURCES], Expr 
     }
     /* The manuals do not say what these do to two floats that are converted into one register. */
     unsigned setting = 2U * computation->omod + computation->clamp;
-    bool is_pair = result.width == 32 && type_is_float(signature->src[1]);
+    bool is_pair =
+        result.width == 32 && signature->src_count == 2 && type_is_float(signature->src[1]);
     return setting && is_pair ? unknown_of(MODIFIED_PAIR, result, setting) : result;
 }
 
@@ -203,7 +204,7 @@ static Expr write_selection(const Computation *computation, Expr result)
     unsigned offset = selection_offset(computation->dst.sel);
     Expr part = zext(result, selection_width(computation->dst.sel));
     if (computation->unused == UNUSED_PRESERVE)
-        return inserted(input(result, 32, INPUT_PRESERVED), part, offset);
+        return inserted(old_value(result, 32), part, offset);
     return resize(computation->unused == UNUSED_SEXT ? SIGNED : UNSIGNED,
                   inserted(constant(result, offset + part.width, 0), part, offset), 32);
 }
@@ -223,6 +224,21 @@ static Expr write_result(const Computation *computation, Expr result)
                : concat(junk_beside(result), result);
 }
 
+/* Where DPP writes nothing, a register keeps its old value and a compare gives 0. The manuals do
+ * not say what becomes of a carry. */
+static void mask_dpp_results(Expansion *expansion, Expr writes)
+{
+    Expr *results = expansion->results, kept = like(results[0], 0);
+    Form form = expansion->computation->form;
+    if (form_layout(form).fields & FIELD_OLD)
+        kept = old_value(kept, kept.width);
+    else if (operations[form.op].traits & TRAIT_TIED)
+        kept = write_result(expansion->computation, expansion->registers[2]);
+    results[0] = choose(writes, results[0], kept);
+    if (results[1].id)
+        results[1] = undefined_if(not(writes), results[1]);
+}
+
 /* ---- Terms ---- */
 
 SELDOM const Term *meaning_expand(const Computation *computation, Arena *arena)
@@ -237,20 +253,24 @@ SELDOM const Term *meaning_expand(const Computation *computation, Arena *arena)
     expansion.is_high_half = false;
     results[1] = results[RESULT_EXEC] = none;
 
+    unsigned exec_width = row->traits & TRAIT_SALU ? expansion.width : computation->wave_size;
+    Expr exec = input(none, exec_width, INPUT_EXEC);
+    bool is_dpp = form_is_dpp(computation->form);
     Reading reading = reading_of(computation->form);
     for (unsigned i = 0; i < MAX_SOURCES; i++) {
         bool exists = i < signature->src_count;
-        expansion.registers[i] = exists ? source_register(&expansion, none, i) : none;
+        Expr own = exists ? source_register(&expansion, none, i) : none;
+        expansion.registers[i] = is_dpp && !i ? dpp_source(own, exec) : own;
         sources[i] = exists ? read_source(&expansion, reading, i) : none;
     }
-    unsigned exec_width = row->traits & TRAIT_SALU ? expansion.width : computation->wave_size;
-    Expr exec = input(none, exec_width, INPUT_EXEC);
 
     Expr result = is_packed(signature->dst[0]) && is_packed(signature->src[0])
                       ? compute_by_halves(&expansion, sources, exec)
                       : compute(&expansion, sources, exec);
     results[0] = write_result(computation, result);
     results[1] = signature->dst_count < 2 ? none : results[1].id ? results[1] : nonzero(result);
+    if (is_dpp)
+        mask_dpp_results(&expansion, dpp_writes(exec));
     const Term *term = term_finish(&expansion.builder, results, arena);
     assert(term);
     return term;

@@ -224,6 +224,21 @@ Expr to_half_toward_zero(Expr a)
     return flush_output(fp_convert(ROUND_TOWARD_ZERO, flush_input(a), 16));
 }
 
+static Expr clamped_half(Expr a)
+{
+    return computation_of(a)->clamp ? float_clamp(float_convert(a, 16)) : float_convert(a, 16);
+}
+
+Expr into_low_half(Expr a)
+{
+    return concat(high_half(old_value(a, 32)), clamped_half(a));
+}
+
+Expr into_high_half(Expr a)
+{
+    return concat(clamped_half(a), low_bits(old_value(a, 32), 16));
+}
+
 Expr from_bfloat(Expr a)
 {
     return flush_output(fp_convert(ROUND_NEAREST_EVEN, concat(a, like(a, 0)), 32));

@@ -37,6 +37,12 @@ static inline unsigned result_width(Expr x)
     return expansion_of(x)->width;
 }
 
+/* What the result's register held before. */
+static inline Expr old_value(Expr in, unsigned width)
+{
+    return input(in, width, INPUT_PRESERVED);
+}
+
 /* Gives `result`, and makes `second` dst[1]. */
 static inline Expr with_second(Expr result, Expr second)
 {
@@ -132,6 +138,8 @@ Expr frexp_mantissa(Expr a);
 
 Expr float_convert(Expr a, unsigned width);
 Expr to_half_toward_zero(Expr a);
+Expr into_low_half(Expr a); /* as an f16, clamped if need be, beside the other half of `old` */
+Expr into_high_half(Expr a);
 Expr from_bfloat(Expr a);
 Expr to_float(Signedness signedness, Expr a);
 Expr round_half_up_to_integer(Expr a);
@@ -145,5 +153,14 @@ Expr write_exec(Expr mask);
 Expr first_active_lane(Expr exec);
 Expr named_lane(Expr number);
 Expr lanes_below(Expr in); /* a mask of 64 bits */
+Expr from_other_half(Expr a);
+
+/* From lane `index` of this row, or of its neighbour. op_sel holds the FI and BOUND_CTRL bits. */
+Expr permute_row(unsigned row_flip, Expr a, Expr index, Expr exec);
+Expr own_nibble(Expr nibbles);
+
+/* What a DPP form reads for src[0], and whether this lane is written. */
+Expr dpp_source(Expr a, Expr exec);
+Expr dpp_writes(Expr exec);
 
 #endif

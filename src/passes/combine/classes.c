@@ -65,7 +65,7 @@ static bool classify_float(Rewrite *rw, const Inst *def, ClassTest *test)
     unsigned side = !is_vgpr(def->src[0]);
     bool is_reflexive = same_value(def->src[0], def->src[1]);
     bool is_class = op_of(def) == V_CMP_CLASS_F32;
-    if (!def_of(def->src[side]) || def->form.encoding == ENCODING_SDWA ||
+    if (!def_of(def->src[side]) || form_selects(def->form) ||
         (is_class && (side || is_reflexive)) ||
         (!is_reflexive && !match_raw_constant(def, !side, &k)) ||
         (!is_class && (k & INT32_MAX) != 0 && (k & INT32_MAX) != EXPONENT_BITS))

@@ -28,8 +28,8 @@ static Compare compare_mirror(Compare compare)
 bool as_compare(const Inst *inst, Compare *compare)
 {
     if (!has_trait(inst, TRAIT_VALU) || !op_predicate(op_of(inst), &compare->how) ||
-        inst->form.encoding == ENCODING_SDWA || inst->clamp || inst->extra_count ||
-        !inst->dst_count || !def_of(inst->dst[0]) || (inst->writes & STATE_EXEC))
+        form_selects(inst->form) || inst->clamp || inst->extra_count || !inst->dst_count ||
+        !def_of(inst->dst[0]) || (inst->writes & STATE_EXEC))
         return false;
     FOR_EACH_SOURCE (source, inst)
         if (!def_of(*source) && !is_immediate(*source))

@@ -13,7 +13,7 @@
 static bool meets_constant(const Inst *def, const Use *use)
 {
     const Inst *user = use->user;
-    if (user->form.encoding == ENCODING_SDWA || !is_named_source(use))
+    if (form_selects(user->form) || !is_named_source(use))
         return false;
     for (unsigned i = 0; i < user->extra_count; i++)
         if (is_def(user->extra[i]))

@@ -24,8 +24,7 @@ static bool mask_of_zeroed_half(Rewrite *rw, const Inst *inst)
         return false;
     Operand masked = inst->src[1];
     const Inst *def = def_of(masked);
-    if (!def || !has_trait(def, TRAIT_VALU) || masked.sub.halves ||
-        def->form.encoding == ENCODING_SDWA)
+    if (!def || !has_trait(def, TRAIT_VALU) || masked.sub.halves || form_selects(def->form))
         return false;
     if (type_bits(rw->target, type_of_result(def)) != 16 || !is_vgpr(masked))
         return false;

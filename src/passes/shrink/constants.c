@@ -8,7 +8,7 @@
 static bool match_literal_move(const Rewrite *rw, const Inst *move, uint32_t *value)
 {
     Encoding encoding = move->form.encoding;
-    if (encoding == ENCODING_E64 || encoding == ENCODING_SDWA || !has_literal_at(rw, move, 0))
+    if (encoding == ENCODING_E64 || form_selects(move->form) || !has_literal_at(rw, move, 0))
         return false;
     *value = (uint32_t)move->src[0].value;
     return true;
