@@ -1,7 +1,17 @@
 #include "analysis/lanes.h"
 
 /* No more than these are looked at, so that each question takes bounded time. */
-enum { MOST_MASK_USES = 64, MOST_PREDECESSORS = 64 };
+enum { MOST_PREDECESSORS = 64 };
+
+struct Lanes {
+    const Function *function;
+    const Inst **last_joins; /* by block index */
+    bool follow_edges;
+    bool has_sought_wqm;
+    const Inst *wqm_cause;
+};
+
+/* ---- Regions ---- */
 
 static bool ends_with(const Block *block, Op op)
 {
@@ -11,6 +21,19 @@ static bool ends_with(const Block *block, Op op)
             return true;
     return false;
 }
+
+Region region_at_end(const Block *block)
+{
+    return region_before(block, block_first_terminator(block));
+}
+
+bool region_has_all_leaving(Region region)
+{
+    return !region.block->has_side_exit && !ends_with(region.block, SI_ELSE) &&
+           region_equal(region, region_at_end(region.block));
+}
+
+/* ---- Control flow ---- */
 
 /* Whether the lanes that SI_ELSE or SI_END_CF brings back were parked on an edge into its block. */
 static bool wakes_lanes_from_edge(const Inst *inst)
@@ -38,61 +61,69 @@ static bool keeps_lanes_on_edges(const Inst *inst)
     }
 }
 
-/* The first terminator of a block that is not empty, or else its last instruction. */
-static const Inst *end_of(const Block *block)
+static void note_exec_write(Lanes *lanes, const Inst *inst)
 {
-    const Inst *end = block->last;
-    while (end->prev && has_trait(end->prev, TRAIT_TERMINATOR))
-        end = end->prev;
-    return end;
+    lanes->follow_edges &= keeps_lanes_on_edges(inst);
+    if (op_of(inst) == SI_END_CF)
+        lanes->last_joins[inst->block->index] = inst;
 }
 
-bool lanes_follow_edges(const Function *function, const Timeline *timeline)
+/* Most of a block lies in the region of its end, and so has no write of EXEC to look at. */
+static void analyse_block(Lanes *lanes, const Block *block)
 {
-    FOR_EACH_BLOCK (block, function) {
-        if (!block->last)
-            continue;
-        /* Most of a block runs under the EXEC of its end, and so has no write to look at. */
-        const Inst *end = end_of(block), *inst = block->first;
-        for (; !timeline_same_exec(timeline, inst, end); inst = inst->next)
-            if (!keeps_lanes_on_edges(inst))
-                return false;
-        for (inst = end; inst; inst = inst->next)
-            if (!keeps_lanes_on_edges(inst))
-                return false;
-    }
-    return true;
+    uint32_t last = region_at_end(block).index;
+    for (const Inst *inst = block->first; inst && inst->region < last; inst = inst->next)
+        note_exec_write(lanes, inst);
+    for (const Inst *inst = block_first_terminator(block); inst; inst = inst->next)
+        note_exec_write(lanes, inst);
 }
 
-bool runs_for_all_leaving(const Timeline *timeline, const Inst *inst)
+Lanes *lanes_analyse(const Function *function, Arena *arena)
 {
-    const Inst *end = end_of(inst->block);
-    return op_of(end) != SI_END_CF && !ends_with(inst->block, SI_ELSE) &&
-           timeline_same_exec(timeline, inst, end);
+    Lanes *lanes = ARENA_NEW(arena, Lanes);
+    lanes->function = function;
+    lanes->last_joins = ARENA_ARRAY(arena, const Inst *, function->blocks.count);
+    lanes->follow_edges = true;
+    FOR_EACH_BLOCK (block, function)
+        analyse_block(lanes, block);
+    return lanes;
 }
 
-bool runs_for_lanes_of(const Timeline *timeline, const Inst *first, const Inst *later)
+bool lanes_follow_edges(const Lanes *lanes)
 {
-    return first->block == later->block ? timeline_same_exec(timeline, first, later)
-                                        : runs_for_all_leaving(timeline, first);
+    return lanes->follow_edges;
 }
 
-static bool reads_by_lane(const Use *use)
+const Inst *lanes_last_join(const Lanes *lanes, const Block *block)
 {
-    const Inst *user = use->user;
-    unsigned index = source_index(use);
-    if (op_of(user) == SI_IF)
-        return index == 0;
-    return has_trait(user, TRAIT_VALU) && !has_trait(user, TRAIT_GENERIC | TRAIT_CROSS_LANE) &&
-           index < user->src_count && type_of_source(user, index) == TYPE_MASK;
+    const Inst *join = lanes->last_joins[block->index];
+    return join && join->block ? join : NULL;
 }
 
-bool is_read_by_lane(const Reg *mask)
+/* ---- Whole-quad and whole-wave mode ---- */
+
+static bool is_dual_source_export(const Inst *inst)
 {
-    if (mask->use_count > MOST_MASK_USES)
-        return false;
-    FOR_EACH_USE (use, mask)
-        if (!reads_by_lane(use))
-            return false;
-    return true;
+    enum { DUAL_SOURCE_BLEND_0 = 21, DUAL_SOURCE_BLEND_1 = 22 };
+    return is_of_family(inst, FAMILY_EXPORT) && inst->src_count &&
+           (same_value(inst->src[0], immediate(DUAL_SOURCE_BLEND_0)) ||
+            same_value(inst->src[0], immediate(DUAL_SOURCE_BLEND_1)));
+}
+
+static const Inst *find_wqm_cause(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            if (is_of_family(inst, FAMILY_WHOLE_QUAD) || is_dual_source_export(inst))
+                return inst;
+    return NULL;
+}
+
+bool lanes_need_wqm_or_wwm(Lanes *lanes, const Inst **cause)
+{
+    if (!lanes->has_sought_wqm && lanes->function->has_had[UNMODELLED])
+        lanes->wqm_cause = find_wqm_cause(lanes->function);
+    lanes->has_sought_wqm = true;
+    *cause = lanes->wqm_cause;
+    return *cause || lanes->function->has_wqm_outputs;
 }

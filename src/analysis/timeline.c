@@ -3,8 +3,7 @@
 enum { TRACKED = STATE_VCC | STATE_SCC };
 
 typedef struct Moment {
-    uint32_t order;       /* rises through a block; new instructions share a neighbour's */
-    uint32_t exec_writes; /* how many come before it in its block */
+    uint32_t order; /* rises through a block; new instructions share a neighbour's */
     States live_after;
 } Moment;
 
@@ -74,11 +73,16 @@ static void mark_live_in(const Timeline *timeline, const Block *block, States st
     }
 }
 
+/* Where a side exit leads, either may be read. */
+static States read_by(const Inst *inst)
+{
+    return inst_is_side_exit(inst) ? TRACKED : inst->reads & TRACKED;
+}
+
 static void mark_reads(const Timeline *timeline, const Inst *inst)
 {
-    if (inst->reads & TRACKED)
-        mark_live_in(timeline, inst->block,
-                     mark_back_from(timeline, inst->prev, inst->reads & TRACKED));
+    if (read_by(inst))
+        mark_live_in(timeline, inst->block, mark_back_from(timeline, inst->prev, read_by(inst)));
 }
 
 States timeline_live_after(const Timeline *timeline, const Inst *inst)
@@ -89,7 +93,7 @@ States timeline_live_after(const Timeline *timeline, const Inst *inst)
 States timeline_live_before(const Timeline *timeline, const Inst *inst)
 {
     States through = timeline_live_after(timeline, inst) & (States)~overwritten_by(timeline, inst);
-    return (through | inst->reads) & TRACKED;
+    return through | read_by(inst);
 }
 
 States timeline_live_out(const Timeline *timeline, const Block *block)
@@ -98,11 +102,6 @@ States timeline_live_out(const Timeline *timeline, const Block *block)
 }
 
 /* ---- Order ---- */
-
-static uint32_t exec_writes_through(const Timeline *timeline, const Inst *inst)
-{
-    return inst ? moment_of(timeline, inst)->exec_writes + ((inst->writes & STATE_EXEC) != 0) : 0;
-}
 
 bool timeline_precedes(const Timeline *timeline, const Inst *a, const Inst *b)
 {
@@ -120,12 +119,6 @@ bool timeline_precedes(const Timeline *timeline, const Inst *a, const Inst *b)
 uint32_t timeline_distance(const Timeline *timeline, const Inst *a, const Inst *b)
 {
     return moment_of(timeline, b)->order - moment_of(timeline, a)->order;
-}
-
-bool timeline_same_exec(const Timeline *timeline, const Inst *a, const Inst *b)
-{
-    return a->block == b->block &&
-           moment_of(timeline, a)->exec_writes == moment_of(timeline, b)->exec_writes;
 }
 
 bool timeline_same_mode(const Timeline *timeline, const Inst *a, const Inst *b)
@@ -173,7 +166,6 @@ Timeline *timeline_analyse(const Function *function, Arena *arena)
         FOR_EACH_INST (inst, block) {
             order += !has_trait(inst, TRAIT_DEBUG);
             moment_of(timeline, inst)->order = order;
-            moment_of(timeline, inst)->exec_writes = exec_writes_through(timeline, inst->prev);
             timeline->mode_varies |= (inst->writes & STATE_MODE) != 0;
             mark_reads(timeline, inst);
         }
@@ -184,7 +176,6 @@ Timeline *timeline_analyse(const Function *function, Arena *arena)
 static Moment moment_from_neighbours(const Timeline *timeline, const Inst *inst)
 {
     return (Moment){.order = inst->prev ? moment_of(timeline, inst->prev)->order : 0,
-                    .exec_writes = exec_writes_through(timeline, inst->prev),
                     .live_after = inst->next ? timeline_live_before(timeline, inst->next)
                                              : timeline_live_out(timeline, inst->block)};
 }

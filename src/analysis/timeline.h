@@ -1,4 +1,4 @@
-/* Where each instruction stands in its block, and what EXEC, MODE, VCC and SCC are doing there.
+/* Where each instruction stands in its block, and what MODE, VCC and SCC are doing there.
  * Every answer takes constant time, or a scan of bounded length. */
 #ifndef GCNOPT_ANALYSIS_TIMELINE_H
 #define GCNOPT_ANALYSIS_TIMELINE_H
@@ -21,9 +21,6 @@ bool timeline_precedes(const Timeline *timeline, const Inst *a, const Inst *b);
 
 /* Roughly how many instructions on from `a` is `b`, which follows it in one block. */
 uint32_t timeline_distance(const Timeline *timeline, const Inst *a, const Inst *b);
-
-/* Whether both run under one EXEC. Never across blocks. */
-bool timeline_same_exec(const Timeline *timeline, const Inst *a, const Inst *b);
 
 /* Whether both run under one MODE: in one block, or in a function that never writes it. */
 bool timeline_same_mode(const Timeline *timeline, const Inst *a, const Inst *b);

@@ -264,6 +264,13 @@ void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands)
     ir_divide_operands(inst, operands, from->dst_count, from->src_count);
 }
 
+/* It stops at once, unless a write of EXEC has come or gone just before `inst`. */
+static void renumber_regions(Inst *inst)
+{
+    for (; inst && inst->region != region_after(inst->prev); inst = inst->next)
+        inst->region = region_after(inst->prev);
+}
+
 static void link_into_block(Inst *inst, Inst *place)
 {
     inst->prev = place ? place->prev : inst->block->last;
@@ -271,6 +278,9 @@ static void link_into_block(Inst *inst, Inst *place)
     *(inst->prev ? &inst->prev->next : &inst->block->first) = inst;
     *(inst->next ? &inst->next->prev : &inst->block->last) = inst;
     inst->block->length += !has_trait(inst, TRAIT_DEBUG);
+    inst->block->has_side_exit |= inst_is_side_exit(inst);
+    inst->region = region_after(inst->prev);
+    renumber_regions(inst->next);
 }
 
 static void unlink_from_block(const Inst *inst)
@@ -278,6 +288,7 @@ static void unlink_from_block(const Inst *inst)
     *(inst->prev ? &inst->prev->next : &inst->block->first) = inst->next;
     *(inst->next ? &inst->next->prev : &inst->block->last) = inst->prev;
     inst->block->length -= !has_trait(inst, TRAIT_DEBUG);
+    renumber_regions(inst->next);
 }
 
 static Inst *insert(Function *function, Block *block, Inst *place, const Inst *draft)
@@ -289,8 +300,8 @@ static Inst *insert(Function *function, Block *block, Inst *place, const Inst *d
     memset(&inst->block, 0, sizeof(Inst) - offsetof(Inst, block));
     inst->block = block;
     inst->id = function->inst_ids++;
-    link_into_block(inst, place);
     link_operands(function, inst);
+    link_into_block(inst, place);
     return inst;
 }
 
@@ -319,6 +330,7 @@ void ir_replace(Function *function, Inst *inst, const Inst *draft)
         operands = ARENA_ARRAY(function->arena, Operand, operand_count(draft));
     ir_copy_draft(inst, draft, operands);
     link_operands(function, inst);
+    renumber_regions(inst->next);
 }
 
 void ir_move_before(Inst *inst, Inst *place)

@@ -55,6 +55,16 @@ void inst_find_states(const Inst *inst, States *reads, States *writes)
     *writes = written;
 }
 
+const Inst *block_first_terminator(const Block *block)
+{
+    const Inst *first = NULL;
+    for (const Inst *inst = block->last; inst && has_trait(inst, TRAIT_TERMINATOR | TRAIT_DEBUG);
+         inst = inst->prev)
+        if (has_trait(inst, TRAIT_TERMINATOR))
+            first = inst;
+    return first;
+}
+
 const Inst *reg_sole_user(const Reg *reg)
 {
     FOR_EACH_USE (use, reg)

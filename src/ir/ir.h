@@ -90,7 +90,8 @@ struct Inst {
     Inst *prev, *next;
     Use *uses; /* its links in the use lists of the registers that it reads */
     uint16_t use_count, use_capacity;
-    uint32_t id; /* below Function.inst_ids, and never reused: a key for side tables */
+    uint32_t id;     /* below Function.inst_ids, and never reused: a key for side tables */
+    uint32_t region; /* counts those before it in its block for which inst_ends_region holds */
     States reads, writes;
 
     uint32_t change; /* scratch for the rewriter: where to look for a change staged for it */
@@ -124,6 +125,7 @@ struct Block {
     uint32_t index;  /* in Function.blocks, which is in layout order */
     uint32_t number; /* as the user wrote it */
     uint32_t length; /* counts its instructions, debug ones aside */
+    bool has_side_exit;
     VECTOR(Successor) successors;
     VECTOR(Block *) predecessors;
     VECTOR(LiveIn) live_ins;
@@ -146,7 +148,8 @@ typedef struct Function {
     bool optnone;
     bool dynamic_mode; /* strictfp or dynamic denormals: the caller sets the mode, whatever `mode`
                           says */
-    bool has_foreign_forms;     /* the input has an opcode that its GPU lacks */
+    bool has_wqm_outputs;   /* "amdgpu-ps-wqm-outputs": its results are computed for whole quads */
+    bool has_foreign_forms; /* the input has an opcode that its GPU lacks */
     PhysReg scratch_descriptor; /* scratchRSrcReg */
     VECTOR(Block *) blocks;
     VECTOR(Reg *) regs;
@@ -239,6 +242,24 @@ static inline bool is_of_family(const Inst *inst, unsigned flags)
     return op_of(inst) == UNMODELLED && (inst->unmodelled->family.flags & flags);
 }
 
+/* Whether control may leave its block here, though it is no terminator. */
+static inline bool inst_is_side_exit(const Inst *inst)
+{
+    return op_of(inst) == INLINEASM_BR;
+}
+
+/* Whether what follows it may run for other lanes than it did, or for none. */
+static inline bool inst_ends_region(const Inst *inst)
+{
+    return (inst->writes & STATE_EXEC) || inst_is_side_exit(inst);
+}
+
+/* The Inst.region of what follows it; with NULL, that of the start of a block. */
+static inline uint32_t region_after(const Inst *inst)
+{
+    return inst ? inst->region + inst_ends_region(inst) : 0;
+}
+
 static inline unsigned operand_count(const Inst *inst)
 {
     return (unsigned)inst->dst_count + inst->src_count + inst->extra_count;
@@ -304,6 +325,9 @@ bool inst_writes_physical(const Inst *inst, PhysReg reg);
 
 /* The hidden state that an instruction or a draft reads and writes, worked out afresh. */
 void inst_find_states(const Inst *inst, States *reads, States *writes);
+
+/* NULL if it has none. */
+const Inst *block_first_terminator(const Block *block);
 
 /* The instruction that makes every use of the register, or NULL. */
 const Inst *reg_sole_user(const Reg *reg);

@@ -24,6 +24,7 @@ typedef enum FamilyFlag {
     FAMILY_RESTORE_FROM_LANE = 1 << 10,
 
     FAMILY_BARRIER = 1 << 11, /* it waits for the other waves of the work-group */
+    FAMILY_EXPORT = 1 << 12,  /* its first source is the target */
 } FamilyFlag;
 
 typedef struct Family {

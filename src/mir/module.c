@@ -7,7 +7,7 @@ enum { MOST_REMEMBERED_NAMES = 1 << 15 };
 typedef struct Attributes {
     Target target; /* unnamed if there is no "target-cpu" */
     Text features;
-    bool optnone, dynamic_mode;
+    bool optnone, dynamic_mode, has_wqm_outputs;
 } Attributes;
 
 struct IrFunction {
@@ -56,6 +56,8 @@ static bool read_string_attribute(Module *module, Scanner *in, Attributes *attri
         read_cpu(module, in, value, &attributes->target);
     else if (text_is(key, "target-features"))
         attributes->features = text_copy(module->arena, value);
+    else if (text_is(key, "amdgpu-ps-wqm-outputs"))
+        attributes->has_wqm_outputs = true;
     else if (text_starts_with(key, TEXT("denormal-fp-math")))
         attributes->dynamic_mode |= text_contains(value, TEXT("dynamic"));
     return true;
@@ -139,7 +141,8 @@ static void read_header(Module *module, Scanner *in)
             more = read_attribute(module, in, &own);
         }
     }
-    if (own.target.name || own.features.length || own.optnone || own.dynamic_mode) {
+    if (own.target.name || own.features.length || own.optnone || own.dynamic_mode ||
+        own.has_wqm_outputs) {
         VECTOR_PUSH(module->arena, function->attributes, ARENA_NEW(module->arena, Attributes));
         *VECTOR_LAST(function->attributes) = own;
     }
@@ -241,6 +244,7 @@ void module_describe_function(Module *module, Function *function)
             features = attributes->features;
         function->optnone |= attributes->optnone;
         function->dynamic_mode |= attributes->dynamic_mode;
+        function->has_wqm_outputs |= attributes->has_wqm_outputs;
     }
     target_apply_features(&function->target, features);
     if (module->options->features)

@@ -25,15 +25,14 @@ KnownBits *rewrite_known_bits(Rewrite *rw)
     if (!rw->known_bits)
         rw->known_bits = known_bits_new(
             rw->function,
-            rewrite_lanes_follow_edges(rw) ? BANK_SGPR | BANK_VGPR | BANK_AGPR : BANK_SGPR,
+            lanes_follow_edges(rewrite_lanes(rw)) ? BANK_SGPR | BANK_VGPR | BANK_AGPR : BANK_SGPR,
             rw->arena);
     return rw->known_bits;
 }
 
-bool rewrite_lanes_follow_edges(Rewrite *rw)
+Lanes *rewrite_lanes(Rewrite *rw)
 {
-    if (!rw->has_studied_lanes)
-        rw->lanes_follow_edges = lanes_follow_edges(rw->function, rewrite_timeline(rw));
-    rw->has_studied_lanes = true;
-    return rw->lanes_follow_edges;
+    if (!rw->lanes)
+        rw->lanes = lanes_analyse(rw->function, rw->arena);
+    return rw->lanes;
 }

@@ -1,9 +1,8 @@
 /* Commit: the checks that every rewrite must pass, and then the edits. */
 #include "check/legal.h"
 #include "ir/edit.h"
-#include "rewrite/conditions.h"
 #include "rewrite/cost.h"
-#include "rewrite/match.h"
+#include "rewrite/lanes/check.h"
 
 /* ---- Legality ---- */
 
@@ -166,8 +165,6 @@ static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
 {
     if (value.reg == reg)
         return refuse(rw, reg->def, "%s is made from itself", name_of(rw, value));
-    if (!require_kept_by_idle_lanes(rw, value))
-        return false;
     return rewrite_narrow(rw, value, rewrite_class_of(rw, reg)) ||
            refuse(rw, reg->def, "%s is not of a class that the users of %s can take",
                   name_of(rw, value), name_of(rw, virtual_register(reg)));
@@ -198,7 +195,7 @@ static bool check_changes(Rewrite *rw)
         if ((change_removes(change) || change->draft) && !check_instruction(rw, change))
             return false;
     }
-    return true;
+    return check_lanes(rw);
 }
 
 /* ---- Edits ---- */

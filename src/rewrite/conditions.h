@@ -5,25 +5,17 @@
 
 #include "rewrite/rewrite.h"
 
-/* That `source`, which `reader` reads, has the same value for each lane at `place`, which `reader`
- * dominates. That rules out physical and redefined registers, and leaving a divergent loop. */
-bool require_readable_at(Rewrite *rw, const Inst *reader, Operand source, const Inst *place);
-
-/* That a lane which has left a loop goes on holding its value, as it would in a copy. */
-bool require_kept_by_idle_lanes(Rewrite *rw, Operand value);
-
-/* That the def of a register, which has one, ran for every lane that is active at the anchor. */
-bool require_written_in_all_lanes(Rewrite *rw, Operand value);
-
-/* The same for each copy that a vector register has come through. Only then may it stand in for
- * another register with the same origin. */
-bool require_copied_in_all_lanes(Rewrite *rw, Operand value);
+/* That `source`, which `reader` reads, has one value wherever it is read. */
+bool require_stable(Rewrite *rw, const Inst *reader, Operand source);
 
 /* That `user` is the only user of the register. */
 bool require_sole_user(Rewrite *rw, const Reg *reg, const Inst *user);
 
-/* That `last` follows `first` in one block, under the same EXEC. */
-bool require_same_exec(Rewrite *rw, const Inst *first, const Inst *last);
+bool require_same_block(Rewrite *rw, const Inst *other, const Inst *inst);
+
+/* That nothing reads the physical register `result` after `def` has written it. Where a read is
+ * plain to see, it gives no reason. */
+bool require_unread(Rewrite *rw, const Inst *def, Operand result);
 
 /* That both run under the same floating-point mode. */
 bool require_same_mode(Rewrite *rw, const Inst *first, const Inst *last);

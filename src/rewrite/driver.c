@@ -1,6 +1,6 @@
 /* The driver: picks the rules that may apply to each instruction, and walks the function. */
 #include "base/bits.h"
-#include "rewrite/rewrite.h"
+#include "rewrite/scan_limits.h"
 
 #include <assert.h>
 
@@ -106,11 +106,18 @@ static const Rule *begin_first(Run *run, RuleMask rules, const Inst *anchor)
     return run->rw.rule;
 }
 
+/* Commits what the current rule has staged, after it was tried on `inst`. */
+static bool finish_attempt(Rewrite *rw, const Inst *inst)
+{
+    return (!rw->driver->options.as_llc || require_within_llc_scans(rw, inst)) &&
+           rewrite_commit(rw);
+}
+
 static bool try_at_use(Run *run, RuleMask rules, const Inst *def, const Use *use)
 {
     for (rules &= rules_for(run->plan->by_user, use->user); rules; rules &= rules - 1)
         if (begin_first(run, rules, use->user)->at_use(&run->rw, def, use) &&
-            rewrite_commit(&run->rw))
+            finish_attempt(&run->rw, def))
             return true;
     return false;
 }
@@ -160,7 +167,8 @@ static bool take_turn(Run *run, RuleMask *rules, const Inst *inst)
     RuleMask all = *rules;
     if (!(all & -all & run->plan->at_use)) {
         *rules &= all - 1;
-        return begin_first(run, all, inst)->at_inst(&run->rw, inst) && rewrite_commit(&run->rw);
+        return begin_first(run, all, inst)->at_inst(&run->rw, inst) &&
+               finish_attempt(&run->rw, inst);
     }
     RuleMask others = all & ~run->plan->at_use, turn = all & ((others & -others) - 1);
     *rules &= ~turn;

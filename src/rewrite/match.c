@@ -1,5 +1,6 @@
 #include "rewrite/match.h"
 
+#include "analysis/lanes.h"
 #include "ir/memory.h"
 #include "rewrite/conditions.h"
 
@@ -71,17 +72,6 @@ bool inst_depends_on_mode(const Inst *inst)
            type_is_float(type_of_source(inst, 0));
 }
 
-bool inst_touches_inactive_lanes(const Inst *inst)
-{
-    return has_trait(inst, TRAIT_CROSS_LANE | TRAIT_EFFECTS);
-}
-
-bool may_outrun_its_copy(Operand value)
-{
-    const Inst *def = def_of(value);
-    return def && inst_touches_inactive_lanes(def) && !is_sgpr(value);
-}
-
 bool inst_is_invariant_load(const Inst *inst)
 {
     return has_trait(inst, TRAIT_LOAD) && inst_is_pure(inst) &&
@@ -99,6 +89,12 @@ Operand sequence_part(const Inst *sequence, Subreg part)
                                 (Subreg){(uint8_t)(part.offset - place.offset), part.halves});
     }
     return NO_OPERAND;
+}
+
+const Inst *writer_of_part(Operand operand)
+{
+    const Inst *def = def_of(operand);
+    return def && op_of(def) == REG_SEQUENCE ? def_of(sequence_part(def, operand.sub)) : def;
 }
 
 /* What a part of an INSERT_SUBREG's result is a part of. */
@@ -127,7 +123,7 @@ Operand copied_from(Operand operand)
     if (operand_halves(operand) == 1 && operand_halves(from) == 2)
         from = operand_part(from, LO16);
     bool same_size = !is_register(from) || operand_halves(from) == operand_halves(operand);
-    bool stays_equal = is_stable(from) && !may_outrun_its_copy(from);
+    bool stays_equal = is_stable(from) && !may_change_in_inactive_lanes(from);
     return stays_equal && same_size && operand_halves(operand) ? from : NO_OPERAND;
 }
 
@@ -192,11 +188,15 @@ bool match_with_constant(const Inst *inst, Op op, Operand *other, uint32_t *valu
     return false;
 }
 
-/* A compare gives 0 for inactive lanes, so its result depends on EXEC as a lane read's does. */
-static bool depends_on_exec(const Inst *inst)
+bool look_through(Rewrite *rw, const Inst *def)
 {
-    return has_trait(inst, TRAIT_CROSS_LANE) ||
-           (has_trait(inst, TRAIT_VALU) && is_sgpr(inst->dst[0]));
+    if (inst_depends_on_mode(def) && !require_same_mode(rw, def, rw->anchor))
+        return false;
+    FOR_EACH_SOURCE (source, def)
+        if (!require_stable(rw, def, *source))
+            return false;
+    VECTOR_PUSH(rw->arena, rw->matched, ((MatchedDef){def, .is_recomputed = true}));
+    return true;
 }
 
 const Inst *match_def(Rewrite *rw, Operand source, Op op)
@@ -206,12 +206,32 @@ const Inst *match_def(Rewrite *rw, Operand source, Op op)
         return NULL;
     if (!def->dst_count || !same_value(def->dst[0], source) || !inst_is_plain(def))
         return NULL;
-    if (depends_on_exec(def) && !require_same_exec(rw, def, rw->anchor))
-        return NULL;
-    if (inst_depends_on_mode(def) && !require_same_mode(rw, def, rw->anchor))
-        return NULL;
-    FOR_EACH_SOURCE (operand, def)
-        if (!require_readable_at(rw, def, *operand, rw->anchor))
-            return NULL;
+    return look_through(rw, def) ? def : NULL;
+}
+
+const Inst *match_writer(Rewrite *rw, Operand source)
+{
+    const Inst *def = def_of(source);
+    if (def)
+        VECTOR_PUSH(rw->arena, rw->matched, ((MatchedDef){def, .is_recomputed = false}));
     return def;
+}
+
+static void match_copies_of_word(Rewrite *rw, Operand word)
+{
+    for (unsigned i = 0; i < LONGEST_CHAIN && is_vector_register(word); i++) {
+        Operand from = copied_from(word);
+        if (from.kind != OPERAND_NONE)
+            match_writer(rw, word);
+        word = from;
+    }
+}
+
+/* Each word of a tuple may have come its own way. */
+Operand match_origin(Rewrite *rw, Operand source)
+{
+    unsigned halves = operand_halves(source);
+    for (uint8_t offset = 0; offset < halves; offset += 2)
+        match_copies_of_word(rw, halves > 2 ? operand_part(source, (Subreg){offset, 2}) : source);
+    return origin_of(source);
 }

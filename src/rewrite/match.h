@@ -1,5 +1,5 @@
-/* Matchers. They refuse modifiers, selections and values that cannot be read at the anchor, so that
- * a rule cannot forget to. */
+/* Matchers. They refuse modifiers and selections, and record each def that they look through for
+ * commit to check its lanes, so that a rule cannot forget to. */
 #ifndef GCNOPT_REWRITE_MATCH_H
 #define GCNOPT_REWRITE_MATCH_H
 
@@ -30,18 +30,15 @@ bool inst_may_raise_exception(const Inst *inst);
  * denormals, as with V_MAXIMUM. */
 bool inst_depends_on_mode(const Inst *inst);
 
-/* Whether it may read or write lanes that are not active, as V_WRITELANE does. */
-bool inst_touches_inactive_lanes(const Inst *inst);
-
-/* Whether a vector register may change in a lane that has left its loop, as a copy would not. */
-bool may_outrun_its_copy(Operand value);
-
 /* Whether it only loads memory that never changes. */
 bool inst_is_invariant_load(const Inst *inst);
 
 /* The part of a REG_SEQUENCE's result, as one of its sources holds it. NO_OPERAND if none holds
  * all of it. */
 Operand sequence_part(const Inst *sequence, Subreg part);
+
+/* The def of a register, or of the source of a REG_SEQUENCE that holds the part named. */
+const Inst *writer_of_part(Operand operand);
 
 /* What a register was copied from or put together from, one step back. NO_OPERAND unless that still
  * holds the same bits wherever the register is read. */
@@ -63,8 +60,18 @@ bool holds_constant(Operand source, uint32_t wanted);
  * operation should be commutative. */
 bool match_with_constant(const Inst *inst, Op op, Operand *other, uint32_t *value);
 
-/* The plain `op` whose first result a plain source reads whole, if its sources can all be read at
- * the anchor. */
+/* The plain `op` whose first result a plain source reads whole, looked through. */
 const Inst *match_def(Rewrite *rw, Operand source, Op op);
+
+/* Lets the rule do the work of `def` again at the anchor, from its sources. False, after a refusal,
+ * if they or the floating-point mode may have changed by then. */
+bool look_through(Rewrite *rw, const Inst *def);
+
+/* The def of a register, or NULL, for a rule that goes on reading the register and relies on what
+ * that def wrote. */
+const Inst *match_writer(Rewrite *rw, Operand source);
+
+/* origin_of, for a rule that reads this register in place of another with the same origin. */
+Operand match_origin(Rewrite *rw, Operand source);
 
 #endif

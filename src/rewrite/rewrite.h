@@ -11,8 +11,15 @@ typedef VECTOR(Inst *) InstList;
 
 typedef struct NewRegister {
     Reg *reg;
-    const Inst *def; /* the inserted draft whose first result it is, or NULL */
+    const Inst *def;      /* the inserted draft whose first result it is, or NULL */
+    const Change *change; /* whose draft defines it; set by the lane check */
 } NewRegister;
+
+/* A def that a matcher has looked at for this attempt. */
+typedef struct MatchedDef {
+    const Inst *def;
+    bool is_recomputed; /* the drafts work from its sources; else they rely on what it wrote */
+} MatchedDef;
 
 struct Rewrite {
     const Function *function;
@@ -27,15 +34,15 @@ struct Rewrite {
     const Rule *rule;
     VECTOR(Change) changes;
     VECTOR(NewRegister) new_registers;
+    VECTOR(MatchedDef) matched;
     States vouched;
     bool changes_classes;
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
     InstList touched;       /* by commits, since the driver last looked */
     const Inst *last_phi;   /* of the block whose PHIs were last passed over */
     Timeline *timeline;
-    bool has_studied_lanes, lanes_follow_edges;
+    struct Lanes *lanes;
     struct Pressure *pressure; /* see cost.h */
-    struct Widening *widening; /* see widening.h */
     struct KnownBits *known_bits;
 };
 
@@ -43,7 +50,7 @@ struct Rewrite {
 OUT_OF_LINE const Flow *rewrite_flow(Rewrite *rw);
 const Timeline *rewrite_timeline(Rewrite *rw);
 struct KnownBits *rewrite_known_bits(Rewrite *rw);
-bool rewrite_lanes_follow_edges(Rewrite *rw);
+struct Lanes *rewrite_lanes(Rewrite *rw); /* for src/rewrite alone */
 
 /* ---- Refusing ---- */
 
@@ -122,7 +129,7 @@ Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft);
 Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft);
 
 /* Moves `inst` before `place`, or to the end of its block if `place` is NULL. Moves and insertions
- * are made in the order staged. Moves are not checked: the rule must keep every dependence. */
+ * are made in the order staged. Commit checks the lanes; the rule must keep every dependence. */
 void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place);
 
 /* Always true. Debug uses of a register that is left with no def become undefined. */
@@ -153,7 +160,11 @@ void rewrite_hint(Rewrite *rw, const Reg *reg, Operand preferred);
 
 /* Commit refuses to overwrite a live VCC or SCC, to drop or alter a write of one that is read, and
  * to drop a side def of any other register. A rule that does so on purpose, and has seen to the
- * readers, says so here. */
+ * readers, says so here.
+ *
+ * So does a rule that takes a branch away, with STATE_EXEC: its arms then run for the lanes of its
+ * fork. With STATE_OTHER_REGISTERS it may read registers that are physical or have several defs in
+ * new places, all under the anchor's EXEC. */
 void rewrite_vouch_for(Rewrite *rw, States states);
 
 /* ---- For at_function rules; the driver does this for the others ---- */
@@ -162,7 +173,7 @@ void rewrite_vouch_for(Rewrite *rw, States states);
 static inline void rewrite_begin(Rewrite *rw, const Inst *anchor)
 {
     rw->anchor = anchor;
-    rw->changes.count = rw->new_registers.count = 0;
+    rw->changes.count = rw->new_registers.count = rw->matched.count = 0;
     rw->vouched = 0;
     rw->changes_classes = false;
     if (arena_is_used(rw->drafts))

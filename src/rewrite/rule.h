@@ -37,9 +37,9 @@ typedef struct Rule {
     Traits user_traits;
 
     RuleScope scope;
-    /* How many instructions llc 22 looks through for this rule before it gives up; 0 if all.
-     * Under -as-llc the questions in rewrite/conditions.h give up there too. */
-    uint8_t llc_horizon;
+    /* How many instructions llc 22 scans before it gives up, and -as-llc with it; 0 for no limit.
+     * It scans from a move to its user for a write of EXEC, and to see that VCC is free. */
+    uint8_t llc_exec_scan, llc_vcc_scan;
 } Rule;
 
 /* The rules of one file, in the order in which they are tried. */

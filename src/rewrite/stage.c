@@ -1,4 +1,5 @@
 /* Staging: the list of changes that an attempt would make. */
+#include "analysis/lanes.h"
 #include "check/legal.h"
 #include "ir/edit.h"
 #include "rewrite/match.h"
@@ -43,7 +44,7 @@ Operand rewrite_new_register(Rewrite *rw, const RegClass *class)
     Reg *reg = ir_allocate_register((Function *)rw->function);
     reg->class = class ? class : &no_class;
     reg->index = rw->function->regs.count + rw->new_registers.count;
-    VECTOR_PUSH(rw->arena, rw->new_registers, ((NewRegister){reg, NULL}));
+    VECTOR_PUSH(rw->arena, rw->new_registers, ((NewRegister){.reg = reg}));
     return (Operand){.kind = OPERAND_VIRTUAL, .flags = OPERAND_DEF, .reg = reg};
 }
 
@@ -162,41 +163,36 @@ static Operand insert(Rewrite *rw, const Block *block, const Inst *place, Inst *
     return result;
 }
 
-/* The first place from `place` on where `draft` may go. PHIs stay together at the top of their
- * block, and vector work on their values waits until all their lanes have rejoined. */
-static const Inst *past_phis(Rewrite *rw, const Inst *place, const Inst *draft, bool follows_phi)
+/* Where `draft` may go, at the soonest, in the block of a PHI. PHIs stay together at the top, and
+ * vector work on their values waits until all their lanes have rejoined. */
+static const Inst *past_phis(Rewrite *rw, const Inst *phi, const Inst *draft)
 {
-    if (place && op_of(place) == PHI && rw->last_phi && rw->last_phi->block == place->block)
-        place = rw->last_phi;
-    for (; place && op_of(place) == PHI; place = place->next)
-        rw->last_phi = place;
     bool is_vector =
         has_trait(draft, TRAIT_VALU) || (draft->dst_count && is_vector_register(draft->dst[0]));
-    while (follows_phi && is_vector && place && op_of(place) == SI_END_CF)
-        place = place->next;
+    const Inst *join = is_vector ? lanes_last_join(rewrite_lanes(rw), phi->block) : NULL;
+    if (join)
+        return join->next;
+    const Inst *place = rw->last_phi && rw->last_phi->block == phi->block ? rw->last_phi : phi;
+    for (; place && op_of(place) == PHI; place = place->next)
+        rw->last_phi = place;
     return place;
 }
 
 Operand rewrite_insert_before(Rewrite *rw, const Inst *place, Inst *draft)
 {
-    bool is_phi = op_of(draft) == PHI;
-    return insert(rw, place->block,
-                  is_phi ? place : past_phis(rw, place, draft, op_of(place) == PHI), draft);
+    bool is_among_phis = op_of(place) == PHI && op_of(draft) != PHI;
+    return insert(rw, place->block, is_among_phis ? past_phis(rw, place, draft) : place, draft);
 }
 
 Operand rewrite_insert_after(Rewrite *rw, const Inst *place, Inst *draft)
 {
-    return insert(rw, place->block, past_phis(rw, place->next, draft, op_of(place) == PHI), draft);
+    return insert(rw, place->block, op_of(place) == PHI ? past_phis(rw, place, draft) : place->next,
+                  draft);
 }
 
 Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst *draft)
 {
-    const Inst *place = NULL;
-    for (const Inst *inst = block->last; inst && has_trait(inst, TRAIT_TERMINATOR | TRAIT_DEBUG);
-         inst = inst->prev)
-        if (has_trait(inst, TRAIT_TERMINATOR))
-            place = inst;
-    return insert(rw, block, place, draft);
+    return insert(rw, block, block_first_terminator(block), draft);
 }
 
 void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place)

@@ -67,7 +67,7 @@ static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand adde
     if (!same_value(partial->src[2], sum->src[2]))
         return refuse(rw, partial, "the two sums take different carries in, %s and %s",
                       name_of(rw, sum->src[2]), name_of(rw, partial->src[2]));
-    if (!require_same_exec(rw, partial, rw->anchor))
+    if (!require_same_block(rw, partial, rw->anchor))
         return false;
     if (timeline_precedes(rewrite_timeline(rw), partial, sum)) {
         addends[1] = t;
@@ -90,7 +90,7 @@ static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
     Operand y = value_of(inst->src[!is_mirrored]), addends[2];
     if (!(op == V_ADDC_U32 ? split_carry_in(rw, sum, y, addends)
                            : order_sources(rw, sum, y, addends)) ||
-        !require_same_exec(rw, sum, inst) || !require_written_lanes(rw))
+        !require_same_block(rw, sum, inst))
         return false;
 
     Inst *add = DRAFT(rw, V_ADD_CO_U32, addends[0], addends[1]);

@@ -96,8 +96,7 @@ static bool classify(Rewrite *rw, Operand mask, ClassTest *test)
         classify_bits(rw, &compare, range, test);
         return true;
     }
-    return op_of(def) == V_CMP_CLASS_F32 && require_same_exec(rw, def, rw->anchor) &&
-           mask_is_within_exec(rw, mask) && classify_float(rw, def, test);
+    return op_of(def) == V_CMP_CLASS_F32 && classify_float(rw, def, test) && look_through(rw, def);
 }
 
 /* The register that a compare is about, at a glance. */
@@ -123,7 +122,7 @@ static bool merge_class_tests(Rewrite *rw, const Inst *inst)
     Operand subject = subject_of(rw, inst->src[0]);
     if (!is_virtual(subject) || !same_value(subject, subject_of(rw, inst->src[1])) ||
         !classify(rw, inst->src[0], &a) || !classify(rw, inst->src[1], &b) ||
-        !equal_sources(rw, a.x, b.x) || !require_one_result(rw, inst) || !require_written_lanes(rw))
+        !equal_sources(rw, a.x, b.x) || !require_one_result(rw, inst))
         return false;
 
     bool decisive = logic == LOGIC_OR;

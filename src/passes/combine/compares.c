@@ -81,7 +81,7 @@ static bool compare_32_bits(Rewrite *rw, const Inst *inst)
     return rewrite_replace(rw, inst, narrow) && require_no_loss(rw);
 }
 
-/* exec & m  ==>  m, when m was made under this EXEC */
+/* exec & m  ==>  m */
 static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
 {
     Logic logic;
@@ -91,9 +91,6 @@ static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
     Operand mask = inst->src[same_value(inst->src[0], exec)];
     if (!is_virtual(mask) || (!same_value(inst->src[0], exec) && !same_value(inst->src[1], exec)))
         return false;
-    if (!mask_is_within_exec(rw, mask))
-        return refuse(rw, def_of(mask), "%s may have bits set for inactive lanes",
-                      name_of(rw, mask));
     return require_one_result(rw, inst) && replace_with_value(rw, inst, mask);
 }
 
@@ -102,7 +99,7 @@ static const Rule rules[] = {
      .at_inst = compare_before_shift, .traits = TRAIT_COMPARE},
     {"compare-32-bits", "compare one half of 64-bit values, when the other cannot matter",
      .at_inst = compare_32_bits, .traits = TRAIT_COMPARE},
-    {"drop-and-with-exec", "remove an AND with EXEC from a mask that was made under it",
+    {"drop-and-with-exec", "remove an AND with EXEC that changes no bit that is read",
      .at_inst = drop_and_with_exec, .ops = OPS(S_AND_B32, S_AND_B64)},
 };
 

@@ -41,8 +41,6 @@ static bool sign_to_modifier(Rewrite *rw, const Inst *inst)
     FOR_EACH_USE (use, result) {
         if (!takes_sign_modifiers(use))
             return refuse(rw, use->user, "%s takes no modifier there", mention(rw, use->user));
-        if (!require_readable_at(rw, inst, x, use->user))
-            return false;
         Operand *source = &rewrite_edit(rw, use->user)->src[source_index(use)];
         *source = with_value(*source, x);
         if (!(source->modifiers & MODIFIER_ABS)) /* an outer abs hides the sign altogether */

@@ -2,8 +2,6 @@
 
 #include "passes/combine/evaluate.h"
 
-enum { MAX_LOGIC_DEPTH = 2 };
-
 /* ---- Compares ---- */
 
 static Operand as_read(Operand source)
@@ -52,7 +50,7 @@ bool match_compare(Rewrite *rw, Operand mask, Compare *compare)
     const Inst *def = def_of(mask);
     if (!def || mask.sub.halves || def->block != rw->anchor->block || !as_compare(def, compare))
         return false;
-    return require_same_exec(rw, def, rw->anchor) && require_same_mode(rw, def, rw->anchor);
+    return look_through(rw, def);
 }
 
 bool compare_range(const Compare *compare, Range *range)
@@ -123,55 +121,19 @@ Operand insert_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
     return insert_at_anchor(rw, draft);
 }
 
-static bool is_anchors_exec(Rewrite *rw, const Inst *reader, Operand source)
-{
-    return same_value(source, mask_register(rw->target, WORD_EXEC)) &&
-           (reader == rw->anchor || timeline_same_exec(rewrite_timeline(rw), reader, rw->anchor));
-}
-
-/* ---- Inactive lanes ---- */
-
-/* NOLINTNEXTLINE(misc-no-recursion): MAX_LOGIC_DEPTH bounds it */
-static bool is_within_exec(Rewrite *rw, const Inst *reader, Operand mask, unsigned depth)
-{
-    Operand origin = origin_of(mask);
-    const Inst *def = def_of(origin);
-    if (!def || origin.sub.halves)
-        return is_anchors_exec(rw, reader, mask);
-    if (has_trait(def, TRAIT_VALU))
-        return type_of_result(def) == TYPE_MASK &&
-               timeline_same_exec(rewrite_timeline(rw), def, rw->anchor);
-
-    Logic logic;
-    if (depth > MAX_LOGIC_DEPTH || !as_logic(rw, def, &logic) || !has_one_result(def))
-        return false;
-    /* One such side is enough for an AND, while OR and XOR need both. */
-    bool first = is_within_exec(rw, def, def->src[0], depth + 1);
-    if (logic == LOGIC_AND_NOT || first == (logic == LOGIC_AND))
-        return first;
-    return is_within_exec(rw, def, def->src[1], depth + 1);
-}
-
-bool mask_is_within_exec(Rewrite *rw, Operand mask)
-{
-    return is_within_exec(rw, rw->anchor, mask, 0) && require_written_lanes(rw);
-}
+/* ---- Replacing a compare ---- */
 
 bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth)
 {
     Op move = target_wave_size(rw->target) == 32 ? S_MOV_B32 : S_MOV_B64;
     rewrite_replace(rw, compare,
                     DRAFT(rw, move, truth ? mask_register(rw->target, WORD_EXEC) : immediate(0)));
-    return require_written_lanes(rw) && require_no_loss(rw);
+    return require_no_loss(rw);
 }
 
 bool replace_with_mask(Rewrite *rw, const Inst *compare, Operand mask, bool inverted)
 {
-    if (!require_written_lanes(rw))
-        return false;
-    if (!inverted && mask_is_within_exec(rw, mask))
-        return replace_with_value(rw, compare, mask);
-    return replace_if_cheaper(rw, compare,
-                              draft_logic(rw, inverted ? LOGIC_AND_NOT : LOGIC_AND,
-                                          mask_register(rw->target, WORD_EXEC), mask));
+    Operand exec = mask_register(rw->target, WORD_EXEC);
+    rewrite_replace(rw, compare, draft_logic(rw, inverted ? LOGIC_AND_NOT : LOGIC_AND, exec, mask));
+    return inverted ? require_gain(rw) : require_no_loss(rw);
 }

@@ -1,7 +1,4 @@
-/* Lane masks: the compares that make them, and the scalar logic that joins them.
- *
- * A compare clears the bits of inactive lanes, so it is looked through only under the anchor's own
- * EXEC. Scalar logic treats every lane alike. */
+/* Lane masks: the compares that make them, and the scalar logic that joins them. */
 #ifndef GCNOPT_PASSES_COMBINE_MASKS_H
 #define GCNOPT_PASSES_COMBINE_MASKS_H
 
@@ -17,7 +14,7 @@ typedef struct Compare {
 
 bool as_compare(const Inst *inst, Compare *compare);
 
-/* The compare that made `mask`, under the anchor's EXEC and MODE. */
+/* The compare that made `mask`, in the anchor's block. */
 bool match_compare(Rewrite *rw, Operand mask, Compare *compare);
 
 /* The 32-bit numbers from `first` to `last`, wrapping past the greatest. Never empty. */
@@ -49,10 +46,7 @@ const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic);
 /* Inserts logic before the anchor, and gives a mask that any instruction may read. */
 Operand insert_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
 
-/* Whether the bits of the anchor's inactive lanes are clear. */
-bool mask_is_within_exec(Rewrite *rw, Operand mask);
-
-/* Each replaces a compare, keeping the bits of inactive lanes clear. */
+/* Each replaces a compare with logic on EXEC, which drop-and-with-exec may then remove. */
 bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth);
 bool replace_with_mask(Rewrite *rw, const Inst *compare, Operand mask, bool inverted);
 

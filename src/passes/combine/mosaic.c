@@ -174,27 +174,24 @@ bool mosaic_may_enter(Operand source)
     return op_of(inst) == REG_SEQUENCE ? operand_halves(inst->dst[0]) == 2 : movers[op_of(inst)];
 }
 
-static bool sources_reach_anchor(Rewrite *rw, const Inst *inst)
+static bool has_defined_sources(const Inst *inst)
 {
-    FOR_EACH_SOURCE (source, inst) {
-        if (is_register(*source) &&
-            (!def_of(*source) || (inst->block != rw->anchor->block &&
-                                  !require_readable_at(rw, inst, *source, rw->anchor))))
+    FOR_EACH_SOURCE (source, inst)
+        if (is_register(*source) && !def_of(*source))
             return false;
-    }
     return true;
 }
 
 /* Leaves the mosaic as it was if it fails. */
-static bool look_through(const Gathering *g, Operand source, Route route)
+static bool gather_def(const Gathering *g, Operand source, Route route)
 {
     const Inst *def = def_of(source);
     if (source.sub.halves || route.level++ == MAX_LEVELS || !mosaic_may_enter(source) ||
-        !sources_reach_anchor(g->rw, def))
+        !has_defined_sources(def))
         return false;
     Mosaic before = *g->mosaic;
     g->mosaic->freed += op_of(def) != COPY;
-    if (gather_instruction(g, def, route))
+    if (gather_instruction(g, def, route) && look_through(g->rw, def))
         return true;
     *g->mosaic = before;
     return false;
@@ -239,7 +236,7 @@ static bool gather(const Gathering *g, Operand source, Route route)
     }
     if (op_of(def_of(source)) == IMPLICIT_DEF)
         return true;
-    return look_through(g, source, route) || add_tile(g, value_of(source), route, known.zeros);
+    return gather_def(g, source, route) || add_tile(g, value_of(source), route, known.zeros);
 }
 
 bool mosaic_of_anchor(Rewrite *rw, uint32_t demanded, unsigned most_tiles, Mosaic *mosaic)

@@ -67,8 +67,6 @@ static bool reuse_select(Rewrite *rw, const Inst *inst)
     if (!twin)
         return refuse(rw, NULL, "nothing selects between the values before their shift");
     bool is_later = timeline_precedes(rewrite_timeline(rw), inst, twin);
-    if (!require_same_exec(rw, is_later ? inst : twin, is_later ? twin : inst))
-        return false;
 
     Operand z = value_of(twin->dst[0]);
     if (is_later) {

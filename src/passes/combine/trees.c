@@ -19,7 +19,7 @@ static bool match_inner(Rewrite *rw, Operand source, Formula *formula)
     const Inst *def = def_of(source);
     return def && source.reg->use_count == 1 && def->block == rw->anchor->block &&
            has_trait(def, TRAIT_VALU) && match_formula(def, formula) && has_one_result(def) &&
-           !source.sub.halves;
+           !source.sub.halves && look_through(rw, def);
 }
 
 /* Before gfx10, fusing would push a literal out into a move. */

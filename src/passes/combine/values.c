@@ -92,8 +92,7 @@ bool equal_sources(Rewrite *rw, Operand a, Operand b)
     if (a.modifiers != b.modifiers || a.sel != b.sel || !is_stable(a) || !is_stable(b) ||
         !same_value(origin_of(a), origin_of(b)))
         return false;
-    return same_value(a, b) ||
-           (require_copied_in_all_lanes(rw, a) && require_copied_in_all_lanes(rw, b));
+    return same_value(a, b) || same_value(match_origin(rw, a), match_origin(rw, b));
 }
 
 bool order_sources(Rewrite *rw, const Inst *inst, Operand second, Operand sides[2])

@@ -9,7 +9,6 @@
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
 #include "rewrite/pairs.h"
-#include "rewrite/widening.h"
 
 #define SIGN_BIT 0x80000000U
 #define EXPONENT_BITS 0x7f800000U
@@ -39,7 +38,7 @@ bool match_formula(const Inst *inst, Formula *formula);
 /* The producer of `source`, if it is this one 32-bit step on `a` and a constant. */
 const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, uint32_t *k);
 
-/* Whether two sources supply the same bits to the lanes that are active at the anchor. */
+/* Whether two sources supply the same bits. */
 bool equal_sources(Rewrite *rw, Operand a, Operand b);
 
 /* The first two sources, in the order that ends in `second`. False if neither equals that. */

@@ -119,7 +119,7 @@ static bool stage_multiply_add(Rewrite *rw, const Inst *high, const Reg **multip
             continue;
         if (!has_one_result(high))
             return refuse(rw, NULL, "the carry out of the high half is used");
-        if (!require_sole_user(rw, high->src[2].reg, high) || !require_same_exec(rw, low, high))
+        if (!require_sole_user(rw, high->src[2].reg, high) || !require_same_block(rw, low, high))
             return false;
 
         *multiplied = whole_of(low->src[l], high->src[h]).reg;
@@ -174,8 +174,6 @@ static bool multiply_once(Rewrite *rw, const Inst *high)
     if (!low)
         return false;
     const Inst *first = timeline_precedes(rewrite_timeline(rw), low, high) ? low : high;
-    if (!require_same_exec(rw, first, first == low ? high : low))
-        return false;
     Inst *mad = DRAFT(rw, op_of(high) == V_MUL_HI_I32 ? V_MAD_I64_I32 : V_MAD_U64_U32,
                       value_of(first->src[0]), value_of(first->src[1]), immediate(0));
     return replace_halves(rw, first, mad, low, high) && require_gain(rw);

@@ -4,7 +4,7 @@
 
 const Inst *conditional_branch(const Block *block)
 {
-    if (block->successors.count != 2 ||
+    if (block->successors.count != 2 || block->has_side_exit ||
         block->successors.items[0].block == block->successors.items[1].block)
         return NULL;
     const Inst *branch = block->last;

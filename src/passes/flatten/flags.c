@@ -13,13 +13,13 @@ typedef struct Flag {
 } Flag;
 
 /* select(0, 1, m) != 1 is how instruction selection inverts m. */
-static Operand match_inversion(const Inst *compare)
+static Operand match_inversion(Rewrite *rw, const Inst *compare)
 {
-    const Inst *select = def_of(compare->src[0]);
+    const Inst *select = match_writer(rw, compare->src[0]);
     if (op_of(compare) == V_CMP_NE_U32 && inst_is_plain(compare) &&
         holds_constant(compare->src[1], 1) && select && op_of(select) == V_CNDMASK_B32 &&
         inst_is_plain(select) && holds_constant(select->src[0], 0) &&
-        holds_constant(select->src[1], 1))
+        holds_constant(select->src[1], 1) && look_through(rw, compare))
         return select->src[2];
     return NO_OPERAND;
 }
@@ -37,12 +37,8 @@ static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
 
     const Inst *def = def_of(origin_of(test->src[1]));
     flag->inverted = def && op_of(def) == V_CMP_NE_U32;
-    if (flag->inverted) {
-        const Inst *select = def_of(def->src[0]);
-        if (!select || !timeline_same_exec(rewrite_timeline(rw), select, test))
-            return false;
-        def = def_of(origin_of(match_inversion(def)));
-    }
+    if (flag->inverted)
+        def = def_of(origin_of(match_inversion(rw, def)));
     flag->phi = def;
     return def && op_of(def) == PHI && pair_count(def) == 2 &&
            def->dst[0].reg->class->halves == operand_halves(test->dst[0]);
@@ -69,6 +65,8 @@ static bool branch_on_flag(Rewrite *rw, const Inst *branch)
     if (!compare)
         return refuse(rw, fork, "%s does not branch on a compare that can be repeated",
                       mention(rw, fork));
+    if (!look_through(rw, compare))
+        return false;
     if (timeline_live_out(rewrite_timeline(rw), branch->block) & (STATE_SCC | STATE_VCC))
         return refuse(rw, NULL, "VCC or SCC is read after the branch");
 

@@ -9,7 +9,6 @@
 #include "rewrite/cost.h"
 #include "rewrite/match.h"
 #include "rewrite/pairs.h"
-#include "rewrite/widening.h"
 
 enum {
     /* What the arms may cost, in issue cycles. Lanes that part run both anyway, while a uniform
@@ -118,11 +117,11 @@ static bool match_uniform(Rewrite *rw, Fork *fork)
 
 /* ---- Moving the arms up ---- */
 
-/* Whether it can run in lanes, or on paths, that did not ask for it. */
+/* Whether it can run on a path that did not ask for it. */
 static bool is_harmless(const Inst *inst)
 {
     Op op = op_of(inst);
-    if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD | TRAIT_CROSS_LANE) ||
+    if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD) ||
         inst_may_raise_exception(inst) || (inst->writes & ~STATE_SCC) ||
         (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
         !(has_trait(inst, TRAIT_VALU | TRAIT_SALU) || op == COPY || op == REG_SEQUENCE ||
@@ -132,29 +131,6 @@ static bool is_harmless(const Inst *inst)
         if (is_physical(*source))
             return false;
     return true;
-}
-
-/* Whether each lane's bit of its result depends on that lane's bits alone. */
-static bool passes_mask_on(const Inst *inst)
-{
-    static const Op passers[] = {COPY,        S_AND_B32,  S_AND_B64,  S_OR_B32,
-                                 S_OR_B64,    S_XOR_B32,  S_XOR_B64,  S_ANDN2_B32,
-                                 S_ANDN2_B64, S_ORN2_B32, S_ORN2_B64, UNMODELLED};
-    return op_is_among(op_of(inst), passers) && is_sgpr(inst->dst[0]);
-}
-
-/* A mask made in the arm will gain bits for the lanes that skipped it. A ballot would see them. */
-static bool reads_mask_as_number(const Flow *flow, const Block *head, const Inst *inst)
-{
-    FOR_EACH_SOURCE (source, inst) {
-        const Inst *def = is_sgpr(*source) ? def_of(*source) : NULL;
-        if (def && (has_trait(def, TRAIT_VALU) || passes_mask_on(def)) &&
-            !flow_dominates(flow, def->block, head) && !passes_mask_on(inst) &&
-            !(has_trait(inst, TRAIT_VALU) &&
-              type_of_source(inst, (size_t)(source - inst->src)) == TYPE_MASK))
-            return true;
-    }
-    return false;
 }
 
 typedef struct Hoisted {
@@ -172,9 +148,7 @@ static bool collect_arms(Rewrite *rw, const Fork *fork, Hoisted *hoisted)
                 if (op_of(inst) == S_BRANCH || op_of(inst) == S_CBRANCH_EXECZ ||
                     has_trait(inst, TRAIT_DEBUG))
                     continue;
-                if (!is_harmless(inst) ||
-                    (fork->end &&
-                     reads_mask_as_number(rewrite_flow(rw), fork->branch->block, inst)))
+                if (!is_harmless(inst))
                     return refuse(rw, inst, "%s must run only where the condition holds",
                                   mention(rw, inst));
                 cycles += inst_is_move(inst) ? 0 : operations[op_of(inst)].cycles;
@@ -337,8 +311,8 @@ static bool branch_to_select(Rewrite *rw, const Inst *branch)
     Fork fork = {.branch = branch};
     Hoisted hoisted;
     if (!(match_divergent(rw, &fork) || match_uniform(rw, &fork)) ||
-        !collect_arms(rw, &fork, &hoisted) || !require_unread_scc(rw, &fork) ||
-        !require_written_lanes(rw))
+        !collect_arms(rw, &fork, &hoisted) || (fork.compare && !look_through(rw, fork.compare)) ||
+        !require_unread_scc(rw, &fork))
         return false;
     retire_branch(rw, &fork);
     for (unsigned i = 0; i < hoisted.count; i++)

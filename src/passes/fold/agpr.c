@@ -9,8 +9,8 @@ static const RegClass *agpr_class_like(const Rewrite *rw, Operand operand)
 }
 
 /* The AGPR that an input of a PHI or a REG_SEQUENCE is a copy of, perhaps through a copy of a whole
- * tuple. NO_OPERAND if there is none that `user` could read instead. */
-static Operand agpr_behind(Rewrite *rw, const Inst *user, size_t index)
+ * tuple. NO_OPERAND if there is none. */
+static Operand agpr_behind(const Inst *user, size_t index)
 {
     Operand value = pair_value(user, index);
     for (unsigned copies = 0; copies < 2; copies++) {
@@ -19,7 +19,7 @@ static Operand agpr_behind(Rewrite *rw, const Inst *user, size_t index)
             break;
         value = operand_part(copy->src[0], value.sub);
         if (is_virtual(value) && is_stable(value) && is_agpr(value))
-            return require_readable_at(rw, copy, value, user) ? value_of(value) : NO_OPERAND;
+            return value_of(value);
     }
     return NO_OPERAND;
 }
@@ -54,14 +54,14 @@ static bool phi_to_agprs(Rewrite *rw, const Inst *phi)
         if (!def || has_trait(def, TRAIT_TERMINATOR))
             return false;
         if (!class)
-            class = operand_class(agpr_behind(rw, phi, i));
+            class = operand_class(agpr_behind(phi, i));
     }
     if (!class || class->halves != operand_halves(phi->dst[0]))
         return false;
 
     Inst *draft = rewrite_edit(rw, phi);
     for (size_t i = 0; i < pair_count(phi); i++) {
-        Operand value = value_of(pair_value(phi, i)), agpr = agpr_behind(rw, phi, i);
+        Operand value = value_of(pair_value(phi, i)), agpr = agpr_behind(phi, i);
         draft->src[2 * i] = is_virtual(agpr) ? agpr : copy_into_agpr(rw, value, class);
     }
     draft->dst[0] = rewrite_new_register(rw, class);
@@ -153,11 +153,8 @@ static bool assemble_in_agprs(Rewrite *rw, const Inst *def, const Use *use)
     if (!sequence || op_of(sequence) != REG_SEQUENCE)
         return false;
     Inst *draft = draft_generic(rw, REG_SEQUENCE, copy->dst[0], sequence->src, sequence->src_count);
-    for (size_t i = 0; i < pair_count(sequence); i++) {
-        if (!require_readable_at(rw, sequence, pair_value(sequence, i), copy))
-            return false;
+    for (size_t i = 0; i < pair_count(sequence); i++)
         draft->src[2 * i] = word_for_agprs(rw, copy, pair_value(sequence, i));
-    }
     return rewrite_replace(rw, copy, draft);
 }
 
@@ -169,14 +166,14 @@ static bool store_from_agprs(Rewrite *rw, const Inst *sequence)
         !agpr_class_like(rw, tuple))
         return false;
     for (unsigned i = 0; i < pair_count(sequence); i++)
-        if (agpr_behind(rw, sequence, i).kind == OPERAND_NONE)
+        if (agpr_behind(sequence, i).kind == OPERAND_NONE)
             return false;
     if (tuple.reg->use_count != 1 || !is_stored_data(tuple.reg->uses))
         return refuse(rw, sequence, "%s is not used only as the data of a store",
                       name_of(rw, tuple));
     Inst *draft = rewrite_edit(rw, sequence);
     for (size_t i = 0; i < pair_count(sequence); i++)
-        draft->src[2 * i] = agpr_behind(rw, sequence, i);
+        draft->src[2 * i] = agpr_behind(sequence, i);
     rewrite_set_class(rw, tuple.reg, agpr_class_like(rw, tuple));
     return true;
 }

@@ -66,14 +66,14 @@ static bool commute_before_shrinking(Rewrite *rw, const Inst *def, const Use *us
            draft_commute(rw, rewrite_edit(rw, user));
 }
 
-enum { LLC_VCC_HORIZON = 16 };
+enum { LLC_VCC_SCAN = 16 };
 
 static const Rule rules[] = {
     {"shrink-to-fold", "an add or subtract with carry moves to VCC, to take a literal",
      .at_use = shrink_to_fold, .ops = FOLDABLE, .users = CARRY_OPS, .scope = RULE_NOT_IN_LLC},
     {"shrink-before-folding", "the same move to VCC, leaving the literal unfolded",
      .at_use = shrink_before_folding, .ops = FOLDABLE, .users = CARRY_OPS, .scope = RULE_LLC_HABIT,
-     .llc_horizon = LLC_VCC_HORIZON},
+     .llc_vcc_scan = LLC_VCC_SCAN},
     {"commute-before-shrinking", "the sources stay exchanged when that move is refused",
      .at_use = commute_before_shrinking, .ops = FOLDABLE, .users = CARRY_OPS,
      .scope = RULE_LLC_HABIT},

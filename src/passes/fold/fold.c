@@ -41,16 +41,6 @@ Operand folded_value(const Inst *def, const Use *use)
                                                                                       : NO_OPERAND;
 }
 
-bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *user)
-{
-    if (!is_register(value))
-        return true;
-    /* A VALU move may be there to copy only the lanes that are active. */
-    if ((def->reads & STATE_EXEC) && !require_same_exec(rw, def, user))
-        return false;
-    return require_readable_at(rw, def, value, user);
-}
-
 bool is_named_source(const Use *use)
 {
     return !has_trait(use->user, TRAIT_GENERIC) && source_index(use) < use->user->src_count;
@@ -71,8 +61,8 @@ Inst *draft_with(Rewrite *rw, const Use *use, Operand value)
 const Pass fold_pass = {
     .name = "si-fold-operands",
     .summary = "fold constants, addresses and copies into their users, and form omod and clamp",
-    .sets = SETS(&fold_simplify_rules, &fold_agpr_rules, &fold_constant_rules, &fold_move_rules,
-                 &fold_memory_rules, &fold_packed_rules, &fold_operand_rules, &fold_carry_rules,
-                 &fold_cleanup_rules, &fold_output_rules),
+    .sets = SETS(&repair_rules, &fold_simplify_rules, &fold_agpr_rules, &fold_constant_rules,
+                 &fold_move_rules, &fold_memory_rules, &fold_packed_rules, &fold_operand_rules,
+                 &fold_carry_rules, &fold_cleanup_rules, &fold_output_rules),
     .walk = WALK_DEPTH_FIRST,
 };

@@ -13,16 +13,13 @@ extern const RuleSet fold_simplify_rules, fold_agpr_rules, fold_constant_rules, 
 #define FOLDABLE OPS(MOVE_OPS, REG_SEQUENCE)
 
 /* How far llc follows a VALU move to see that EXEC has not changed. */
-enum { LLC_EXEC_HORIZON = 20 };
+enum { LLC_EXEC_SCAN = 20 };
 
 /* The immediate or symbol that this use of a foldable instruction reads, or NO_OPERAND. */
 Operand folded_constant(const Inst *def, const Use *use);
 
 /* That constant, or else the register that a move copies, if the use reads all of it. */
 Operand folded_value(const Inst *def, const Use *use);
-
-/* That `value`, which `def` passes on, can be read by `user` itself. */
-bool require_foldable(Rewrite *rw, const Inst *def, Operand value, const Inst *user);
 
 /* Whether the use is a named source of an operation with a signature. */
 bool is_named_source(const Use *use);

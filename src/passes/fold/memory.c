@@ -75,6 +75,7 @@ static bool has_classed_sources(const Inst *inst)
     case KILL:
     case BUNDLE:
     case INLINEASM:
+    case INLINEASM_BR:
     case SI_RETURN_TO_EPILOG:
     case SI_CALL:
     case SI_TCRETURN:
@@ -105,7 +106,7 @@ static bool fold_copy_of_same_class(Rewrite *rw, const Inst *def, const Use *use
         use->operand->flags & OPERAND_IMPLICIT)
         return false;
     Operand value = folded_value(def, use);
-    if (!is_virtual(value) || !require_foldable(rw, def, value, user))
+    if (!is_virtual(value))
         return false;
     const RegClass *wanted = class_known_to_fit(rw, use);
     if (!wanted || !rewrite_narrow(rw, value, wanted))
@@ -123,7 +124,7 @@ static const Rule rules[] = {
      .at_use = fold_slot_into_scratch, .ops = FOLDABLE, .user_traits = TRAIT_GENERIC},
     {"fold-copy-of-same-class", "an instruction that is not modelled reads a copy's source",
      .at_use = fold_copy_of_same_class, .ops = OPS(MOVE_OPS), .user_traits = TRAIT_GENERIC,
-     .llc_horizon = LLC_EXEC_HORIZON},
+     .llc_exec_scan = LLC_EXEC_SCAN},
 };
 
 const RuleSet fold_memory_rules = RULE_SET(rules);

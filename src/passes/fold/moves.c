@@ -34,7 +34,7 @@ static bool copy_of_copy(Rewrite *rw, const Inst *def, const Use *use)
     if (!inst_is_move(def))
         return refuse(rw, def, "%s does not just pass its source on", mention(rw, def));
     Operand value = folded_value(def, use);
-    if (!is_register(value) || !require_foldable(rw, def, value, use->user))
+    if (!is_register(value))
         return false;
     return rewrite_replace(rw, use->user, draft_with(rw, use, value));
 }
@@ -48,11 +48,6 @@ static bool read_uniform_lane(Rewrite *rw, const Inst *def, const Use *use)
     Operand value = folded_value(def, use);
     if (value.kind == OPERAND_NONE || (is_register(value) && !is_sgpr(value)))
         return false;
-    /* Only the lanes that were active were given the value. */
-    const Inst *writer =
-        op_of(def) == REG_SEQUENCE ? def_of(sequence_part(def, use->operand->sub)) : def;
-    if (!require_same_exec(rw, writer, read) || !require_readable_at(rw, def, value, read))
-        return false;
     return rewrite_replace(rw, read, draft_move(rw, read->dst[0], value));
 }
 
@@ -60,10 +55,10 @@ static const Rule rules[] = {
     {"copy-of-constant", "a copy of a constant becomes a move of it", .at_use = copy_of_constant,
      .ops = FOLDABLE, .users = OPS(COPY)},
     {"copy-of-copy", "a copy of a copy reads the first one's source", .at_use = copy_of_copy,
-     .ops = OPS(COPY), .users = OPS(COPY), .llc_horizon = LLC_EXEC_HORIZON},
+     .ops = OPS(COPY), .users = OPS(COPY), .llc_exec_scan = LLC_EXEC_SCAN},
     {"read-uniform-lane", "a lane read of a constant or an SGPR becomes a scalar move",
      .at_use = read_uniform_lane, .ops = FOLDABLE,
-     .users = OPS(V_READFIRSTLANE_B32, V_READLANE_B32), .llc_horizon = LLC_EXEC_HORIZON},
+     .users = OPS(V_READFIRSTLANE_B32, V_READLANE_B32), .llc_exec_scan = LLC_EXEC_SCAN},
 };
 
 const RuleSet fold_move_rules = RULE_SET(rules);

@@ -21,8 +21,7 @@ static bool match_source_fold(Rewrite *rw, const Inst *def, const Use *use, Oper
     if (!is_named_source(use))
         return false;
     *value = folded_value(def, use);
-    return value->kind != OPERAND_NONE && require_foldable(rw, def, *value, use->user) &&
-           require_same_words(rw, use, *value);
+    return value->kind != OPERAND_NONE && require_same_words(rw, use, *value);
 }
 
 /* t = move x; op t, y  ==>  op x, y */
@@ -174,8 +173,7 @@ static bool fold_register_part(Rewrite *rw, const Inst *def, const Use *use)
     Operand value = op_of(def) == REG_SEQUENCE ? sequence_part(def, part)
                     : inst_is_move(def)        ? operand_part(def->src[0], part)
                                                : NO_OPERAND;
-    if (!is_virtual(value) || operand_halves(value) != part.halves ||
-        !require_foldable(rw, def, value, use->user))
+    if (!is_virtual(value) || operand_halves(value) != part.halves)
         return false;
     Inst *draft = draft_with(rw, use, value);
     return draft_fit_class(rw, draft, &draft->src[source_index(use)]) &&
@@ -187,13 +185,13 @@ static const Rule rules[] = {
      .ops = FOLDABLE, .users = OPS(S_FMAC_F32), .scope = RULE_NOT_IN_LLC},
     {"fold-source", "a source takes the constant or register that it was moved from",
      .at_use = fold_source, .ops = FOLDABLE, .user_traits = TRAIT_VALU | TRAIT_SALU,
-     .llc_horizon = LLC_EXEC_HORIZON},
+     .llc_exec_scan = LLC_EXEC_SCAN},
     {"commute-to-fold", "exchange the sources of an e32 instruction so that a fold fits",
      .at_use = commute_to_fold, .ops = FOLDABLE, .user_traits = TRAIT_VALU,
-     .llc_horizon = LLC_EXEC_HORIZON},
+     .llc_exec_scan = LLC_EXEC_SCAN},
     {"untie-to-fold", "MAC becomes MAD, and FMAC becomes FMA, so that a fold fits",
      .at_use = untie_to_fold, .ops = FOLDABLE, .user_traits = TRAIT_TIED,
-     .llc_horizon = LLC_EXEC_HORIZON},
+     .llc_exec_scan = LLC_EXEC_SCAN},
     {"fold-scalar-addend", "S_FMAC of a constant becomes S_FMAAK", .at_use = fold_scalar_addend,
      .ops = FOLDABLE, .users = OPS(S_FMAC_F32)},
     {"fold-into-setreg", "S_SETREG of a constant becomes S_SETREG_IMM32",

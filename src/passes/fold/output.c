@@ -23,8 +23,7 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
     if (!producer || source.sub.halves || !has_trait(producer, TRAIT_VALU) ||
         !same_value(producer->dst[0], source))
         return NULL;
-    if (!require_sole_user(rw, source.reg, user) || !require_same_mode(rw, producer, user) ||
-        !require_written_in_all_lanes(rw, source))
+    if (!require_sole_user(rw, source.reg, user) || !require_same_mode(rw, producer, user))
         return NULL;
     if (type_of_result(producer) != type_of_result(user) || !is_plain(producer->dst[0])) {
         refuse(rw, producer, "%s does not give a whole value of the same type",

@@ -11,9 +11,8 @@ static bool select_of_equals(Rewrite *rw, const Inst *select)
         return false;
     if (!inst_is_plain(select))
         return refuse(rw, select, "the select has a modifier or a selection");
-    if (!same_value(select->src[0], select->src[1]) &&
-        !require_copied_in_all_lanes(rw, select->src[0]))
-        return false;
+    if (!same_value(select->src[0], select->src[1]))
+        match_origin(rw, select->src[0]);
     return rewrite_replace(rw, select, draft_move(rw, select->dst[0], select->src[0]));
 }
 
@@ -23,14 +22,14 @@ static bool mask_of_zeroed_half(Rewrite *rw, const Inst *inst)
     if (!holds_constant(inst->src[0], UINT16_MAX) || !inst_is_plain(inst))
         return false;
     Operand masked = inst->src[1];
-    const Inst *def = def_of(masked);
+    const Inst *def = match_writer(rw, masked);
     if (!def || !has_trait(def, TRAIT_VALU) || masked.sub.halves || form_selects(def->form))
         return false;
     if (type_bits(rw->target, type_of_result(def)) != 16 || !is_vgpr(masked))
         return false;
     if (form_high_half(rw->target, def->form) != HIGH_HALF_ZEROED)
         return refuse(rw, def, "%s does not zero the high half on this GPU", mention(rw, def));
-    return require_written_in_all_lanes(rw, masked) && rewrite_to_value(rw, inst, masked);
+    return rewrite_to_value(rw, inst, masked);
 }
 
 static const Rule rules[] = {

@@ -64,7 +64,7 @@ static Freedom freedom_of(const Inst *inst)
     if (has_trait(inst, TRAIT_DEBUG))
         return FREEDOM_FULL;
     if (op_of(inst) == PHI || inst->bundling || has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL) ||
-        (inst->writes & (STATE_EXEC | STATE_MODE)) || has_unstable_register(inst))
+        inst_ends_region(inst) || (inst->writes & STATE_MODE) || has_unstable_register(inst))
         return FREEDOM_NONE;
     if (!inst_is_pure(inst))
         return has_memory_flag(inst, MEMORY_DESCRIBED) ? FREEDOM_STORE : FREEDOM_NONE;

@@ -62,7 +62,7 @@ static bool carry_through_vcc(Rewrite *rw, const Inst *add, Inst *draft)
         return refuse(rw, add, "the carry %s is %s", name_of(rw, add->dst[1]),
                       carry->use_count ? "used more than once" : "not used");
     const Inst *user = carry->uses->user;
-    if (!require_readable_at(rw, add, add->dst[1], user))
+    if (!require_stable(rw, add, add->dst[1]))
         return false;
     if (!ends_carry_chain(carry->uses))
         return refuse(rw, user, "the carry goes to %s, which does not end an add or a subtract",

@@ -42,8 +42,7 @@ static bool place_by(Rewrite *rw, const Inst *shift, Route route)
         return refuse(rw, producer, "%s comes from %s, which cannot select where its result goes",
                       name_of(rw, placement.from), mention(rw, producer));
     if (!require_sole_user(rw, placement.from.reg, shift) ||
-        !require_no_stalemate(rw, producer, shift) ||
-        !require_written_in_all_lanes(rw, placement.from))
+        !require_no_stalemate(rw, producer, shift))
         return false;
 
     Inst *draft = edit_as_sdwa(rw, producer);
@@ -96,10 +95,7 @@ static bool require_movable(Rewrite *rw, const Inst *inst, const Inst *place)
     if (inst->extra_count || ((inst->reads | inst->writes) & STATE_VCC))
         return refuse(rw, inst, "%s has implicit operands, which fix it in place",
                       mention(rw, inst));
-    FOR_EACH_SOURCE (source, inst)
-        if (!require_readable_at(rw, inst, *source, place))
-            return false;
-    return !inst_depends_on_mode(inst) || require_same_mode(rw, inst, place);
+    return look_through(rw, inst);
 }
 
 /* p:WORD_1 = op_sdwa a, b; q:WORD_0 = ...; r = p | q  ==>  r:WORD_1 = op_sdwa a, b, preserving q */
@@ -129,9 +125,9 @@ static const Rule rules[] = {
     {"place-in-producer", "a left shift by whole bytes becomes a result selection in its producer",
      .at_inst = place_in_producer, .ops = PLACEMENTS},
     {"place-in-select", "the same, in a select whose condition moves to VCC",
-     .at_inst = place_in_select, .ops = PLACEMENTS, .llc_horizon = LLC_SELECT_HORIZON},
+     .at_inst = place_in_select, .ops = PLACEMENTS, .llc_vcc_scan = LLC_SELECT_SCAN},
     {"place-in-carry", "the same, in an add or subtract whose carry moves to VCC",
-     .at_inst = place_in_carry, .ops = PLACEMENTS, .llc_horizon = LLC_CARRY_HORIZON},
+     .at_inst = place_in_carry, .ops = PLACEMENTS, .llc_vcc_scan = LLC_CARRY_SCAN},
     {"or-to-preserve", "an OR of two placed results becomes one that preserves the other",
      .at_inst = or_to_preserve, .ops = OPS(V_OR_B32)},
 };

@@ -45,7 +45,7 @@ typedef enum Route {
 } Route;
 
 /* How far llc looks to see that VCC is free. */
-enum { LLC_SELECT_HORIZON = 10, LLC_CARRY_HORIZON = 25 };
+enum { LLC_SELECT_SCAN = 10, LLC_CARRY_SCAN = 25 };
 
 bool has_sdwa_form(const Rewrite *rw, const Inst *inst);
 

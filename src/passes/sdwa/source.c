@@ -116,8 +116,6 @@ static bool select_in_preserved(Rewrite *rw, const Use *use, ByteMove extract)
 static bool select_in_reader(Rewrite *rw, const Use *use, ByteMove extract)
 {
     const Inst *user = use->user;
-    if (!require_readable_at(rw, rw->anchor, extract.from, user))
-        return false;
     if (use->operand == inst_preserved(user))
         return select_in_preserved(rw, use, extract);
     if (source_index(use) < 2 && source_index(use) < user->src_count)
@@ -222,9 +220,9 @@ static const Rule rules[] = {
     {"extract-into-users", "a byte or word extract becomes a source selection in all its users",
      .at_inst = extract_into_users, .ops = EXTRACTS},
     {"extract-into-select", "the same, in a select whose condition moves to VCC",
-     .at_inst = extract_into_select, .ops = EXTRACTS, .llc_horizon = LLC_SELECT_HORIZON},
+     .at_inst = extract_into_select, .ops = EXTRACTS, .llc_vcc_scan = LLC_SELECT_SCAN},
     {"extract-into-carry", "the same, in an add or subtract whose carry moves to VCC",
-     .at_inst = extract_into_carry, .ops = EXTRACTS, .llc_horizon = LLC_CARRY_HORIZON},
+     .at_inst = extract_into_carry, .ops = EXTRACTS, .llc_vcc_scan = LLC_CARRY_SCAN},
     {"extract-through-sequence", "the same, in users that read it as part of a REG_SEQUENCE",
      .at_inst = extract_through_sequence, .ops = EXTRACTS, .scope = RULE_NOT_IN_LLC},
     {"extract-beside-accumulator", "the same, though a MAC still needs the extract",

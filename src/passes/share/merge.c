@@ -1,17 +1,13 @@
 #include "passes/share/merge.h"
 
-#include "analysis/lanes.h"
 #include "analysis/pressure.h"
 #include "ir/memory.h"
 #include "rewrite/conditions.h"
 #include "rewrite/cost.h"
+#include "rewrite/hoist.h"
 #include "rewrite/match.h"
-#include "rewrite/widening.h"
 
 #include <sys/param.h>
-
-/* How far to look for a place: back from a branch, and up the dominator tree. */
-enum { LONGEST_BACKTRACK = 8, HIGHEST_CLIMB = 8 };
 
 /* One attempt. For a plain hoist, `twin` is `kept`. */
 typedef struct Merge {
@@ -20,7 +16,7 @@ typedef struct Merge {
     const Timeline *timeline;
     Pressure *pressure;
     const Inst *kept, *twin;
-    const Inst *place; /* `kept` if it stays; else a neighbour of where its copy goes */
+    HoistPoint place; /* where its copy goes; the neighbour is `kept` itself if it stays */
 } Merge;
 
 Operand constant_held_by(const Reg *reg)
@@ -58,101 +54,16 @@ static bool is_constant_register(Operand operand)
     return is_virtual(operand) && constant_held_by(operand.reg).kind != OPERAND_NONE;
 }
 
-/* ---- Lanes ---- */
-
-static bool works_by_lane(const Inst *inst)
-{
-    return (inst->reads & STATE_EXEC) || !is_sgpr(inst->dst[0]);
-}
-
-/* Whether an instruction at `place` can do the work of `inst`, which it dominates, in each lane. */
-static bool serves(const Merge *merge, const Inst *place, const Inst *inst)
-{
-    return !flow_leaves_divergent_loop(merge->flow, place->block, inst->block) &&
-           (!works_by_lane(inst) || runs_for_lanes_of(merge->timeline, place, inst));
-}
-
-static bool is_read_in_own_lanes(const Merge *merge, const Reg *mask)
-{
-    if (!is_read_by_lane(mask))
-        return false;
-    FOR_EACH_USE (use, mask)
-        if (!serves(merge, mask->def, use->user))
-            return false;
-    return true;
-}
-
-/* A compare writes 0 for each inactive lane, so where more lanes are active its mask differs. That
- * goes for one EXEC too, since llc later runs whatever feeds a sample for whole quads of lanes. */
-static bool require_masks_read_by_lane(const Merge *merge, const Inst *inst)
-{
-    for (unsigned i = 0; i < inst->dst_count && works_by_lane(inst); i++) {
-        Operand result = inst->dst[i];
-        if (is_virtual(result) && is_sgpr(result) && !is_read_in_own_lanes(merge, result.reg))
-            return refuse(merge->rw, inst, "the bits of %s for inactive lanes may be read",
-                          name_of(merge->rw, result));
-    }
-    return true;
-}
-
-/* ---- Finding a place ---- */
-
-/* The last instruction of a block but for its branches, and what sets VCC or SCC for them. */
-static const Inst *last_before_branching(const Merge *merge, const Block *block)
-{
-    const Inst *inst = block->last;
-    while (inst && has_trait(inst, TRAIT_TERMINATOR | TRAIT_DEBUG))
-        inst = inst->prev;
-    const Inst *earlier = inst;
-    for (unsigned i = 0; earlier && i < LONGEST_BACKTRACK; i++, earlier = earlier->prev)
-        if (!timeline_live_after(merge->timeline, earlier))
-            return earlier;
-    return earlier ? inst : NULL;
-}
-
-/* What an instruction hoisted into `block` would go before. NULL if that is the block's end. */
-static const Inst *landing_in(const Merge *merge, const Block *block)
-{
-    const Inst *last = last_before_branching(merge, block);
-    return last ? last->next : block->first;
-}
-
-static bool is_inside_loops_of(const Flow *flow, const Block *block, const Inst *inst)
-{
-    const Loop *loop = flow_node(flow, block)->loop;
-    return !loop || loop_contains(flow, loop, inst->block);
-}
-
-/* Climbs from `block` to one whose end serves both, and is in no loop that either is outside. */
-static bool find_place(Merge *merge, const Block *block)
-{
-    for (unsigned climbs = 0; block && climbs < HIGHEST_CLIMB; climbs++) {
-        const FlowNode *node = flow_node(merge->flow, block);
-        if (!is_inside_loops_of(merge->flow, block, merge->kept) ||
-            !is_inside_loops_of(merge->flow, block, merge->twin)) {
-            block = flow_node(merge->flow, node->loop->header)->dominator;
-            continue;
-        }
-        merge->place = landing_in(merge, block);
-        if (!merge->place)
-            merge->place = block->last;
-        if (merge->place && block != merge->kept->block &&
-            runs_for_all_leaving(merge->timeline, merge->place))
-            return true;
-        block = node->dominator;
-    }
-    return refuse(merge->rw, merge->kept, "no place runs before it for every lane that needs it");
-}
+/* ---- Hoisting ---- */
 
 static bool is_defined_by_place(const Merge *merge, Operand source)
 {
     const Inst *def = def_of(source);
     if (!def)
         return true;
-    if (def->block != merge->place->block)
-        return flow_dominates(merge->flow, def->block, merge->place->block);
-    const Inst *landing = landing_in(merge, def->block);
-    return !landing || timeline_precedes(merge->timeline, def, landing);
+    if (def->block != merge->place.neighbour->block)
+        return flow_dominates(merge->flow, def->block, merge->place.neighbour->block);
+    return !merge->place.before || timeline_precedes(merge->timeline, def, merge->place.before);
 }
 
 /* On a path that had no need of it, it must neither fault nor raise a flag. */
@@ -178,10 +89,10 @@ static bool require_movable(const Merge *merge)
 
 static Span merged_life(const Merge *merge)
 {
-    Span life = pressure_between(merge->pressure, merge->place, merge->place);
+    Span life = pressure_between(merge->pressure, merge->place.neighbour, merge->place.neighbour);
     const Inst *both[] = {merge->kept, merge->twin};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
-        Span until_made = pressure_between(merge->pressure, merge->place, both[i]);
+        Span until_made = pressure_between(merge->pressure, merge->place.neighbour, both[i]);
         Span own = pressure_life(merge->pressure, both[i]->dst[0].reg);
         life.last = MAX(life.last, MAX(until_made.last, own.last));
     }
@@ -222,9 +133,8 @@ static bool require_room(const Merge *merge)
 
 static Operand insert_at_place(const Merge *merge, Inst *draft)
 {
-    const Inst *landing = landing_in(merge, merge->place->block);
-    return landing ? rewrite_insert_before(merge->rw, landing, draft)
-                   : rewrite_insert_after(merge->rw, merge->place, draft);
+    return merge->place.before ? rewrite_insert_before(merge->rw, merge->place.before, draft)
+                               : rewrite_insert_after(merge->rw, merge->place.neighbour, draft);
 }
 
 /* A draft that does what `inst` does. A constant made of two halves becomes one move. */
@@ -261,7 +171,7 @@ static void stage_hoist(const Merge *merge)
 static void stage_merge(const Merge *merge)
 {
     const Inst *kept = merge->kept, *twin = merge->twin;
-    if (merge->place != kept)
+    if (merge->place.neighbour != kept)
         stage_hoist(merge);
     else if (kept->flags & ~twin->flags)
         rewrite_edit(merge->rw, kept)->flags &= twin->flags;
@@ -276,10 +186,9 @@ static void stage_merge(const Merge *merge)
 static const Inst *commit_merge(const Merge *merge)
 {
     const Inst *kept = merge->kept, *twin = merge->twin;
-    if (inst_depends_on_mode(kept) && !require_same_mode(merge->rw, merge->place, twin))
+    if (inst_depends_on_mode(kept) && !require_same_mode(merge->rw, merge->place.neighbour, twin))
         return NULL;
-    if (!require_masks_read_by_lane(merge, kept) || !require_masks_read_by_lane(merge, twin) ||
-        !require_room(merge))
+    if (!require_room(merge))
         return NULL;
     const Reg *result = kept->dst[0].reg;
     Span life = merged_life(merge);
@@ -296,11 +205,9 @@ static const Inst *commit_merge(const Merge *merge)
 
 static const Inst *commit_hoist(Merge *merge, const Block *block)
 {
-    if (merge->flow->is_irreducible) {
-        refuse(merge->rw, NULL, "the function has a cycle that is not a simple loop");
-        return NULL;
-    }
-    return find_place(merge, block) && require_movable(merge) ? commit_merge(merge) : NULL;
+    bool can_move = find_hoist_point(merge->rw, block, merge->kept, merge->twin, &merge->place) &&
+                    require_movable(merge);
+    return can_move ? commit_merge(merge) : NULL;
 }
 
 /* ---- Attempts ---- */
@@ -314,29 +221,7 @@ static Merge begin_merge(Rewrite *rw, const Inst *kept, const Inst *twin)
                    .pressure = rewrite_pressure(rw),
                    .kept = kept,
                    .twin = twin,
-                   .place = kept};
-}
-
-/* llc lets one arm reuse a VGPR that only the other arm's lanes need, and whole-wave code in that
- * arm would overwrite those lanes too. */
-static bool require_known_lanes(Rewrite *rw, const Inst *inst)
-{
-    if (!works_by_lane(inst))
-        return true;
-    if (!require_written_lanes(rw))
-        return false;
-    return rewrite_lanes_follow_edges(rw) ||
-           refuse(rw, inst, "the function sets EXEC by other means than SI_IF and SI_LOOP");
-}
-
-/* Twins may read one constant from different registers. */
-static bool require_sources_stand_in(Rewrite *rw, const Inst *kept, const Inst *twin)
-{
-    for (unsigned i = 0; i < kept->src_count; i++)
-        if (!(i < twin->src_count && same_value(kept->src[i], twin->src[i])) &&
-            !require_copied_in_all_lanes(rw, kept->src[i]))
-            return false;
-    return true;
+                   .place = {kept, kept}};
 }
 
 const Inst *merge_twins(Rewrite *rw, const Inst *kept, const Inst *twin)
@@ -345,13 +230,11 @@ const Inst *merge_twins(Rewrite *rw, const Inst *kept, const Inst *twin)
     if (kept->dst_count != twin->dst_count)
         return NULL;
     Merge attempt = begin_merge(rw, kept, twin);
-    if (!require_sources_stand_in(rw, kept, twin))
-        return NULL;
-    if (kept->block == twin->block && serves(&attempt, kept, twin))
-        return commit_merge(&attempt);
-    if (!require_known_lanes(rw, kept))
-        return NULL;
-    if (flow_dominates(attempt.flow, kept->block, twin->block) && serves(&attempt, kept, twin))
+    /* Twins may read one constant from different registers. */
+    for (unsigned i = 0; i < kept->src_count; i++)
+        if (!(i < twin->src_count && same_value(kept->src[i], twin->src[i])))
+            match_origin(rw, kept->src[i]);
+    if (can_serve_in_place(rw, kept, twin))
         return commit_merge(&attempt);
     return commit_hoist(&attempt, flow_common_dominator(attempt.flow, kept->block, twin->block));
 }
@@ -360,6 +243,5 @@ void hoist_from_loop(Rewrite *rw, const Inst *inst)
 {
     Merge attempt = begin_merge(rw, inst, inst);
     const Block *header = flow_node(attempt.flow, inst->block)->loop->header;
-    if (require_known_lanes(rw, inst))
-        commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
+    commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
 }

@@ -1,5 +1,5 @@
-/* Merges two instructions that compute the same, where one can serve every lane of both and there
- * are registers to keep its result in. */
+/* Merges two instructions that compute the same, where there are registers to keep the result in.
+ */
 #ifndef GCNOPT_PASSES_SHARE_MERGE_H
 #define GCNOPT_PASSES_SHARE_MERGE_H
 

@@ -42,7 +42,7 @@ static bool invert_selects(Rewrite *rw, const Inst *compare)
     if (!would_help)
         return false;
     FOR_EACH_USE (use, mask) {
-        if (!require_same_exec(rw, compare, use->user))
+        if (!require_same_block(rw, use->user, compare))
             return false;
         Inst *select = rewrite_edit(rw, use->user);
         select->src[0] = use->user->src[1];
@@ -90,7 +90,7 @@ static bool pin_to_vcc(Rewrite *rw, const Inst *compare)
     const Inst *last = compare;
     bool would_help = false;
     FOR_EACH_USE (use, mask) {
-        if (!require_same_exec(rw, compare, use->user))
+        if (!require_same_block(rw, use->user, compare))
             return false;
         if (timeline_precedes(timeline, last, use->user))
             last = use->user;

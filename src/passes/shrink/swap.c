@@ -115,8 +115,6 @@ static bool require_undisturbed(Rewrite *rw, const Exchange *exchange)
 {
     bool is_late = false;
     for (const Inst *inst = exchange->save->next; inst != exchange->restore; inst = inst->next) {
-        if (inst->writes & STATE_EXEC)
-            return refuse(rw, inst, "EXEC changes between the moves");
         if (writes(inst, exchange->t))
             return refuse_access(rw, inst, "writes", exchange->t);
         if (inst != exchange->overwrite && writes(inst, exchange->x))
@@ -201,6 +199,7 @@ static bool stage_exchange(Rewrite *rw, const Exchange *exchange)
         keep_alive(rw, inst, exchange->x);
     for (; inst != exchange->restore; inst = inst->next)
         stop_watching(rw, inst, exchange->y);
+    rewrite_vouch_for(rw, STATE_OTHER_REGISTERS);
     stage_swaps(rw, exchange);
     erase_move(rw, exchange->restore);
 

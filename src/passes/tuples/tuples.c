@@ -84,31 +84,10 @@ static bool is_wide_vgpr_phi(const Inst *phi)
            pair_count(phi) <= MOST_INPUTS;
 }
 
-/* The last SI_END_CF of a block, before which only some of its lanes are active; or NULL. */
-static const Inst *last_rejoining(const Block *block)
-{
-    const Inst *inst = block->last;
-    while (inst && op_of(inst) != SI_END_CF)
-        inst = inst->prev;
-    return inst;
-}
-
-static bool require_unread_until(Rewrite *rw, const Inst *phi, const Inst *point)
-{
-    FOR_EACH_USE (use, phi->dst[0].reg)
-        if (use->user->block == phi->block && op_of(use->user) != PHI &&
-            timeline_precedes(rewrite_timeline(rw), use->user, point))
-            return refuse(rw, use->user, "%s is read before the lanes rejoin",
-                          name_of(rw, phi->dst[0]));
-    return true;
-}
-
 /* phi({a, b}, {a, c})  ==>  {a, phi(b, c)}
  * A word that is undefined on one edge may as well have the value that it has on the others. */
-static bool split_tuple_phi(Rewrite *rw, const Inst *phi, const Inst *rejoining)
+static bool split_tuple_phi(Rewrite *rw, const Inst *phi)
 {
-    if (rejoining && !require_unread_until(rw, phi, rejoining))
-        return false;
     Operand pairs[2 * MOST_WORDS];
     unsigned count = 0, phis = 0, words = operand_halves(phi->dst[0]) / 2;
     bool has_undefined = false;
@@ -126,23 +105,17 @@ static bool split_tuple_phi(Rewrite *rw, const Inst *phi, const Inst *rejoining)
     if (phis == words && !has_undefined)
         return refuse(rw, NULL, "every word of %s changes", name_of(rw, phi->dst[0]));
     rewrite_insert_after(
-        rw, rejoining ? rejoining : phi,
-        draft_generic(rw, count ? REG_SEQUENCE : IMPLICIT_DEF, phi->dst[0], pairs, count));
+        rw, phi, draft_generic(rw, count ? REG_SEQUENCE : IMPLICIT_DEF, phi->dst[0], pairs, count));
     return rewrite_erase(rw, phi);
 }
 
 static void split_in_block(Rewrite *rw, const Block *block)
 {
-    const Inst *rejoining = NULL;
-    bool has_looked = false;
     FOR_EACH_PHI (inst, block) {
         if (!inst->block || !is_wide_vgpr_phi(inst))
             continue;
-        if (!has_looked)
-            rejoining = last_rejoining(block);
-        has_looked = true;
         rewrite_begin(rw, inst);
-        if (split_tuple_phi(rw, inst, rejoining))
+        if (split_tuple_phi(rw, inst))
             rewrite_commit(rw);
     }
 }

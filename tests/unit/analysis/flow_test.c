@@ -143,8 +143,8 @@ static void liveness_goes_round_loops_and_past_partial_writes(void **state)
     assert_int_equal(timeline_live_before(timeline, sample_inst(&sample, 0)), STATE_VCC);
     assert_int_equal(timeline_live_after(timeline, sample_inst(&sample, 5)), STATE_VCC | STATE_SCC);
     assert_int_equal(timeline_live_before(timeline, sample_inst(&sample, 6)), 0);
-    assert_true(timeline_same_exec(timeline, sample_inst(&sample, 3), sample_inst(&sample, 4)));
-    assert_false(timeline_same_exec(timeline, sample_inst(&sample, 3), sample_inst(&sample, 5)));
+    assert_int_equal(sample_inst(&sample, 3)->region, sample_inst(&sample, 4)->region);
+    assert_int_not_equal(sample_inst(&sample, 3)->region, sample_inst(&sample, 5)->region);
     sample_free(&sample);
 }
 

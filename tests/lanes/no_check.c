@@ -1,0 +1,7 @@
+#include "rewrite/lanes/check.h"
+
+bool check_lanes(Rewrite *rw)
+{
+    (void)rw;
+    return true;
+}
