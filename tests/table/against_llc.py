@@ -29,8 +29,6 @@ DIFFERENCES = [
     r"fiji plain .*V_ALIGN\w+_opsel_e64",
     # With true16 off, llvm-mc refuses 16-bit registers everywhere but here.
     r"(gfx1200|-real-true16) plain V_CMP_\w+_t16_e32",
-    # llc lowers this pseudo to MIXLO or MIXHI, whether or not the GPU has true16.
-    r" plain .*V_FMA_MIX_F16_t16",
 ]
 
 # Where LLVM cannot read its own assembly: it prints VCC between the bars of the last source.

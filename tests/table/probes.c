@@ -259,12 +259,15 @@ static void probe_form(Prober *prober, Form form)
 {
     if (operations[form.op].traits & TRAIT_GENERIC || !is_opcode(prober->function->arena, form))
         return;
-    /* llc crashes as it prints DPP for a GPU that has none. */
-    if (form_is_dpp(form) && prober->function->target.generation < GFX8)
+    /* llc crashes as it prints DPP for a GPU that has none, and lowers V_FMA_MIX_F16 for any GPU.
+     */
+    const Target *target = &prober->function->target;
+    if ((form_is_dpp(form) && target->generation < GFX8) ||
+        (form.op == V_FMA_MIX_F16 && !form_exists(target, form)))
         return;
     make_plain(prober, form);
     print_probe(prober, "plain", &prober->plain);
-    if (form_exists(&prober->function->target, form) && is_worth_varying(form.op))
+    if (form_exists(target, form) && is_worth_varying(form.op))
         probe_variations(prober);
 }
 
