@@ -9,12 +9,12 @@ enum { MAX_DEPTH = 1 };
 static bool is_written_constant(Operand source, uint32_t *value)
 {
     const Inst *def = def_of(source);
-    if (!is_plain(source) || source.sub.halves)
+    if (has_modifiers(source) || source.sub.halves)
         return false;
-    if (def && (op_of(def) == S_MOV_B32 || op_of(def) == V_MOV_B32) && is_plain(def->dst[0]))
+    if (def && (op_of(def) == S_MOV_B32 || op_of(def) == V_MOV_B32) && !has_modifiers(def->dst[0]))
         source = def->src[0];
     *value = (uint32_t)source.value;
-    return is_immediate(source) && is_plain(source);
+    return is_immediate(source) && !has_modifiers(source);
 }
 
 static uint32_t up_to_highest(uint32_t bits)
@@ -87,7 +87,7 @@ static uint32_t through_operation(const Inst *user, const Operand *source, uint3
     Formula formula;
     if (formula_of(user, &formula))
         return through_formula(&formula, source, bits);
-    if (!is_plain(user->dst[0]) || user->clamp)
+    if (has_modifiers(user->dst[0]) || user->clamp)
         return UINT32_MAX;
 
     switch (op_of(user)) {

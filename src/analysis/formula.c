@@ -76,7 +76,7 @@ static const Recipe recipes[OP_COUNT] = {
 bool formula_of(const Inst *inst, Formula *formula)
 {
     Recipe recipe = recipes[op_of(inst)];
-    if (!recipe.first || inst->clamp || !is_plain(inst->dst[0]))
+    if (!recipe.first || inst->clamp || has_modifiers(inst->dst[0]))
         return false;
     FOR_EACH_SOURCE (source, inst)
         if (source->modifiers)

@@ -273,7 +273,7 @@ static bool is_understood(const Inst *inst)
     case V_MED3_I32:
     case V_MUL_HI_U32:
     case S_MUL_HI_U32:
-        return is_plain(inst->dst[0]) && !inst->clamp;
+        return !has_modifiers(inst->dst[0]) && !inst->clamp;
     default:
         return formula_of(inst, &formula);
     }

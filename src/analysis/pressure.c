@@ -28,9 +28,9 @@ static const Budget FUNCTION_BUDGET = {.sgprs = 42, .vgprs = 32};
 enum { PEAK_GROWTH = 2, POINT_GROWTH = 8 };
 
 /* How many more registers of one bank each point can take. */
-typedef struct Room {
+typedef struct FreeRegisters {
     int at[POINTS];
-} Room;
+} FreeRegisters;
 
 struct Pressure {
     const Flow *flow;
@@ -39,41 +39,41 @@ struct Pressure {
     uint32_t *block_ends;         /* by block index */
     uint32_t *loop_ends;          /* by the index of the header */
     uint32_t length;
-    unsigned shift; /* from a position to its point */
-    Span *lives;    /* by register index */
-    Room sgprs, vgprs;
+    unsigned shift;    /* from a position to its point */
+    LiveRange *ranges; /* by register index */
+    FreeRegisters sgprs, vgprs;
 };
 
-static Room *room_in(Pressure *pressure, Bank bank)
+static FreeRegisters *free_in(Pressure *pressure, Bank bank)
 {
     return bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
 }
 
 /* ---- Positions ---- */
 
-typedef struct Survey {
+typedef struct CallSites {
     VECTOR(uint32_t) calls; /* their positions */
     bool is_kernel;
-} Survey;
+} CallSites;
 
-static Survey number_instructions(Pressure *pressure, Arena *arena)
+static CallSites number_instructions(Pressure *pressure, Arena *arena)
 {
     const Flow *flow = pressure->flow;
-    Survey survey = {0};
+    CallSites sites = {0};
     for (uint32_t i = 0; i < flow->count; i++) {
         const Block *block = flow->reverse_postorder[i];
         FOR_EACH_INST (inst, block) {
             if (has_trait(inst, TRAIT_CALL))
-                VECTOR_PUSH(arena, survey.calls, pressure->length);
+                VECTOR_PUSH(arena, sites.calls, pressure->length);
             pressure->positions[inst->id] = pressure->length;
             pressure->length += !has_trait(inst, TRAIT_DEBUG);
         }
-        survey.is_kernel |= block->last && op_of(block->last) == S_ENDPGM;
+        sites.is_kernel |= block->last && op_of(block->last) == S_ENDPGM;
         pressure->block_ends[block->index] = pressure->length;
         for (const Loop *loop = flow_node(flow, block)->loop; loop; loop = loop->parent)
             pressure->loop_ends[loop->header->index] = pressure->length;
     }
-    return survey;
+    return sites;
 }
 
 static uint32_t position_of(const Pressure *pressure, const Inst *inst)
@@ -108,9 +108,9 @@ static uint32_t last_position(const Pressure *pressure, const Reg *reg)
     return last;
 }
 
-static Span span_of(const Pressure *pressure, uint32_t first, uint32_t last)
+static LiveRange range_of(const Pressure *pressure, uint32_t first, uint32_t last)
 {
-    return (Span){(uint16_t)(first >> pressure->shift), (uint16_t)(last >> pressure->shift)};
+    return (LiveRange){(uint16_t)(first >> pressure->shift), (uint16_t)(last >> pressure->shift)};
 }
 
 /* ---- Loads and limits ---- */
@@ -137,10 +137,10 @@ static int sum_changes(const Pressure *pressure, const int *changes, int *loads)
     return peak;
 }
 
-static void measure_room(Pressure *pressure, const Survey *survey, const int *sgpr_changes,
-                         const int *vgpr_changes)
+static void count_free_registers(Pressure *pressure, const CallSites *sites,
+                                 const int *sgpr_changes, const int *vgpr_changes)
 {
-    Budget budget = survey->is_kernel ? KERNEL_BUDGET : FUNCTION_BUDGET;
+    Budget budget = sites->is_kernel ? KERNEL_BUDGET : FUNCTION_BUDGET;
     int sgprs[POINTS] = {0}, vgprs[POINTS] = {0};
     sum_changes(pressure, sgpr_changes, sgprs);
     int peak = sum_changes(pressure, vgpr_changes, vgprs);
@@ -149,8 +149,8 @@ static void measure_room(Pressure *pressure, const Survey *survey, const int *sg
         pressure->sgprs.at[point] = budget.sgprs - sgprs[point];
         pressure->vgprs.at[point] = MIN(vgpr_limit - vgprs[point], POINT_GROWTH);
     }
-    for (uint32_t i = 0; i < survey->calls.count; i++) {
-        uint32_t point = survey->calls.items[i] >> pressure->shift;
+    for (uint32_t i = 0; i < sites->calls.count; i++) {
+        uint32_t point = sites->calls.items[i] >> pressure->shift;
         pressure->sgprs.at[point] = budget.saved_sgprs - sgprs[point];
         pressure->vgprs.at[point] =
             MIN(pressure->vgprs.at[point], budget.saved_vgprs - vgprs[point]);
@@ -166,8 +166,8 @@ Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *ar
     pressure->positions = ARENA_ARRAY(arena, uint32_t, function->inst_ids);
     pressure->block_ends = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
     pressure->loop_ends = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
-    pressure->lives = ARENA_ARRAY(arena, Span, function->regs.count);
-    Survey survey = number_instructions(pressure, arena);
+    pressure->ranges = ARENA_ARRAY(arena, LiveRange, function->regs.count);
+    CallSites sites = number_instructions(pressure, arena);
     while (pressure->length >> pressure->shift >= POINTS)
         pressure->shift++;
 
@@ -183,31 +183,31 @@ Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *ar
         int *changes = reg_bank(reg) == BANK_SGPR ? sgpr_changes : vgpr_changes;
         changes[first] += reg_words(reg);
         changes[last] -= reg_words(reg);
-        pressure->lives[i] = span_of(pressure, first, last);
+        pressure->ranges[i] = range_of(pressure, first, last);
     }
-    measure_room(pressure, &survey, sgpr_changes, vgpr_changes);
+    count_free_registers(pressure, &sites, sgpr_changes, vgpr_changes);
     return pressure;
 }
 
-/* ---- Questions and updates. A span loads its points but the last, where the value dies. ---- */
+/* ---- Questions and updates. A range loads its points but the last, where the value dies. ---- */
 
-Span pressure_between(const Pressure *pressure, const Inst *from, const Inst *to)
+LiveRange pressure_between(const Pressure *pressure, const Inst *from, const Inst *to)
 {
-    return span_of(pressure, position_of(pressure, from),
-                   needed_until(pressure, from->block, to->block, position_of(pressure, to)));
+    return range_of(pressure, position_of(pressure, from),
+                    needed_until(pressure, from->block, to->block, position_of(pressure, to)));
 }
 
-Span pressure_life(const Pressure *pressure, const Reg *reg)
+LiveRange pressure_live_range(const Pressure *pressure, const Reg *reg)
 {
     if (reg->index < pressure->reg_count)
-        return pressure->lives[reg->index];
+        return pressure->ranges[reg->index];
     return pressure_between(pressure, reg->def, reg->def);
 }
 
-bool pressure_has_room(const Pressure *pressure, Bank bank, int words, Span span)
+bool pressure_has_room(const Pressure *pressure, Bank bank, int words, LiveRange range)
 {
-    const Room *room = bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
-    for (unsigned point = span.first; words > 0 && point < span.last; point++)
+    const FreeRegisters *room = bank == BANK_SGPR ? &pressure->sgprs : &pressure->vgprs;
+    for (unsigned point = range.first; words > 0 && point < range.last; point++)
         if (room->at[point] < words)
             return false;
     return true;
@@ -215,7 +215,7 @@ bool pressure_has_room(const Pressure *pressure, Bank bank, int words, Span span
 
 /* Moves the last end of a life of `words` registers, which takes room from the points that it
  * passes going forward and gives it back to those that it passes going back. */
-static void move_end(Room *room, unsigned from, unsigned to, int words)
+static void move_end(FreeRegisters *room, unsigned from, unsigned to, int words)
 {
     for (; from < to; from++)
         room->at[from] -= words;
@@ -223,19 +223,19 @@ static void move_end(Room *room, unsigned from, unsigned to, int words)
         room->at[to] += words;
 }
 
-void pressure_add(Pressure *pressure, Bank bank, int words, Span span)
+void pressure_add(Pressure *pressure, Bank bank, int words, LiveRange range)
 {
-    if (span.first < span.last)
-        move_end(room_in(pressure, bank), span.first, span.last, words);
+    if (range.first < range.last)
+        move_end(free_in(pressure, bank), range.first, range.last, words);
 }
 
-void pressure_set_life(Pressure *pressure, const Reg *reg, Span life)
+void pressure_set_live_range(Pressure *pressure, const Reg *reg, LiveRange life)
 {
     if (reg->index >= pressure->reg_count)
         return;
-    Span *old = &pressure->lives[reg->index];
-    move_end(room_in(pressure, reg_bank(reg)), old->first, life.first, -reg_words(reg));
-    move_end(room_in(pressure, reg_bank(reg)), old->last, life.last, reg_words(reg));
+    LiveRange *old = &pressure->ranges[reg->index];
+    move_end(free_in(pressure, reg_bank(reg)), old->first, life.first, -reg_words(reg));
+    move_end(free_in(pressure, reg_bank(reg)), old->last, life.last, reg_words(reg));
     *old = life;
 }
 
@@ -243,9 +243,9 @@ void pressure_note_fewer_uses(Pressure *pressure, const Reg *reg)
 {
     if (reg->index >= pressure->reg_count || reg->use_count > FEW_USES)
         return;
-    Span life = pressure->lives[reg->index];
+    LiveRange life = pressure->ranges[reg->index];
     life.last = life.first;
     if (reg_holds_value(reg))
-        life = span_of(pressure, position_of(pressure, reg->def), last_position(pressure, reg));
-    pressure_set_life(pressure, reg, life);
+        life = range_of(pressure, position_of(pressure, reg->def), last_position(pressure, reg));
+    pressure_set_live_range(pressure, reg, life);
 }

@@ -11,9 +11,9 @@
 typedef struct Pressure Pressure;
 
 /* A stretch of the function, in the estimate's own coarse points. */
-typedef struct Span {
+typedef struct LiveRange {
     uint16_t first, last;
-} Span;
+} LiveRange;
 
 /* The 32-bit registers that it occupies. */
 static inline int reg_words(const Reg *reg)
@@ -32,19 +32,19 @@ bool reg_holds_value(const Reg *reg);
 Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *arena);
 
 /* The life of a value that is made at `from` and read at `to`. */
-Span pressure_between(const Pressure *pressure, const Inst *from, const Inst *to);
+LiveRange pressure_between(const Pressure *pressure, const Inst *from, const Inst *to);
 
 /* The life of a register, as last worked out. */
-Span pressure_life(const Pressure *pressure, const Reg *reg);
+LiveRange pressure_live_range(const Pressure *pressure, const Reg *reg);
 
-/* Whether `words` more registers of the bank are to be had for the whole span. */
-bool pressure_has_room(const Pressure *pressure, Bank bank, int words, Span span);
+/* Whether `words` more registers of the bank are to be had for the whole range. */
+bool pressure_has_room(const Pressure *pressure, Bank bank, int words, LiveRange range);
 
 /* Records that they have been taken. */
-void pressure_add(Pressure *pressure, Bank bank, int words, Span span);
+void pressure_add(Pressure *pressure, Bank bank, int words, LiveRange range);
 
-/* Records a new life for the register; an empty span if it has gone. */
-void pressure_set_life(Pressure *pressure, const Reg *reg, Span life);
+/* Records a new life for the register; an empty range if it has gone. */
+void pressure_set_live_range(Pressure *pressure, const Reg *reg, LiveRange life);
 
 /* Records that the register may have lost uses. */
 void pressure_note_fewer_uses(Pressure *pressure, const Reg *reg);

@@ -110,6 +110,7 @@ static void link_operands(Function *function, Inst *inst)
     }
     inst_find_states(inst, &inst->reads, &inst->writes);
     function->has_had[op_of(inst)] = true;
+    function->writes_mode |= (inst->writes & STATE_MODE) != 0;
 }
 
 static void unlink_operands(Inst *inst)

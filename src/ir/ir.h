@@ -148,6 +148,7 @@ typedef struct Function {
     bool optnone;
     bool dynamic_mode; /* strictfp or dynamic denormals: the caller sets the mode, whatever `mode`
                           says */
+    bool writes_mode;
     bool has_wqm_outputs;   /* "amdgpu-ps-wqm-outputs": its results are computed for whole quads */
     bool has_foreign_forms; /* the input has an opcode that its GPU lacks */
     PhysReg scratch_descriptor; /* scratchRSrcReg */
@@ -162,6 +163,13 @@ typedef struct Function {
     struct FunctionSyntax *syntax; /* the parser's notes for the printer */
     bool has_had[OP_COUNT];        /* if not, no walk need look for that operation */
 } Function;
+
+/* Whether Function.mode may not be the mode in force, because the caller sets MODE or something
+ * here writes it. */
+static inline bool function_mode_varies(const Function *function)
+{
+    return function->writes_mode || function->dynamic_mode;
+}
 
 typedef enum Direction { BACKWARD = -1, FORWARD = 1 } Direction;
 

@@ -158,10 +158,10 @@ static inline bool needs_value(Operand operand)
     return !(operand.flags & (OPERAND_DEF | OPERAND_UNDEF));
 }
 
-/* Whether the value is read as it is, with no modifier or selection. */
-static inline bool is_plain(Operand operand)
+/* Whether it has a modifier or a selection, and so is not read as it is. */
+static inline bool has_modifiers(Operand operand)
 {
-    return !operand.modifiers && operand.sel == SEL_DWORD;
+    return operand.modifiers || operand.sel != SEL_DWORD;
 }
 
 /* The Bank bits of a register operand; none for any other. */

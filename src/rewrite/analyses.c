@@ -12,11 +12,18 @@ const Flow *rewrite_flow(Rewrite *rw)
     return function->flow;
 }
 
-const Timeline *rewrite_timeline(Rewrite *rw)
+const Liveness *rewrite_liveness(Rewrite *rw)
 {
-    if (!rw->timeline)
-        rw->timeline = timeline_analyse(rw->function, rw->arena);
-    return rw->timeline;
+    if (!rw->liveness)
+        rw->liveness = liveness_analyse(rw->function, rw->arena);
+    return rw->liveness;
+}
+
+const InstOrder *rewrite_order(Rewrite *rw)
+{
+    if (!rw->order)
+        rw->order = order_analyse(rw->function, rw->arena);
+    return rw->order;
 }
 
 /* Where EXEC is set by hand, a vector register may be read in lanes that its def did not write. */
@@ -28,6 +35,13 @@ KnownBits *rewrite_known_bits(Rewrite *rw)
             lanes_follow_edges(rewrite_lanes(rw)) ? BANK_SGPR | BANK_VGPR | BANK_AGPR : BANK_SGPR,
             rw->arena);
     return rw->known_bits;
+}
+
+Pressure *rewrite_pressure(Rewrite *rw)
+{
+    if (!rw->pressure)
+        rw->pressure = pressure_analyse(rw->function, rewrite_flow(rw), rw->arena);
+    return rw->pressure;
 }
 
 Lanes *rewrite_lanes(Rewrite *rw)

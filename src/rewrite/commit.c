@@ -1,165 +1,10 @@
 /* Commit: the checks that every rewrite must pass, and then the edits. */
-#include "check/legal.h"
 #include "ir/edit.h"
-#include "rewrite/cost.h"
+#include "rewrite/implicit_defs.h"
 #include "rewrite/lanes/check.h"
+#include "rewrite/legality.h"
 
-/* ---- Legality ---- */
-
-/* The draft as it will be once the staged changes of class are made. */
-static const Inst *with_staged_classes(Rewrite *rw, const Inst *draft)
-{
-    Inst *copy = draft_copy(rw, draft);
-    FOR_EACH_OPERAND (operand, copy) {
-        const Reg *reg = is_virtual(*operand) ? operand->reg : NULL;
-        if (!reg || rewrite_class_of(rw, reg) == reg->class)
-            continue;
-        Reg *moved = ARENA_NEW(rw->drafts, Reg);
-        *moved = (Reg){.class = rewrite_class_of(rw, reg)};
-        FOR_EACH_OPERAND (same, copy)
-            if (is_virtual(*same) && same->reg == reg)
-                same->reg = moved;
-    }
-    return copy;
-}
-
-static Violation violation_of(Rewrite *rw, const Inst *draft, const Inst *original)
-{
-    if (rw->changes_classes)
-        draft = with_staged_classes(rw, draft);
-    Violation violation = legal_check(rw->function, draft);
-    /* An input that was written for another GPU is not ours to mend. */
-    if (violation && original && op_of(original) != UNMODELLED &&
-        !form_exists(rw->target, original->form))
-        return legal_check_operands(rw->function, draft);
-    return violation;
-}
-
-bool draft_is_legal(Rewrite *rw, const Inst *draft)
-{
-    if (!draft->dst_count || draft->dst[draft->dst_count - 1].kind != OPERAND_NONE)
-        return !violation_of(rw, draft, rw->anchor);
-    /* Any results will do for the question, so they are not kept. */
-    uint32_t registers = rw->new_registers.count;
-    Inst *whole = draft_copy(rw, draft);
-    draft_fill_results(rw, whole, NULL);
-    rw->new_registers.count = registers;
-    return !violation_of(rw, whole, rw->anchor);
-}
-
-static bool check_legality(Rewrite *rw, const Change *change)
-{
-    const Inst *original = change->kind == CHANGE_REPLACE ? change->inst : rw->anchor;
-    Violation violation = violation_of(rw, change->draft, original);
-    return !violation || refuse(rw, original, "%s %s", opcode_of(rw, change->draft), violation);
-}
-
-/* ---- VCC and SCC ---- */
-
-static States written_as_first_result(const Inst *inst)
-{
-    return inst->dst_count && is_physical(inst->dst[0]) ? phys_state(inst->dst[0].phys) : 0;
-}
-
-static States flagged_dead(const Inst *inst)
-{
-    States states = 0;
-    FOR_EACH_OPERAND (operand, inst)
-        if (is_physical(*operand) && (operand->flags & OPERAND_DEAD) &&
-            !phys_equal(operand->phys, PHYS_NONE))
-            states |= phys_state(operand->phys);
-    return states;
-}
-
-/* The states that `draft` leaves just as `old` did: by the same operation, or as the result that
- * every rule preserves. */
-static States written_alike(const Inst *old, const Inst *draft)
-{
-    if (op_of(draft) == op_of(old) || op_of(draft) == operations[op_of(old)].swapped)
-        return STATE_VCC | STATE_SCC;
-    return written_as_first_result(old) & written_as_first_result(draft);
-}
-
-static States live_past(Rewrite *rw, const Change *change)
-{
-    const Timeline *timeline = rewrite_timeline(rw);
-    if (change->kind != CHANGE_INSERT)
-        return timeline_live_after(timeline, change->inst);
-    return change->inst ? timeline_live_before(timeline, change->inst)
-                        : timeline_live_out(timeline, change->block);
-}
-
-/* The states whose values change if `old` gives way to a draft that writes `writes`, or to none. */
-static States disturbed_by_removal(const Inst *old, const Inst *draft, States writes)
-{
-    States disturbed = writes | old->writes;
-    if (draft)
-        disturbed &= (States) ~(writes & old->writes & written_alike(old, draft));
-    if (disturbed & STATE_SCC)
-        disturbed &= (States) ~(flagged_dead(old) & STATE_SCC);
-    return disturbed;
-}
-
-static bool check_states(Rewrite *rw, const Change *change)
-{
-    States guarded = (STATE_VCC | STATE_SCC) & (States)~rw->vouched;
-    States new_reads = 0, disturbed = 0;
-    if (change->draft)
-        inst_find_states(change->draft, &new_reads, &disturbed);
-    if (change_removes(change)) {
-        new_reads &= (States)~change->inst->reads;
-        disturbed = disturbed_by_removal(change->inst, change->draft, disturbed);
-    }
-    if (new_reads & guarded)
-        return refuse(rw, change->inst, "%s is not known to hold the value",
-                      state_name(new_reads & guarded));
-    disturbed &= guarded;
-    if (disturbed)
-        disturbed &= live_past(rw, change);
-    return !disturbed || refuse(rw, change->inst, "%s is live", state_name(disturbed));
-}
-
-/* ---- Side defs ---- */
-
-static bool defines(const Inst *draft, Operand def)
-{
-    if (!draft)
-        return false;
-    FOR_EACH_OPERAND (operand, draft)
-        if (is_def(*operand) && same_name(*operand, def))
-            return true;
-    return false;
-}
-
-static bool is_side_def_kept(const Rewrite *rw, const Change *removal, Operand def)
-{
-    bool is_kept = defines(removal->draft, def);
-    for (uint32_t i = 0; !is_kept && i < rw->changes.count; i++)
-        is_kept = defines(rw->changes.items[i].draft, def);
-    return is_kept;
-}
-
-/* One that only widens the first result goes with it. check_states sees to VCC and SCC. */
-static bool is_side_def_needed(const Rewrite *rw, const Inst *inst, Operand def)
-{
-    if (is_physical(def))
-        return !(def.flags & OPERAND_DEAD) &&
-               !(phys_state(def.phys) & (rw->vouched | STATE_VCC | STATE_SCC));
-    return def.reg->use_count && !(is_virtual(inst->dst[0]) && inst->dst[0].reg == def.reg);
-}
-
-/* A rule goes by the operation, whose meaning says nothing of a def that has been added to it. */
-static bool check_side_defs(Rewrite *rw, const Change *removal)
-{
-    const Inst *inst = removal->inst;
-    FOR_EACH_BETWEEN (extra, inst->extra, inst->extra + inst->extra_count)
-        if (is_def(*extra) && is_side_def(inst, extra) && is_side_def_needed(rw, inst, *extra) &&
-            !is_side_def_kept(rw, removal, *extra))
-            return refuse(rw, inst, "%s also defines %s", mention(rw, inst), name_of(rw, *extra));
-    return true;
-}
-
-/* ---- All the checks ---- */
+/* ---- Checks ---- */
 
 static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
 {
@@ -220,24 +65,48 @@ static void release(Rewrite *rw, const Inst *inst)
             VECTOR_PUSH(rw->arena, rw->released, operand->reg);
 }
 
-static void note_edit(Rewrite *rw, Inst *inst)
+static void note_arrival(Rewrite *rw, const Inst *inst)
 {
-    if (rw->timeline)
-        timeline_note_edit(rw->timeline, inst);
+    if (rw->liveness)
+        liveness_note_arrival(rw->liveness, inst);
+    if (rw->order)
+        order_note_arrival(rw->order, inst);
+}
+
+static void touch_with_users(Rewrite *rw, Inst *inst)
+{
     touch(rw, inst);
     for (unsigned i = 0; i < inst->dst_count; i++)
         if (is_virtual(inst->dst[i]))
             touch_users(rw, inst->dst[i].reg);
 }
 
-/* The timeline can follow an instruction into another block, but not a block into a new order. */
+static void apply_insert(Rewrite *rw, const Change *change)
+{
+    Inst *inst =
+        ir_insert_before((Function *)rw->function, change->block, change->inst, change->draft);
+    note_arrival(rw, inst);
+    touch_with_users(rw, inst);
+}
+
+static void apply_replace(Rewrite *rw, Inst *inst, const Inst *draft)
+{
+    release(rw, inst);
+    ir_replace((Function *)rw->function, inst, draft);
+    if (rw->liveness)
+        liveness_note_reads(rw->liveness, inst);
+    touch_with_users(rw, inst);
+}
+
+/* The analyses can follow an instruction into another block, but not a block into a new order. */
 static void apply_move(Rewrite *rw, Inst *inst, Inst *place)
 {
-    if (!place || place->block == inst->block)
-        rw->timeline = NULL;
+    if (!place || place->block == inst->block) {
+        rw->liveness = NULL;
+        rw->order = NULL;
+    }
     ir_move_before(inst, place);
-    if (rw->timeline)
-        timeline_note_arrival(rw->timeline, inst);
+    note_arrival(rw, inst);
 }
 
 /* Inserting and moving come first, while every place still stands, and forwarding last, so that it
@@ -248,15 +117,13 @@ static void apply_changes(Rewrite *rw)
     const Change *first = rw->changes.items, *end = first + rw->changes.count;
     for (const Change *change = first; change != end; change++) {
         if (change->kind == CHANGE_INSERT)
-            note_edit(rw, ir_insert_before(function, change->block, change->inst, change->draft));
+            apply_insert(rw, change);
         else if (change->kind == CHANGE_MOVE)
             apply_move(rw, change->inst, change->place);
     }
     for (const Change *change = first; change != end; change++) {
         if (change->kind == CHANGE_REPLACE) {
-            release(rw, change->inst);
-            ir_replace(function, change->inst, change->draft);
-            note_edit(rw, change->inst);
+            apply_replace(rw, change->inst, change->draft);
         } else if (change->kind == CHANGE_ERASE) {
             release(rw, change->inst);
             ir_erase(change->inst);
@@ -296,7 +163,7 @@ HOT_PATH bool rewrite_commit(Rewrite *rw)
     Driver *driver = rw->driver;
     if (!rw->changes.count || driver->rewrites >= driver->rewrite_limit)
         return false;
-    if ((rw->pass->weighs && !require_gain(rw)) || !check_changes(rw))
+    if (!check_changes(rw))
         return false;
     if (rw->pass->erases_dead)
         rewrite_erase_unused(rw);

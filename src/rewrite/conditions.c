@@ -25,20 +25,22 @@ bool require_same_block(Rewrite *rw, const Inst *other, const Inst *inst)
 
 bool require_same_mode(Rewrite *rw, const Inst *first, const Inst *last)
 {
-    return timeline_same_mode(rewrite_timeline(rw), first, last) ||
+    const Inst *culprit = NULL;
+    return !rw->function->writes_mode || first == last ||
+           states_survive(first, last, STATE_MODE, &culprit) ||
            refuse(rw, first, "the floating-point mode may change after %s", mention(rw, first));
 }
 
 bool require_fixed_mode(Rewrite *rw)
 {
-    return !timeline_mode_varies(rewrite_timeline(rw)) ||
+    return !function_mode_varies(rw->function) ||
            refuse(rw, NULL, "the function changes its floating-point mode, or its caller may");
 }
 
 bool require_free(Rewrite *rw, States state, const Inst *first, const Inst *last)
 {
-    const Timeline *timeline = rewrite_timeline(rw);
-    if ((timeline_live_before(timeline, first) | timeline_live_after(timeline, first)) & state)
+    const Liveness *liveness = rewrite_liveness(rw);
+    if ((live_before(liveness, first) | live_after(liveness, first)) & state)
         return refuse(rw, first, "%s is live", state_name(state));
     const Inst *culprit = NULL;
     if (first != last && !states_survive(first, last, state, &culprit)) {

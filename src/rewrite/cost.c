@@ -2,7 +2,8 @@
  * shrunk. A move of a constant is charged to the instruction that needs it. */
 #include "rewrite/cost.h"
 
-#include "rewrite/match.h"
+#include "analysis/copies.h"
+#include "rewrite/encode.h"
 
 /* Time is in quarters of a full-rate issue cycle. */
 typedef struct Cost {
@@ -157,13 +158,6 @@ static Balance weigh(Rewrite *rw)
 
 /* ---- Pressure ---- */
 
-Pressure *rewrite_pressure(Rewrite *rw)
-{
-    if (!rw->pressure)
-        rw->pressure = pressure_analyse(rw->function, rewrite_flow(rw), rw->arena);
-    return rw->pressure;
-}
-
 /* Whether a source of an erased producer would have died there, and now lives on to the anchor. */
 static bool lives_on(const Rewrite *rw, Operand source)
 {
@@ -190,11 +184,11 @@ static bool require_room_to_defer(Rewrite *rw, const Inst *producer)
     if (words <= 0)
         return true;
     Pressure *pressure = rewrite_pressure(rw);
-    Span span = pressure_between(pressure, producer, rw->anchor);
-    if (!pressure_has_room(pressure, BANK_VGPR, words, span))
+    LiveRange range = pressure_between(pressure, producer, rw->anchor);
+    if (!pressure_has_room(pressure, BANK_VGPR, words, range))
         return refuse(rw, producer, "there is no VGPR to spare for keeping the sources of %s",
                       mention(rw, producer));
-    pressure_add(pressure, BANK_VGPR, words, span);
+    pressure_add(pressure, BANK_VGPR, words, range);
     return true;
 }
 

@@ -7,15 +7,7 @@
 #ifndef GCNOPT_REWRITE_COST_H
 #define GCNOPT_REWRITE_COST_H
 
-#include "analysis/pressure.h"
 #include "rewrite/rewrite.h"
-
-/* The estimate of register pressure for this pass, made when first asked for. */
-Pressure *rewrite_pressure(Rewrite *rw);
-
-/* That each staged draft can be encoded, once the sources that it cannot hold are in moves, which
- * this stages. For a rule that does its own weighing. */
-bool require_encodable(Rewrite *rw);
 
 /* That the staged changes can be encoded, and cost less than the code that they replace. */
 OUT_OF_LINE bool require_gain(Rewrite *rw);

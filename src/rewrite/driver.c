@@ -1,5 +1,6 @@
 /* The driver: picks the rules that may apply to each instruction, and walks the function. */
 #include "base/bits.h"
+#include "rewrite/cost.h"
 #include "rewrite/scan_limits.h"
 
 #include <assert.h>
@@ -10,9 +11,9 @@ typedef uint64_t RuleMask;
 enum { MOST_RULES = 64, HALF_TRAIT_SETS = 1 << (TRAIT_COUNT + 1) / 2 };
 
 /* Which rules to try on an instruction. Its traits are looked up in two halves. */
-typedef struct Index {
+typedef struct RuleIndex {
     RuleMask by_op[OP_COUNT], by_low_traits[HALF_TRAIT_SETS], by_high_traits[HALF_TRAIT_SETS];
-} Index;
+} RuleIndex;
 
 /* The rules of a pass that are switched on. */
 struct Plan {
@@ -20,24 +21,24 @@ struct Plan {
     const Rule *rules[MOST_RULES];
     unsigned count;
     RuleMask at_use, at_function;
-    Index *by_inst, *by_user; /* NULL if no rule needs it */
+    RuleIndex *by_inst, *by_user; /* NULL if no rule needs it */
 };
 
 /* Rules that settle make far fewer rewrites than this for each instruction. */
 enum { MOST_REWRITES_EACH = 64 };
 
-typedef enum Standing { AHEAD, VISITED, QUEUED } Standing;
+typedef enum VisitState { UNVISITED, VISITED, QUEUED } VisitState;
 
 /* One pass over one function. */
-typedef struct Run {
+typedef struct PassRun {
     Rewrite rw;
     Plan *plan;
     uint64_t most_rewrites;
     const Rule *last_fired[2];
-    VECTOR(uint8_t) standings; /* Standing, by instruction id */
+    VECTOR(uint8_t) visit_states; /* VisitState, by instruction id */
     InstList queue;
     InstList users; /* of the result whose uses are being tried */
-} Run;
+} PassRun;
 
 /* ---- Planning ---- */
 
@@ -49,10 +50,11 @@ static bool is_switched_on(const Rule *rule, const DriverOptions *options)
     return rule->scope != (options->as_llc ? RULE_NOT_IN_LLC : RULE_LLC_HABIT);
 }
 
-static void add_to_index(Arena *arena, Index **index, RuleMask rule, const Op *ops, Traits traits)
+static void add_to_index(Arena *arena, RuleIndex **index, RuleMask rule, const Op *ops,
+                         Traits traits)
 {
     if (!*index)
-        *index = ARENA_NEW(arena, Index);
+        *index = ARENA_NEW(arena, RuleIndex);
     for (unsigned half = 0; (traits || !ops) && half < HALF_TRAIT_SETS; half++) {
         (*index)->by_low_traits[half] |= !traits || half & traits ? rule : 0;
         (*index)->by_high_traits[half] |= half & traits / HALF_TRAIT_SETS ? rule : 0;
@@ -61,7 +63,7 @@ static void add_to_index(Arena *arena, Index **index, RuleMask rule, const Op *o
         (*index)->by_op[*ops] |= rule;
 }
 
-static RuleMask rules_for(const Index *index, const Inst *inst)
+static RuleMask rules_for(const RuleIndex *index, const Inst *inst)
 {
     return index->by_op[op_of(inst)] | index->by_low_traits[inst->traits % HALF_TRAIT_SETS] |
            index->by_high_traits[inst->traits / HALF_TRAIT_SETS];
@@ -99,7 +101,7 @@ static Plan *plan_for(Driver *driver, const Pass *pass)
 /* ---- Trying rules ---- */
 
 /* Makes the first of `rules` the current one, and starts its attempt. */
-static const Rule *begin_first(Run *run, RuleMask rules, const Inst *anchor)
+static const Rule *begin_first(PassRun *run, RuleMask rules, const Inst *anchor)
 {
     run->rw.rule = run->plan->rules[trailing_zeros(rules)];
     rewrite_begin(&run->rw, anchor);
@@ -110,10 +112,10 @@ static const Rule *begin_first(Run *run, RuleMask rules, const Inst *anchor)
 static bool finish_attempt(Rewrite *rw, const Inst *inst)
 {
     return (!rw->driver->options.as_llc || require_within_llc_scans(rw, inst)) &&
-           rewrite_commit(rw);
+           (!rw->pass->weighs || require_gain(rw)) && rewrite_commit(rw);
 }
 
-static bool try_at_use(Run *run, RuleMask rules, const Inst *def, const Use *use)
+static bool try_at_use(PassRun *run, RuleMask rules, const Inst *def, const Use *use)
 {
     for (rules &= rules_for(run->plan->by_user, use->user); rules; rules &= rules - 1)
         if (begin_first(run, rules, use->user)->at_use(&run->rw, def, use) &&
@@ -123,7 +125,7 @@ static bool try_at_use(Run *run, RuleMask rules, const Inst *def, const Use *use
 }
 
 /* Tries a user's reads of the result in order, however they move as the user changes. */
-static bool try_at_user(Run *run, RuleMask rules, const Inst *def, const Inst *user)
+static bool try_at_user(PassRun *run, RuleMask rules, const Inst *def, const Inst *user)
 {
     if (user->use_count > MANY_OPERANDS)
         return false;
@@ -145,7 +147,7 @@ static bool try_at_user(Run *run, RuleMask rules, const Inst *def, const Inst *u
 }
 
 /* Tries a run of at_use rules on each use. They edit the use list, so its users are noted first. */
-static bool try_at_uses(Run *run, RuleMask rules, const Inst *def)
+static bool try_at_uses(PassRun *run, RuleMask rules, const Inst *def)
 {
     const Reg *reg = def->dst_count && def_of(def->dst[0]) == def ? def->dst[0].reg : NULL;
     if (!reg)
@@ -162,7 +164,7 @@ static bool try_at_uses(Run *run, RuleMask rules, const Inst *def)
 
 /* Tries the first of `rules`, with any at_use rules that stand together with it, and takes those
  * out of the set. */
-static bool take_turn(Run *run, RuleMask *rules, const Inst *inst)
+static bool take_turn(PassRun *run, RuleMask *rules, const Inst *inst)
 {
     RuleMask all = *rules;
     if (!(all & -all & run->plan->at_use)) {
@@ -175,14 +177,14 @@ static bool take_turn(Run *run, RuleMask *rules, const Inst *inst)
     return try_at_uses(run, turn, inst);
 }
 
-static bool is_spinning(const Run *run)
+static bool is_spinning(const PassRun *run)
 {
     return run->rw.driver->rewrites > run->most_rewrites;
 }
 
 /* Tries each rule in order. After a rewrite, a pass that settles starts again from its first rule,
  * and any other goes on to the next. Returns whether any fired. */
-static bool try_rules(Run *run, RuleMask rules, const Inst *inst)
+static bool try_rules(PassRun *run, RuleMask rules, const Inst *inst)
 {
     const Plan *plan = run->plan;
     bool fired = false;
@@ -204,36 +206,36 @@ static bool try_rules(Run *run, RuleMask rules, const Inst *inst)
 /* ---- The worklist ---- */
 
 /* Queues what rewrites have touched, unless the walk has yet to reach it. */
-static void queue_touched(Run *run, const Inst *just_visited)
+static void queue_touched(PassRun *run, const Inst *just_visited)
 {
     Rewrite *rw = &run->rw;
-    while (rw->touched.count && run->standings.count < rw->function->inst_ids)
-        VECTOR_PUSH(rw->arena, run->standings, VISITED);
+    while (rw->touched.count && run->visit_states.count < rw->function->inst_ids)
+        VECTOR_PUSH(rw->arena, run->visit_states, VISITED);
     for (uint32_t i = 0; i < rw->touched.count; i++) {
         Inst *inst = rw->touched.items[i];
-        if (inst != just_visited && run->standings.items[inst->id] == VISITED) {
-            run->standings.items[inst->id] = QUEUED;
+        if (inst != just_visited && run->visit_states.items[inst->id] == VISITED) {
+            run->visit_states.items[inst->id] = QUEUED;
             VECTOR_PUSH(rw->arena, run->queue, inst);
         }
     }
     rw->touched.count = 0;
 }
 
-static inline void visit(Run *run, const Inst *inst)
+static inline void visit(PassRun *run, const Inst *inst)
 {
     if (!inst->block || has_trait(inst, TRAIT_DEBUG))
         return;
     RuleMask rules = rules_for(run->plan->by_inst, inst);
     if (rules && try_rules(run, rules, inst))
         queue_touched(run, inst);
-    if (inst->id < run->standings.count)
-        run->standings.items[inst->id] = VISITED;
+    if (inst->id < run->visit_states.count)
+        run->visit_states.items[inst->id] = VISITED;
 }
 
 /* ---- Walks ---- */
 
 /* An erased instruction still points to its old neighbours, so a walk can go on from it. */
-HOT_PATH static void walk_forward(Run *run, Block *const *blocks, uint32_t count)
+HOT_PATH static void walk_forward(PassRun *run, Block *const *blocks, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         for (const Inst *inst = block_begin_walk(blocks[i], FORWARD); inst && !is_spinning(run);
@@ -241,14 +243,14 @@ HOT_PATH static void walk_forward(Run *run, Block *const *blocks, uint32_t count
             visit(run, inst);
 }
 
-HOT_PATH static void walk_backward(Run *run, const Block *block)
+HOT_PATH static void walk_backward(PassRun *run, const Block *block)
 {
     for (const Inst *inst = block_begin_walk(block, BACKWARD); inst && !is_spinning(run);
          inst = inst->prev)
         visit(run, inst);
 }
 
-static void walk(Run *run)
+static void walk(PassRun *run)
 {
     const Function *function = run->rw.function;
     Walk order = run->plan->pass->walk;
@@ -273,7 +275,7 @@ static bool has_had_any(const Function *function, const Op *ops)
     return *ops != UNMODELLED;
 }
 
-static void run_function_rules(Run *run)
+static void run_function_rules(PassRun *run)
 {
     for (RuleMask rules = run->plan->at_function; rules; rules &= rules - 1) {
         const Rule *rule = begin_first(run, rules, NULL);
@@ -289,14 +291,14 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
         return true;
     driver->pass_arena.exhausted = driver->draft_arena.exhausted = driver->arena->exhausted;
     arena_reset(&driver->pass_arena);
-    Run run = {.rw = {.function = function,
-                      .target = &function->target,
-                      .arena = &driver->pass_arena,
-                      .drafts = &driver->draft_arena,
-                      .driver = driver,
-                      .pass = pass},
-               .plan = plan_for(driver, pass),
-               .most_rewrites = UINT64_MAX};
+    PassRun run = {.rw = {.function = function,
+                          .target = &function->target,
+                          .arena = &driver->pass_arena,
+                          .drafts = &driver->draft_arena,
+                          .driver = driver,
+                          .pass = pass},
+                   .plan = plan_for(driver, pass),
+                   .most_rewrites = UINT64_MAX};
     run_function_rules(&run);
     if (!run.plan->by_inst)
         return true;
@@ -304,8 +306,8 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
     if (pass->settles) {
         uint64_t size = function->inst_ids + function->uses_made;
         run.most_rewrites = driver->rewrites + MOST_REWRITES_EACH * size;
-        run.standings.items = ARENA_ARRAY(run.rw.arena, uint8_t, function->inst_ids);
-        run.standings.count = run.standings.capacity = function->inst_ids;
+        run.visit_states.items = ARENA_ARRAY(run.rw.arena, uint8_t, function->inst_ids);
+        run.visit_states.count = run.visit_states.capacity = function->inst_ids;
     }
     walk(&run);
     for (uint32_t i = 0; i < run.queue.count && !is_spinning(&run); i++)

@@ -1,5 +1,4 @@
-/* Makes staged drafts encodable, by moving the sources that they cannot hold into registers. */
-#include "rewrite/cost.h"
+#include "rewrite/encode.h"
 
 #include "check/legal.h"
 
@@ -7,11 +6,11 @@
 typedef enum SourceKind { SOURCE_INLINE, SOURCE_REGISTER, SOURCE_LITERAL, SOURCE_KINDS } SourceKind;
 
 /* A draft whose sources are being replaced by registers that do not exist yet. */
-typedef struct Fitting {
+typedef struct Legalisation {
     Inst *draft;
     Operand wanted[MAX_SOURCES];
-    Reg stand_ins[MAX_SOURCES];
-} Fitting;
+    Reg placeholders[MAX_SOURCES];
+} Legalisation;
 
 static SourceKind kind_of(const Rewrite *rw, Type type, Operand source)
 {
@@ -30,17 +29,17 @@ static const RegClass *class_to_hold(const Rewrite *rw, const Inst *draft, unsig
     return class_for(rw->target, bank, halves);
 }
 
-static void use_stand_in(const Rewrite *rw, Fitting *fitting, unsigned index, Bank bank)
+static void use_placeholder(const Rewrite *rw, Legalisation *work, unsigned index, Bank bank)
 {
-    Reg *stand_in = &fitting->stand_ins[index];
-    stand_in->class = class_to_hold(rw, fitting->draft, index, bank);
-    fitting->draft->src[index] = with_value(fitting->wanted[index], virtual_register(stand_in));
+    Reg *placeholder = &work->placeholders[index];
+    placeholder->class = class_to_hold(rw, work->draft, index, bank);
+    work->draft->src[index] = with_value(work->wanted[index], virtual_register(placeholder));
 }
 
-static bool has_stand_in(const Fitting *fitting, unsigned index)
+static bool has_placeholder(const Legalisation *work, unsigned index)
 {
-    Operand source = fitting->draft->src[index];
-    return is_virtual(source) && source.reg == &fitting->stand_ins[index];
+    Operand source = work->draft->src[index];
+    return is_virtual(source) && source.reg == &work->placeholders[index];
 }
 
 /* A VALU instruction can read anything from a VGPR, and a SALU one any constant from an SGPR. */
@@ -54,25 +53,25 @@ static bool can_be_moved(const Inst *draft, unsigned index)
 }
 
 /* Puts a source back in place if that is legal, or else a constant into an SGPR. */
-static void relax(Rewrite *rw, Fitting *fitting, unsigned index, Bank home)
+static void relax(Rewrite *rw, Legalisation *work, unsigned index, Bank home)
 {
-    fitting->draft->src[index] = fitting->wanted[index];
-    if (draft_is_legal(rw, fitting->draft))
+    work->draft->src[index] = work->wanted[index];
+    if (draft_is_legal(rw, work->draft))
         return;
-    use_stand_in(rw, fitting, index, BANK_SGPR);
-    if (is_register(fitting->wanted[index]) || !draft_is_legal(rw, fitting->draft))
-        use_stand_in(rw, fitting, index, home);
+    use_placeholder(rw, work, index, BANK_SGPR);
+    if (is_register(work->wanted[index]) || !draft_is_legal(rw, work->draft))
+        use_placeholder(rw, work, index, home);
 }
 
 /* Starts from the form with every source in a register, which is legal if any is. */
-static bool fit_sources(Rewrite *rw, Fitting *fitting)
+static bool fit_sources(Rewrite *rw, Legalisation *work)
 {
-    Inst *draft = fitting->draft;
+    Inst *draft = work->draft;
     Bank home = has_trait(draft, TRAIT_VALU) ? BANK_VGPR : BANK_SGPR;
     for (unsigned i = 0; i < draft->src_count; i++) {
-        fitting->wanted[i] = draft->src[i];
+        work->wanted[i] = draft->src[i];
         if (can_be_moved(draft, i))
-            use_stand_in(rw, fitting, i, home);
+            use_placeholder(rw, work, i, home);
     }
     if (!draft_is_legal(rw, draft)) {
         Violation violation = legal_check(rw->function, draft);
@@ -82,9 +81,9 @@ static bool fit_sources(Rewrite *rw, Fitting *fitting)
 
     for (SourceKind kind = SOURCE_INLINE; kind < SOURCE_KINDS; kind++)
         for (unsigned i = 0; i < draft->src_count; i++)
-            if (has_stand_in(fitting, i) &&
-                kind_of(rw, type_of_source(draft, i), fitting->wanted[i]) == kind)
-                relax(rw, fitting, i, home);
+            if (has_placeholder(work, i) &&
+                kind_of(rw, type_of_source(draft, i), work->wanted[i]) == kind)
+                relax(rw, work, i, home);
     return true;
 }
 
@@ -107,21 +106,21 @@ static Operand insert_ahead_of(Rewrite *rw, uint32_t index, Inst *move)
 /* Leaves `index` at the same change, past the moves that now precede it. */
 static bool encode_change(Rewrite *rw, uint32_t *index)
 {
-    Fitting fitting = {.draft = rw->changes.items[*index].draft};
-    Inst *draft = fitting.draft;
+    Legalisation work = {.draft = rw->changes.items[*index].draft};
+    Inst *draft = work.draft;
     if (!draft || !has_trait(draft, TRAIT_VALU | TRAIT_SALU) || has_trait(draft, TRAIT_GENERIC) ||
         draft_is_legal(rw, draft))
         return true;
-    if (!fit_sources(rw, &fitting))
+    if (!fit_sources(rw, &work))
         return false;
     for (unsigned i = 0; i < draft->src_count; i++) {
-        if (!has_stand_in(&fitting, i))
+        if (!has_placeholder(&work, i))
             continue;
-        Operand holder = rewrite_new_register(rw, fitting.stand_ins[i].class);
-        Inst *move = draft_move(rw, holder, fitting.wanted[i]);
+        Operand holder = rewrite_new_register(rw, work.placeholders[i].class);
+        Inst *move = draft_move(rw, holder, work.wanted[i]);
         if (!move)
             return refuse(rw, NULL, "no move can hold a source of %s", opcode_of(rw, draft));
-        draft->src[i] = with_value(fitting.wanted[i], insert_ahead_of(rw, (*index)++, move));
+        draft->src[i] = with_value(work.wanted[i], insert_ahead_of(rw, (*index)++, move));
     }
     return true;
 }

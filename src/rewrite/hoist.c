@@ -13,21 +13,21 @@ bool can_serve_in_place(Rewrite *rw, const Inst *first, const Inst *second)
 }
 
 /* The last instruction of a block but for its branches, and what sets VCC or SCC for them. */
-static const Inst *last_before_branching(const Timeline *timeline, const Block *block)
+static const Inst *last_before_branching(const Liveness *liveness, const Block *block)
 {
     const Inst *inst = block->last;
     while (inst && has_trait(inst, TRAIT_TERMINATOR | TRAIT_DEBUG))
         inst = inst->prev;
     const Inst *earlier = inst;
     for (unsigned i = 0; earlier && i < LONGEST_BACKTRACK; i++, earlier = earlier->prev)
-        if (!timeline_live_after(timeline, earlier))
+        if (!live_after(liveness, earlier))
             return earlier;
     return earlier ? inst : NULL;
 }
 
 static HoistPoint hoist_point_in(Rewrite *rw, const Block *block)
 {
-    const Inst *last = last_before_branching(rewrite_timeline(rw), block);
+    const Inst *last = last_before_branching(rewrite_liveness(rw), block);
     const Inst *before = last ? last->next : block->first;
     return (HoistPoint){before, before ? before : block->last};
 }

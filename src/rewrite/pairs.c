@@ -1,6 +1,6 @@
 #include "rewrite/pairs.h"
 
-#include "rewrite/match.h"
+#include "analysis/copies.h"
 
 Inst *draft_pair(Rewrite *rw, Operand dst, Operand low, Operand high)
 {

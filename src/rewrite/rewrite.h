@@ -4,7 +4,10 @@
 #define GCNOPT_REWRITE_REWRITE_H
 
 #include "analysis/flow.h"
-#include "analysis/timeline.h"
+#include "analysis/liveness.h"
+#include "analysis/order.h"
+#include "analysis/pressure.h"
+#include "analysis/scan.h"
 #include "rewrite/driver.h"
 
 typedef VECTOR(Inst *) InstList;
@@ -40,15 +43,18 @@ struct Rewrite {
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
     InstList touched;       /* by commits, since the driver last looked */
     const Inst *last_phi;   /* of the block whose PHIs were last passed over */
-    Timeline *timeline;
+    Liveness *liveness;
+    InstOrder *order;
     struct Lanes *lanes;
-    struct Pressure *pressure; /* see cost.h */
+    Pressure *pressure;
     struct KnownBits *known_bits;
 };
 
 /* Analyses, made when first asked for. */
 OUT_OF_LINE const Flow *rewrite_flow(Rewrite *rw);
-const Timeline *rewrite_timeline(Rewrite *rw);
+const Liveness *rewrite_liveness(Rewrite *rw);
+const InstOrder *rewrite_order(Rewrite *rw);
+Pressure *rewrite_pressure(Rewrite *rw);
 struct KnownBits *rewrite_known_bits(Rewrite *rw);
 struct Lanes *rewrite_lanes(Rewrite *rw); /* for src/rewrite alone */
 

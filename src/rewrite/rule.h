@@ -64,7 +64,7 @@ typedef struct Pass {
     Walk walk;
     Features needs;   /* without these no rule can fire, so it runs only to explain that */
     bool settles;     /* revisits whatever a rewrite touches, until no rule fires */
-    bool weighs;      /* commits only what the cost model finds cheaper */
+    bool weighs;      /* its walk commits only what the cost model finds cheaper */
     bool erases_dead; /* erases what each rewrite leaves unused; llc's passes leave it */
 } Pass;
 

@@ -1,6 +1,6 @@
 #include "rewrite/scan_limits.h"
 
-#include "rewrite/match.h"
+#include "analysis/copies.h"
 
 static bool refuse_as_too_far(Rewrite *rw, const Inst *culprit, unsigned limit)
 {
@@ -23,9 +23,9 @@ static bool require_exec_scan(Rewrite *rw, const Inst *def, unsigned limit)
     /* Between blocks it is commit that refuses. */
     if (!first || first->block != rw->anchor->block)
         return true;
-    Reach reach = reach_of(limit);
+    ScanBudget budget = scan_budget(limit);
     for (const Inst *inst = first->next; inst && inst != rw->anchor; inst = inst->next)
-        if (!reach_passes(&reach, inst))
+        if (!scan_step(&budget, inst))
             return refuse_as_too_far(rw, rw->anchor, limit);
     return true;
 }

@@ -2,7 +2,7 @@
 #include "analysis/lanes.h"
 #include "check/legal.h"
 #include "ir/edit.h"
-#include "rewrite/match.h"
+#include "rewrite/rewrite.h"
 
 /* A new change, for the caller to complete. */
 static Change *stage(Rewrite *rw, ChangeKind kind)

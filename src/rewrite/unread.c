@@ -62,9 +62,9 @@ bool require_unread(Rewrite *rw, const Inst *def, Operand result)
     PhysReg reg = result.phys;
     const Inst *rival = NULL;
     bool same_lanes = true;
-    Reach reach = reach_of(LONGEST_SCAN);
+    ScanBudget budget = scan_budget(LONGEST_SCAN);
     for (const Inst *inst = def->next; inst; inst = inst->next) {
-        if (!reach_passes(&reach, inst))
+        if (!scan_step(&budget, inst))
             return false;
         if (inst_reads_physical(inst, reg))
             return refuse_as_read(rw, def, result, rival, inst);

@@ -1,5 +1,6 @@
 /* Finds what the staged changes would leave unused, before any of them is made. */
-#include "rewrite/match.h"
+#include "analysis/properties.h"
+#include "rewrite/rewrite.h"
 
 /* Adds `step` to the staged uses of each register that `inst` reads; a step of 0 clears them. */
 static void count_reads(const Inst *inst, int step)

@@ -1,6 +1,5 @@
 /* Operations that known and demanded bits show to be needless, or wider than they need be. */
-#include "passes/combine/topics.h"
-#include "passes/combine/values.h"
+#include "passes/combine/combine.h"
 
 /* Whether `step(x, k)` agrees with x on these bits. */
 static bool leaves_unchanged(Step step, Known x, uint32_t k, uint32_t bits)
@@ -43,7 +42,7 @@ static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
 {
     Operand x;
     uint32_t k;
-    if (!match_with_constant(inst, op_of(inst), &x, &k) || !is_virtual(x) || !is_ordinary(inst))
+    if (!match_with_constant(inst, op_of(inst), &x, &k) || !is_virtual(x) || !is_plain_ssa(inst))
         return false;
     Demand demand;
     demanded_bits_of(inst->dst[0].reg, &demand);
@@ -68,7 +67,7 @@ static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
 static bool multiply_24_bits(Rewrite *rw, const Inst *inst)
 {
     enum { LARGEST = 0xffffff };
-    if (!is_ordinary(inst))
+    if (!is_plain_ssa(inst))
         return false;
     Operand x = value_of(inst->src[0]), y = value_of(inst->src[1]);
     bool is_low = op_of(inst) == V_MUL_LO_U32;

@@ -1,6 +1,5 @@
 /* Carries in and out of 32-bit sums. */
-#include "passes/combine/topics.h"
-#include "passes/combine/values.h"
+#include "passes/combine/combine.h"
 
 /* x + k + c, or x + k - c. */
 static Inst *draft_with_carry(Rewrite *rw, Operand x, uint32_t k, Operand carry, bool subtracts)
@@ -23,7 +22,7 @@ static bool add_flag_as_carry(Rewrite *rw, const Inst *inst)
         uint32_t sign = step == STEP_SUB ? UINT32_MAX : 1, change = (way[1] - way[0]) * sign;
         if (change != 1 && change != UINT32_MAX)
             return refuse(rw, def_of(*sides[i]), "the two constants do not differ by one");
-        if (!require_ordinary(rw, inst) || !require_one_result(rw, inst))
+        if (!require_plain_ssa(rw, inst) || !require_one_result(rw, inst))
             return false;
         return replace_if_cheaper(
             rw, inst, draft_with_carry(rw, value_of(*sides[!i]), way[0] * sign, mask, change != 1));
@@ -60,7 +59,7 @@ static bool increment_by_scc(Rewrite *rw, const Inst *inst)
 static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand addends[2])
 {
     const Inst *partial = match_def(rw, t, V_ADDC_U32);
-    if (!partial || partial == sum || !is_ordinary(partial) || !has_one_result(partial) ||
+    if (!partial || partial == sum || !is_plain_ssa(partial) || !has_one_result(partial) ||
         !order_sources(rw, partial, immediate(0), addends) ||
         !order_sources(rw, sum, addends[0], addends))
         return false;
@@ -69,7 +68,7 @@ static bool split_carry_in(Rewrite *rw, const Inst *sum, Operand t, Operand adde
                       name_of(rw, sum->src[2]), name_of(rw, partial->src[2]));
     if (!require_same_block(rw, partial, rw->anchor))
         return false;
-    if (timeline_precedes(rewrite_timeline(rw), partial, sum)) {
+    if (order_precedes(rewrite_order(rw), partial, sum)) {
         addends[1] = t;
         return true;
     }
@@ -84,8 +83,8 @@ static bool overflow_as_carry(Rewrite *rw, const Inst *inst)
     bool is_mirrored = op_of(inst) == V_CMP_GT_U32;
     const Inst *sum = def_of(inst->src[is_mirrored]);
     Op op = sum ? op_of(sum) : UNMODELLED;
-    if ((op != V_ADD_U32 && op != V_ADD_CO_U32 && op != V_ADDC_U32) || !is_ordinary(inst) ||
-        !is_ordinary(sum) || !has_one_result(sum))
+    if ((op != V_ADD_U32 && op != V_ADD_CO_U32 && op != V_ADDC_U32) || !is_plain_ssa(inst) ||
+        !is_plain_ssa(sum) || !has_one_result(sum))
         return false;
     Operand y = value_of(inst->src[!is_mirrored]), addends[2];
     if (!(op == V_ADDC_U32 ? split_carry_in(rw, sum, y, addends)

@@ -2,7 +2,7 @@
 #ifndef GCNOPT_PASSES_COMBINE_CHAIN_H
 #define GCNOPT_PASSES_COMBINE_CHAIN_H
 
-#include "passes/combine/values.h"
+#include "passes/combine/combine.h"
 
 enum { MAX_TERMS = 8 };
 

@@ -1,15 +1,15 @@
 /* Tests of which class a 32-bit float is in: NaN, infinite, normal, denormal or zero. */
+#include "passes/combine/combine.h"
 #include "passes/combine/evaluate.h"
 #include "passes/combine/masks.h"
-#include "passes/combine/topics.h"
 
 /* The bit patterns of one class and sign, and the bit of V_CMP_CLASS's mask for them. */
-typedef struct Cell {
+typedef struct FloatClass {
     Range patterns;
     unsigned bit;
-} Cell;
+} FloatClass;
 
-static const Cell cells[] = {
+static const FloatClass float_classes[] = {
     {{0x00000000, 0x00000000}, 6}, {{0x80000000, 0x80000000}, 5}, /* zero */
     {{0x00000001, 0x007fffff}, 7}, {{0x80000001, 0x807fffff}, 4}, /* denormal */
     {{0x00800000, 0x7f7fffff}, 8}, {{0x80800000, 0xff7fffff}, 3}, /* normal */
@@ -26,10 +26,10 @@ typedef struct ClassTest {
     uint32_t may_be[2];
 } ClassTest;
 
-static void record_truth(ClassTest *test, const Cell *cell, Truth truth)
+static void record_truth(ClassTest *test, const FloatClass *class, Truth truth)
 {
-    test->may_be[false] |= (uint32_t)(truth != TRUTH_TRUE) << cell->bit;
-    test->may_be[true] |= (uint32_t)(truth != TRUTH_FALSE) << cell->bit;
+    test->may_be[false] |= (uint32_t)(truth != TRUTH_TRUE) << class->bit;
+    test->may_be[true] |= (uint32_t)(truth != TRUTH_FALSE) << class->bit;
 }
 
 /* A range that holds x & mask for every x in this one. */
@@ -49,16 +49,17 @@ static void classify_bits(Rewrite *rw, const Compare *compare, Range range, Clas
         test->x = compare->left;
         mask = UINT32_MAX;
     }
-    for (const Cell *cell = cells; cell < cells + COUNT_OF(cells); cell++) {
-        Range values = range_after_mask(cell->patterns, mask);
-        record_truth(test, cell,
+    for (const FloatClass *class = float_classes; class < float_classes + COUNT_OF(float_classes);
+         class++) {
+        Range values = range_after_mask(class->patterns, mask);
+        record_truth(test, class,
                      range_within(values, range)                     ? TRUTH_TRUE
                      : range_within(values, range_complement(range)) ? TRUTH_FALSE
                                                                      : TRUTH_UNKNOWN);
     }
 }
 
-/* Against itself, zero or infinity, or as a class test, one member speaks for a whole cell. */
+/* Against itself, zero or infinity, or as a class test, one member speaks for a whole class. */
 static bool classify_float(Rewrite *rw, const Inst *def, ClassTest *test)
 {
     uint64_t k = 0;
@@ -73,13 +74,14 @@ static bool classify_float(Rewrite *rw, const Inst *def, ClassTest *test)
     if (is_reflexive && def->src[0].modifiers != def->src[1].modifiers)
         return false;
     test->x = value_of(def->src[side]);
-    for (const Cell *cell = cells; cell < cells + COUNT_OF(cells); cell++) {
+    for (const FloatClass *class = float_classes; class < float_classes + COUNT_OF(float_classes);
+         class++) {
         uint64_t sources[MAX_SOURCES] = {0}, holds;
-        sources[side] = cell->patterns.first;
+        sources[side] = class->patterns.first;
         sources[!side] = is_reflexive ? sources[side] : k;
         if (!evaluate_exactly(rw, def, sources, &holds))
             return false;
-        record_truth(test, cell, holds ? TRUTH_TRUE : TRUTH_FALSE);
+        record_truth(test, class, holds ? TRUTH_TRUE : TRUTH_FALSE);
     }
     return true;
 }

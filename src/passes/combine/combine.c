@@ -1,7 +1,7 @@
 /* combine: algebra on a few instructions at a time. */
 #include "passes/passes.h"
 
-#include "passes/combine/topics.h"
+#include "passes/combine/combine.h"
 
 const Pass combine_pass = {
     .name = "combine",

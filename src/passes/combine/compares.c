@@ -1,6 +1,6 @@
 /* Integer compares, and the masks that compares make. */
+#include "passes/combine/combine.h"
 #include "passes/combine/masks.h"
-#include "passes/combine/topics.h"
 
 #include <sys/param.h>
 

@@ -1,7 +1,7 @@
 /* Results that are constants, or one of two. */
+#include "passes/combine/combine.h"
 #include "passes/combine/evaluate.h"
 #include "passes/combine/masks.h"
-#include "passes/combine/topics.h"
 
 /* The sources of an instruction, when a mask's bit is clear and when it is set. */
 typedef struct Cases {

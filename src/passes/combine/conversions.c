@@ -3,9 +3,9 @@
  * The hardware converts a NaN to 0, saturates at the ends of the 32-bit range, and keeps the order
  * of its inputs. So a select that bounds one is an integer minimum or maximum, or nothing. */
 #include "ir/meaning.h"
+#include "passes/combine/combine.h"
 #include "passes/combine/evaluate.h"
 #include "passes/combine/masks.h"
-#include "passes/combine/topics.h"
 
 #define CONVERSIONS OPS(V_CVT_I32_F32, V_CVT_U32_F32, V_CVT_I32_F64, V_CVT_U32_F64)
 
@@ -17,7 +17,7 @@ typedef struct Bound {
 
 static bool is_conversion(const Inst *inst)
 {
-    return inst && op_is_among(op_of(inst), CONVERSIONS) && is_ordinary(inst);
+    return inst && op_is_among(op_of(inst), CONVERSIONS) && is_plain_ssa(inst);
 }
 
 static bool convert(Rewrite *rw, const Inst *conversion, uint64_t x, uint32_t *result)
@@ -95,7 +95,7 @@ static bool bound_before_conversion(Rewrite *rw, const Inst *inst)
         Bound bound;
         uint64_t k;
         uint32_t chosen;
-        if (!is_ordinary(inst) || !match_float_select(rw, inst->src[0], arm, &select, &k) ||
+        if (!is_plain_ssa(inst) || !match_float_select(rw, inst->src[0], arm, &select, &k) ||
             !match_bound(rw, inst, select.way[!arm], select.mask, arm, &bound))
             continue;
         if (!convert(rw, inst, k, &chosen) || chosen != bound.limit)

@@ -20,9 +20,9 @@ bool is_nan(Type type, uint64_t bits)
 bool evaluate_exactly(Rewrite *rw, const Inst *inst, const uint64_t sources[MAX_SOURCES],
                       uint64_t *result)
 {
-    if (has_trait(inst, TRAIT_GENERIC) || inst->extra_count || !is_plain(inst->dst[0]) ||
+    if (has_trait(inst, TRAIT_GENERIC) || inst->extra_count || has_modifiers(inst->dst[0]) ||
         has_trait(inst, TRAIT_CROSS_LANE) || !inst_is_pure(inst) ||
-        (inst_depends_on_mode(inst) && timeline_mode_varies(rewrite_timeline(rw))))
+        (inst_depends_on_mode(inst) && function_mode_varies(rw->function)))
         return false;
     /* op_sel on a 16-bit register should only repeat which half it is. */
     FOR_EACH_SOURCE (source, inst)

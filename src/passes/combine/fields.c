@@ -1,7 +1,7 @@
 /* Bit fields: shorter ways to put a mosaic together. */
 #include "passes/combine/chain.h"
+#include "passes/combine/combine.h"
 #include "passes/combine/mosaic.h"
-#include "passes/combine/topics.h"
 
 /* Whether a source is a field of another register: a shift or a mask of it, by a constant. */
 static bool is_field(Operand source)

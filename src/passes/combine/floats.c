@@ -1,6 +1,5 @@
 /* 32-bit floats. Each rule gives the same bits under the function's mode, whatever its flags. */
-#include "passes/combine/topics.h"
-#include "passes/combine/values.h"
+#include "passes/combine/combine.h"
 
 enum { MAX_MODIFIED_USES = 8 };
 
@@ -81,7 +80,7 @@ static bool rejoin_float(Rewrite *rw, const Inst *inst)
     Operand m, e;
     int32_t j;
     uint32_t k;
-    if (!match_step_by(rw, inst->src[1], STEP_ADD, &e, &k) || !is_ordinary(inst) ||
+    if (!match_step_by(rw, inst->src[1], STEP_ADD, &e, &k) || !is_plain_ssa(inst) ||
         !match_scaled(rw, inst->src[0], &m, &j))
         return false;
     const Inst *mantissa = match_producer(rw, m, V_FREXP_MANT_F32);

@@ -35,8 +35,8 @@ bool as_compare(const Inst *inst, Compare *compare)
     compare->left = as_read(inst->src[0]);
     compare->right = as_read(inst->src[1]);
     compare->is_constant =
-        is_plain(compare->right) && match_raw_constant(inst, 1, &compare->constant);
-    if (!compare->is_constant && is_plain(compare->left) &&
+        !has_modifiers(compare->right) && match_raw_constant(inst, 1, &compare->constant);
+    if (!compare->is_constant && !has_modifiers(compare->left) &&
         match_raw_constant(inst, 0, &compare->constant)) {
         *compare = compare_mirror(*compare);
         compare->is_constant = true;
@@ -104,7 +104,7 @@ bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic)
 const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic)
 {
     const Inst *def = def_of(origin_of(mask));
-    if (!def || !as_logic(rw, def, logic) || !has_one_result(def) || !is_ordinary(def))
+    if (!def || !as_logic(rw, def, logic) || !has_one_result(def) || !is_plain_ssa(def))
         return NULL;
     return match_producer(rw, mask, op_of(def));
 }

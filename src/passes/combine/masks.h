@@ -2,7 +2,7 @@
 #ifndef GCNOPT_PASSES_COMBINE_MASKS_H
 #define GCNOPT_PASSES_COMBINE_MASKS_H
 
-#include "passes/combine/values.h"
+#include "passes/combine/combine.h"
 
 /* A VALU compare, with any constant on the right. */
 typedef struct Compare {

@@ -145,8 +145,8 @@ static bool gather_instruction(const Gathering *g, const Inst *inst, Route route
         return match_constant(src[0], &k) && gather(g, src[1], masked(route, k)) &&
                gather(g, src[2], masked(route, ~k));
     case V_ALIGNBIT_B32:
-        return is_plain(inst->dst[0]) && !inst->clamp && match_constant(src[2], &k) && (k & 31) &&
-               gather(g, src[1], shifted_right(route, k & 31)) &&
+        return !has_modifiers(inst->dst[0]) && !inst->clamp && match_constant(src[2], &k) &&
+               (k & 31) && gather(g, src[1], shifted_right(route, k & 31)) &&
                gather(g, src[0], shifted_left(route, 32 - (k & 31)));
     case V_PERM_B32:
         return match_constant(src[2], &k) && gather_permute(g, inst, k, route);

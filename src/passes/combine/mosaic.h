@@ -6,7 +6,7 @@
 #ifndef GCNOPT_PASSES_COMBINE_MOSAIC_H
 #define GCNOPT_PASSES_COMBINE_MOSAIC_H
 
-#include "passes/combine/values.h"
+#include "passes/combine/combine.h"
 
 enum { MAX_TILES = 4 };
 

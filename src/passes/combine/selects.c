@@ -1,6 +1,6 @@
 /* Selects: V_CNDMASK_B32. */
+#include "passes/combine/combine.h"
 #include "passes/combine/masks.h"
-#include "passes/combine/topics.h"
 
 /* x != 0 ? 1 : 0  ==>  min x, 1
  * x < 0 ? 1 : 0  ==>  x >> 31, and the arithmetic shift for -1 */
@@ -66,7 +66,7 @@ static bool reuse_select(Rewrite *rw, const Inst *inst)
         shift[0] == shift[1] ? find_select(rw, value[0], value[1], select.mask) : NULL;
     if (!twin)
         return refuse(rw, NULL, "nothing selects between the values before their shift");
-    bool is_later = timeline_precedes(rewrite_timeline(rw), inst, twin);
+    bool is_later = order_precedes(rewrite_order(rw), inst, twin);
 
     Operand z = value_of(twin->dst[0]);
     if (is_later) {
@@ -84,7 +84,7 @@ static bool logic_on_flags(Rewrite *rw, const Inst *inst)
 {
     uint32_t left[2], right[2];
     Operand c, d;
-    if (!is_ordinary(inst) || !match_constant_select(rw, inst->src[0], left, &c) ||
+    if (!is_plain_ssa(inst) || !match_constant_select(rw, inst->src[0], left, &c) ||
         !match_constant_select(rw, inst->src[1], right, &d) || left[0] || right[0])
         return false;
     if (left[1] != right[1])
@@ -118,7 +118,7 @@ static bool or_to_select(Rewrite *rw, const Inst *inst)
         Operand otherwise = value_of(inst->src[side]), d;
         if (!match_select(rw, inst->src[side], &cleared) || !holds_constant(cleared.way[1], 0) ||
             !match_select(rw, inst->src[!side], &placed) || !holds_constant(placed.way[0], 0) ||
-            !is_ordinary(inst))
+            !is_plain_ssa(inst))
             continue;
         if (match_part(rw, cleared.mask, LOGIC_OR, placed.mask, &d))
             otherwise = insert_at_anchor(rw, draft_select(rw, cleared.way[0], immediate(0), d));

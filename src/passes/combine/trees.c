@@ -1,6 +1,6 @@
 /* Three-operand instructions. Instruction selection fuses greedily, and within one block. */
 #include "passes/combine/chain.h"
-#include "passes/combine/topics.h"
+#include "passes/combine/combine.h"
 
 /* A tree of one operation, whose inner results have no other use. */
 typedef struct Tree {
@@ -104,8 +104,8 @@ static bool refuse_pair(Rewrite *rw, const Inst *outer)
         if (!(has_immediate(inner) && has_immediate(outer)) &&
             formula_operation(rw->target, step, step, &reversed) == UNMODELLED)
             continue;
-        if (!require_ordinary(rw, outer) || !require_one_result(rw, outer) ||
-            !require_ordinary(rw, inner) || !require_one_result(rw, inner) ||
+        if (!require_plain_ssa(rw, outer) || !require_one_result(rw, outer) ||
+            !require_plain_ssa(rw, inner) || !require_one_result(rw, inner) ||
             !require_sole_user(rw, outer->src[side].reg, outer))
             break;
     }
@@ -142,7 +142,7 @@ static bool regroup_tree(Rewrite *rw, const Inst *inst)
 /* ((x << s) & m) + y  ==>  lshl_add (x & m >> s), s, y */
 static bool mask_before_shift(Rewrite *rw, const Inst *inst)
 {
-    if (!is_ordinary(inst))
+    if (!is_plain_ssa(inst))
         return false;
     for (unsigned side = 0; side < 2; side++) {
         Operand shifted, x;

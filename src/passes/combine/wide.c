@@ -1,6 +1,5 @@
 /* 64-bit arithmetic, which the VALU does in halves except for its multiply-add. */
-#include "passes/combine/topics.h"
-#include "passes/combine/values.h"
+#include "passes/combine/combine.h"
 
 /* A 64-bit value as the product of two 32-bit ones. */
 typedef struct Product {
@@ -92,7 +91,7 @@ static bool is_used_before(Rewrite *rw, const Reg *reg, const Inst *place)
         return true;
     FOR_EACH_USE (use, reg) {
         if (use->user->block == place->block && op_of(use->user) != PHI &&
-            !timeline_precedes(rewrite_timeline(rw), place, use->user))
+            !order_precedes(rewrite_order(rw), place, use->user))
             return true;
     }
     return false;
@@ -101,8 +100,7 @@ static bool is_used_before(Rewrite *rw, const Reg *reg, const Inst *place)
 static bool is_defined_before(Rewrite *rw, Operand value, const Inst *place)
 {
     const Inst *def = def_of(value);
-    return !def || def->block != place->block ||
-           timeline_precedes(rewrite_timeline(rw), def, place);
+    return !def || def->block != place->block || order_precedes(rewrite_order(rw), def, place);
 }
 
 /* A 64-bit sum is an add and an add-with-carry, of which `high` is the second. Gives the register
@@ -110,7 +108,7 @@ static bool is_defined_before(Rewrite *rw, Operand value, const Inst *place)
 static bool stage_multiply_add(Rewrite *rw, const Inst *high, const Reg **multiplied)
 {
     const Inst *low = def_of(high->src[2]);
-    if (!low || op_of(low) != V_ADD_CO_U32 || !is_ordinary(low) || !is_ordinary(high))
+    if (!low || op_of(low) != V_ADD_CO_U32 || !is_plain_ssa(low) || !is_plain_ssa(high))
         return false;
     for (unsigned i = 0; i < 4; i++) {
         unsigned l = i & 1, h = i >> 1;
@@ -160,7 +158,7 @@ static const Inst *find_low_product(Rewrite *rw, const Inst *high)
         return NULL;
     FOR_EACH_USE (use, x.reg) {
         const Inst *low = use->user;
-        if (op_of(low) == V_MUL_LO_U32 && low->block == high->block && is_ordinary(low) &&
+        if (op_of(low) == V_MUL_LO_U32 && low->block == high->block && is_plain_ssa(low) &&
             same_value(*use->operand, x) && equal_sources(rw, low->src[!source_index(use)], y))
             return low;
     }
@@ -170,10 +168,10 @@ static const Inst *find_low_product(Rewrite *rw, const Inst *high)
 /* mul_lo x, y;  mul_hi x, y  ==>  mad64 x, y, 0 */
 static bool multiply_once(Rewrite *rw, const Inst *high)
 {
-    const Inst *low = is_ordinary(high) ? find_low_product(rw, high) : NULL;
+    const Inst *low = is_plain_ssa(high) ? find_low_product(rw, high) : NULL;
     if (!low)
         return false;
-    const Inst *first = timeline_precedes(rewrite_timeline(rw), low, high) ? low : high;
+    const Inst *first = order_precedes(rewrite_order(rw), low, high) ? low : high;
     Inst *mad = DRAFT(rw, op_of(high) == V_MUL_HI_I32 ? V_MAD_I64_I32 : V_MAD_U64_U32,
                       value_of(first->src[0]), value_of(first->src[1]), immediate(0));
     return replace_halves(rw, first, mad, low, high) && require_gain(rw);

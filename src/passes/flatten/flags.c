@@ -6,11 +6,11 @@
 #include "rewrite/pairs.h"
 
 /* A lane mask that is the same in every active lane. */
-typedef struct Flag {
+typedef struct UniformFlag {
     const Inst *test; /* puts it in VCC */
     const Inst *phi;
     bool inverted;
-} Flag;
+} UniformFlag;
 
 /* select(0, 1, m) != 1 is how instruction selection inverts m. */
 static Operand match_inversion(Rewrite *rw, const Inst *compare)
@@ -25,7 +25,7 @@ static Operand match_inversion(Rewrite *rw, const Inst *compare)
 }
 
 /* vcc = exec & flag, for the branch alone. */
-static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
+static bool match_flag(Rewrite *rw, const Inst *branch, UniformFlag *flag)
 {
     const Inst *test = flag->test = last_writer(branch, STATE_VCC | STATE_SCC | STATE_EXEC);
     Op lane_and = target_wave_size(rw->target) == 32 ? S_AND_B32 : S_AND_B64;
@@ -47,7 +47,7 @@ static bool match_flag(Rewrite *rw, const Inst *branch, Flag *flag)
 /* if (a < b) { ...; flag = 0 } else flag = -1;  if (flag) ...  ==>  ...;  if (!(a < b)) ... */
 static bool branch_on_flag(Rewrite *rw, const Inst *branch)
 {
-    Flag flag;
+    UniformFlag flag;
     bool is_set[2];
     if ((op_of(branch) != S_CBRANCH_VCCNZ && op_of(branch) != S_CBRANCH_VCCZ) ||
         !(branch->reads & STATE_VCC) || !match_flag(rw, branch, &flag) ||
@@ -67,7 +67,7 @@ static bool branch_on_flag(Rewrite *rw, const Inst *branch)
                       mention(rw, fork));
     if (!look_through(rw, compare))
         return false;
-    if (timeline_live_out(rewrite_timeline(rw), branch->block) & (STATE_SCC | STATE_VCC))
+    if (live_out(rewrite_liveness(rw), branch->block) & (STATE_SCC | STATE_VCC))
         return refuse(rw, NULL, "VCC or SCC is read after the branch");
 
     /* When that branch is taken: what SCC was, and whether this one is taken too. */

@@ -6,7 +6,7 @@
  * branch folding drops them all. */
 #include "passes/flatten/branch.h"
 
-#include "rewrite/cost.h"
+#include "rewrite/encode.h"
 #include "rewrite/match.h"
 #include "rewrite/pairs.h"
 
@@ -279,12 +279,12 @@ static bool phis_to_selects(Rewrite *rw, Fork *fork)
 /* The arms' scalar instructions, and the control flow that moves or goes, all write SCC. */
 static bool require_unread_scc(Rewrite *rw, const Fork *fork)
 {
-    const Timeline *timeline = rewrite_timeline(rw);
-    States live = timeline_live_out(timeline, fork->branch->block);
+    const Liveness *liveness = rewrite_liveness(rw);
+    States live = live_out(liveness, fork->branch->block);
     if (fork->end)
-        live |= timeline_live_after(timeline, fork->end);
+        live |= live_after(liveness, fork->end);
     if (op_of(fork->branch) == SI_ELSE)
-        live |= timeline_live_before(timeline, after_phis(fork->branch->block));
+        live |= live_before(liveness, after_phis(fork->branch->block));
     rewrite_vouch_for(rw, STATE_SCC | STATE_EXEC);
     return !(live & STATE_SCC) || refuse(rw, NULL, "SCC is read after the branch");
 }

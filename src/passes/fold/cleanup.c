@@ -34,9 +34,9 @@ static bool repeated_m0_write(Rewrite *rw, const Inst *inst)
     if (!(inst->writes & STATE_M0) || !writes_m0(inst) || !is_stable(inst->src[0]))
         return false;
     const Inst *earlier = inst->prev;
-    Reach reach = reach_of(LONGEST_SCAN);
+    ScanBudget budget = scan_budget(LONGEST_SCAN);
     for (; earlier && !(earlier->writes & STATE_M0); earlier = earlier->prev)
-        if (!reach_passes(&reach, earlier))
+        if (!scan_step(&budget, earlier))
             return false;
     if (!earlier)
         return false;

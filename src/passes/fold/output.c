@@ -25,7 +25,7 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
         return NULL;
     if (!require_sole_user(rw, source.reg, user) || !require_same_mode(rw, producer, user))
         return NULL;
-    if (type_of_result(producer) != type_of_result(user) || !is_plain(producer->dst[0])) {
+    if (type_of_result(producer) != type_of_result(user) || has_modifiers(producer->dst[0])) {
         refuse(rw, producer, "%s does not give a whole value of the same type",
                mention(rw, producer));
         return NULL;
@@ -130,7 +130,7 @@ static bool fold_clamp(Rewrite *rw, const Inst *max)
         return false;
     uint8_t unmodified = op_of(max) == V_PK_MAX_F16 ? MODIFIER_OP_SEL_HI : 0;
     if (source.modifiers != unmodified || source.sel || !same_source(source, max->src[1]) ||
-        max->omod || !is_plain(max->dst[0]) || max->extra_count)
+        max->omod || has_modifiers(max->dst[0]) || max->extra_count)
         return refuse(rw, max, "%s has a modifier beside its clamp", mention(rw, max));
     if (keeps_output_denormals(rw, max) && !keeps_input_denormals(rw, max))
         return refuse(rw, max, "in this mode the max flushes a denormal that its producer keeps");

@@ -28,11 +28,11 @@ enum { MOST_OPERANDS = 80 };
 
 typedef struct Ordering {
     Rewrite *rw;
-    const Timeline *timeline;
-    Tally tally;
+    const Liveness *liveness;
+    PressureTracker tracker;
     Scheduler *scheduler;
-    VECTOR(Unit) run;
-    Load load_before_run;
+    VECTOR(SchedUnit) run;
+    RegisterCount load_before_run;
 } Ordering;
 
 /* ---- Units ---- */
@@ -47,7 +47,7 @@ static bool has_unstable_register(const Inst *inst)
 
 /* Arguments and results pass in physical VGPRs, and just keep their order. A physical SGPR, such as
  * M0 or the scratch descriptor, is treated as memory, so that loads which read one can move. */
-static Freedom freedom_with_physical(const Inst *inst)
+static Constraint constraint_with_physical(const Inst *inst)
 {
     bool has_vector = false, writes_scalar = false;
     FOR_EACH_OPERAND (operand, inst) {
@@ -55,48 +55,48 @@ static Freedom freedom_with_physical(const Inst *inst)
         writes_scalar |= is_physical(*operand) && is_sgpr(*operand) && is_def(*operand);
     }
     if (writes_scalar || (inst->writes & STATE_M0))
-        return FREEDOM_STORE;
-    return has_trait(inst, TRAIT_LOAD) && !has_vector ? FREEDOM_LOAD : FREEDOM_FIXED;
+        return CONSTRAINT_STORE;
+    return has_trait(inst, TRAIT_LOAD) && !has_vector ? CONSTRAINT_LOAD : CONSTRAINT_ORDERED;
 }
 
-static Freedom freedom_of(const Inst *inst)
+static Constraint constraint_of(const Inst *inst)
 {
     if (has_trait(inst, TRAIT_DEBUG))
-        return FREEDOM_FULL;
+        return CONSTRAINT_NONE;
     if (op_of(inst) == PHI || inst->bundling || has_trait(inst, TRAIT_TERMINATOR | TRAIT_CALL) ||
         inst_ends_region(inst) || (inst->writes & STATE_MODE) || has_unstable_register(inst))
-        return FREEDOM_NONE;
+        return CONSTRAINT_BARRIER;
     if (!inst_is_pure(inst))
-        return has_memory_flag(inst, MEMORY_DESCRIBED) ? FREEDOM_STORE : FREEDOM_NONE;
+        return has_memory_flag(inst, MEMORY_DESCRIBED) ? CONSTRAINT_STORE : CONSTRAINT_BARRIER;
     if ((inst->reads | inst->writes) & (STATE_M0 | STATE_OTHER_REGISTERS))
-        return freedom_with_physical(inst);
-    return has_trait(inst, TRAIT_LOAD) && !inst_is_invariant_load(inst) ? FREEDOM_LOAD
-                                                                        : FREEDOM_FULL;
+        return constraint_with_physical(inst);
+    return has_trait(inst, TRAIT_LOAD) && !inst_is_invariant_load(inst) ? CONSTRAINT_LOAD
+                                                                        : CONSTRAINT_NONE;
 }
 
 /* A unit that begins or ends with VCC or SCC alive must stay at its end of the block. */
-static Unit unit_from(const Timeline *timeline, const Inst *first)
+static SchedUnit unit_from(const Liveness *liveness, const Inst *first)
 {
-    Unit unit = {first, first, FREEDOM_FULL};
-    if (timeline_live_before(timeline, first))
-        unit.freedom = FREEDOM_NONE;
+    SchedUnit unit = {first, first, CONSTRAINT_NONE};
+    if (live_before(liveness, first))
+        unit.constraint = CONSTRAINT_BARRIER;
     unsigned operands = 0;
     bool is_linked = false;
     do {
-        Freedom freedom = freedom_of(unit.end);
-        unit.freedom = MAX(unit.freedom, freedom);
+        Constraint constraint = constraint_of(unit.end);
+        unit.constraint = MAX(unit.constraint, constraint);
         operands += has_trait(unit.end, TRAIT_DEBUG) ? 0 : operand_count(unit.end);
-        is_linked = timeline_live_after(timeline, unit.end);
+        is_linked = live_after(liveness, unit.end);
         unit.end = unit.end->next;
     } while (unit.end && (is_linked || has_trait(unit.end, TRAIT_DEBUG)));
     if (is_linked || operands > MOST_OPERANDS)
-        unit.freedom = FREEDOM_NONE;
+        unit.constraint = CONSTRAINT_BARRIER;
     return unit;
 }
 
 /* ---- Runs ---- */
 
-static void stage_order(Rewrite *rw, const Unit *units, const Schedule *found, uint32_t count)
+static void stage_order(Rewrite *rw, const SchedUnit *units, const Schedule *found, uint32_t count)
 {
     for (uint32_t i = 0; i < found->watched_early.count; i++)
         rewrite_revalue(rw, found->watched_early.items[i]);
@@ -108,7 +108,7 @@ static void stage_order(Rewrite *rw, const Unit *units, const Schedule *found, u
 /* The registers beyond those that cost nothing. An SGPR counts double: llc's scheduler would have
  * shortened the lives of masks by itself, but not those of constants that a new order stretches.
  * From gfx11 a dependent neighbour costs an S_DELAY_ALU, and VGPRs are plentiful. */
-static int excess_of(const Target *target, Load peak)
+static int excess_of(const Target *target, RegisterCount peak)
 {
     int vgprs = peak.vgprs - (target->generation >= GFX11 ? FREE_VGPRS_GFX11 : FREE_VGPRS);
     int sgprs = peak.sgprs - FREE_SGPRS;
@@ -116,7 +116,7 @@ static int excess_of(const Target *target, Load peak)
 }
 
 /* The scheduler finds small savings without help. */
-static bool is_much_lighter(const Target *target, Load peak, Load old_peak)
+static bool is_much_lighter(const Target *target, RegisterCount peak, RegisterCount old_peak)
 {
     if (4 * peak.vgprs > 3 * old_peak.vgprs)
         return false;
@@ -127,10 +127,10 @@ static bool is_much_lighter(const Target *target, Load peak, Load old_peak)
 static void reorder_run(Ordering *ordering)
 {
     Rewrite *rw = ordering->rw;
-    Tally *tally = &ordering->tally;
-    const Unit *units = ordering->run.items;
+    PressureTracker *tracker = &ordering->tracker;
+    const SchedUnit *units = ordering->run.items;
     uint32_t count = ordering->run.count;
-    Load old_peak = tally->peak;
+    RegisterCount old_peak = tracker->peak;
     if (count < SHORTEST_RUN)
         return;
     rewrite_begin(rw, units[0].first);
@@ -142,10 +142,10 @@ static void reorder_run(Ordering *ordering)
     }
 
     for (uint32_t i = 0; i < count; i++)
-        tally_take_back(tally, &units[i]);
-    tally->load = tally->peak = ordering->load_before_run;
+        tracker_take_back(tracker, &units[i]);
+    tracker->load = tracker->peak = ordering->load_before_run;
     Schedule found = schedule(ordering->scheduler, units, count, rw->drafts);
-    if (!is_much_lighter(rw->target, tally->peak, old_peak)) {
+    if (!is_much_lighter(rw->target, tracker->peak, old_peak)) {
         refuse(rw, NULL, "no order was found that needs far fewer registers");
         return;
     }
@@ -156,33 +156,33 @@ static void reorder_run(Ordering *ordering)
 static void start_run(Ordering *ordering)
 {
     ordering->run.count = 0;
-    ordering->load_before_run = ordering->tally.peak = ordering->tally.load;
+    ordering->load_before_run = ordering->tracker.peak = ordering->tracker.load;
 }
 
 static void prepare(Ordering *ordering)
 {
     Rewrite *rw = ordering->rw;
-    ordering->timeline = rewrite_timeline(rw);
-    ordering->tally.uses_met = ARENA_ARRAY(rw->arena, uint32_t, rw->function->regs.count);
-    ordering->scheduler = scheduler_new(rw->function, &ordering->tally, rw->arena);
+    ordering->liveness = rewrite_liveness(rw);
+    ordering->tracker.uses_met = ARENA_ARRAY(rw->arena, uint32_t, rw->function->regs.count);
+    ordering->scheduler = scheduler_new(rw->function, &ordering->tracker, rw->arena);
 }
 
 static void reorder_block(Ordering *ordering, const Block *block)
 {
-    if (!ordering->timeline)
+    if (!ordering->liveness)
         prepare(ordering);
-    tally_start_block(&ordering->tally, block);
+    tracker_start_block(&ordering->tracker, block);
     start_run(ordering);
     const Inst *next = block->first;
     while (has_trait(next, TRAIT_DEBUG))
         next = next->next;
     while (next) {
-        Unit unit = unit_from(ordering->timeline, next);
+        SchedUnit unit = unit_from(ordering->liveness, next);
         next = unit.end;
-        if (unit.freedom == FREEDOM_NONE)
+        if (unit.constraint == CONSTRAINT_BARRIER)
             reorder_run(ordering);
-        tally_add(&ordering->tally, &unit);
-        if (unit.freedom == FREEDOM_NONE)
+        tracker_add(&ordering->tracker, &unit);
+        if (unit.constraint == CONSTRAINT_BARRIER)
             start_run(ordering);
         else
             VECTOR_PUSH(ordering->rw->arena, ordering->run, unit);
@@ -191,7 +191,8 @@ static void reorder_block(Ordering *ordering, const Block *block)
 }
 
 /* a1 a2 b1 b2 c1 c2  ==>  a1 b1 c1 a2 b2 c2
- * One timeline serves throughout, since only instructions that have not moved are looked up. */
+ * One analysis of liveness serves throughout, since only instructions that have not moved are
+ * looked up. */
 static void order_depth_first(Rewrite *rw, const Function *function)
 {
     Ordering ordering = {.rw = rw};

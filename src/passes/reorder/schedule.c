@@ -16,33 +16,33 @@ typedef struct Node {
 typedef VECTOR(uint32_t) Indices;
 
 struct Scheduler {
-    Tally *tally;
+    PressureTracker *tracker;
     /* By instruction id: `base` plus the index of its unit. Those of earlier runs are lower. */
     uint32_t *keys;
     uint32_t base;
 
     /* For one run. */
     Arena *scratch;
-    const Unit *units;
+    const SchedUnit *units;
     Node *nodes;
     Indices inputs, order, path, candidates;
     Schedule result;
 };
 
-/* ---- The tally ---- */
+/* ---- The pressure tracker ---- */
 
-static void add_load(Load *load, const Reg *reg, int times)
+static void add_load(RegisterCount *load, const Reg *reg, int times)
 {
     if (reg_holds_value(reg))
         *(reg_bank(reg) == BANK_SGPR ? &load->sgprs : &load->vgprs) += times * reg_words(reg);
 }
 
-static uint32_t uses_left(const Tally *tally, const Reg *reg)
+static uint32_t uses_left(const PressureTracker *tracker, const Reg *reg)
 {
-    return reg->use_count - tally->uses_met[reg->index];
+    return reg->use_count - tracker->uses_met[reg->index];
 }
 
-void tally_add(Tally *tally, const Unit *unit)
+void tracker_add(PressureTracker *tracker, const SchedUnit *unit)
 {
     FOR_EACH_MEMBER (inst, unit) {
         if (has_trait(inst, TRAIT_DEBUG))
@@ -52,50 +52,50 @@ void tally_add(Tally *tally, const Unit *unit)
                 continue;
             const Reg *reg = operand->reg;
             if (is_def(*operand))
-                add_load(&tally->load, reg, 1);
-            else if (++tally->uses_met[reg->index] == reg->use_count)
-                add_load(&tally->load, reg, -1);
+                add_load(&tracker->load, reg, 1);
+            else if (++tracker->uses_met[reg->index] == reg->use_count)
+                add_load(&tracker->load, reg, -1);
         }
     }
-    if (tally->load.sgprs > tally->peak.sgprs)
-        tally->peak.sgprs = tally->load.sgprs;
-    if (tally->load.vgprs > tally->peak.vgprs)
-        tally->peak.vgprs = tally->load.vgprs;
+    if (tracker->load.sgprs > tracker->peak.sgprs)
+        tracker->peak.sgprs = tracker->load.sgprs;
+    if (tracker->load.vgprs > tracker->peak.vgprs)
+        tracker->peak.vgprs = tracker->load.vgprs;
 }
 
 /* Each value is counted at its newest use, so that it is counted once. */
-void tally_start_block(Tally *tally, const Block *block)
+void tracker_start_block(PressureTracker *tracker, const Block *block)
 {
-    tally->load = (Load){0};
+    tracker->load = (RegisterCount){0};
     FOR_EACH_INST (inst, block) {
         for (unsigned i = 0; i < inst->use_count && !has_trait(inst, TRAIT_DEBUG); i++) {
             const Use *use = &inst->uses[i];
             const Inst *def = use->operand->reg->def;
             if (!use->next && def && def->block != block)
-                add_load(&tally->load, use->operand->reg, 1);
+                add_load(&tracker->load, use->operand->reg, 1);
         }
     }
 }
 
-void tally_take_back(Tally *tally, const Unit *unit)
+void tracker_take_back(PressureTracker *tracker, const SchedUnit *unit)
 {
     FOR_EACH_MEMBER (inst, unit)
         for (unsigned i = 0; i < inst->use_count && !has_trait(inst, TRAIT_DEBUG); i++)
-            tally->uses_met[inst->uses[i].operand->reg->index]--;
+            tracker->uses_met[inst->uses[i].operand->reg->index]--;
 }
 
 /* A lane mask takes up to two SGPRs, and is then worth one VGPR. */
-static int worth_of(Load load)
+static int worth_of(RegisterCount load)
 {
     return load.sgprs + 2 * load.vgprs;
 }
 
-static bool adds_load(Tally *tally, const Unit *unit)
+static bool adds_load(PressureTracker *tracker, const SchedUnit *unit)
 {
-    Tally trial = *tally;
-    tally_add(&trial, unit);
-    tally_take_back(&trial, unit);
-    return worth_of(trial.load) > worth_of(tally->load);
+    PressureTracker trial = *tracker;
+    tracker_add(&trial, unit);
+    tracker_take_back(&trial, unit);
+    return worth_of(trial.load) > worth_of(tracker->load);
 }
 
 /* ---- Dependences ---- */
@@ -152,7 +152,7 @@ static void consider_readers(Scheduler *scheduler, const Reg *reg)
     FOR_EACH_USE (use, reg) {
         uint32_t reader = 0;
         if (find_unit(scheduler, use->user, &reader) && !scheduler->nodes[reader].is_placed &&
-            scheduler->units[reader].freedom == FREEDOM_FULL)
+            scheduler->units[reader].constraint == CONSTRAINT_NONE)
             VECTOR_PUSH(scheduler->scratch, scheduler->candidates, reader);
     }
 }
@@ -167,15 +167,15 @@ static void check_watch(Scheduler *scheduler, const Reg *reg)
 
 static void place(Scheduler *scheduler, uint32_t index)
 {
-    const Unit *unit = &scheduler->units[index];
+    const SchedUnit *unit = &scheduler->units[index];
     scheduler->nodes[index].is_placed = true;
     VECTOR_PUSH(scheduler->scratch, scheduler->order, index);
-    tally_add(scheduler->tally, unit);
+    tracker_add(scheduler->tracker, unit);
     FOR_EACH_MEMBER (inst, unit) {
         FOR_EACH_OPERAND (operand, inst) {
             if (!is_virtual(*operand))
                 continue;
-            uint32_t left = uses_left(scheduler->tally, operand->reg);
+            uint32_t left = uses_left(scheduler->tracker, operand->reg);
             if (has_trait(inst, TRAIT_DEBUG))
                 check_watch(scheduler, operand->reg);
             else if (is_def(*operand) || (left && left <= FEW_READERS))
@@ -189,7 +189,7 @@ static void place_what_is_free(Scheduler *scheduler)
     while (scheduler->candidates.count) {
         uint32_t index = VECTOR_POP(scheduler->candidates), missing = 0;
         if (!scheduler->nodes[index].is_placed && !find_missing_input(scheduler, index, &missing) &&
-            !adds_load(scheduler->tally, &scheduler->units[index]))
+            !adds_load(scheduler->tracker, &scheduler->units[index]))
             place(scheduler, index);
     }
 }
@@ -216,22 +216,22 @@ static void place_store(Scheduler *scheduler, uint32_t first, uint32_t store)
     for (uint32_t missing = 0; find_missing_input(scheduler, store, &missing);)
         place_with_inputs(scheduler, missing);
     for (uint32_t i = first; i < store; i++)
-        if (scheduler->units[i].freedom == FREEDOM_LOAD)
+        if (scheduler->units[i].constraint == CONSTRAINT_LOAD)
             place_with_inputs(scheduler, i);
     place_with_inputs(scheduler, store);
 }
 
-Scheduler *scheduler_new(const Function *function, Tally *tally, Arena *arena)
+Scheduler *scheduler_new(const Function *function, PressureTracker *tracker, Arena *arena)
 {
     Scheduler *scheduler = ARENA_NEW(arena, Scheduler);
     *scheduler = (Scheduler){
-        .tally = tally, .keys = ARENA_ARRAY(arena, uint32_t, function->inst_ids), .base = 1};
+        .tracker = tracker, .keys = ARENA_ARRAY(arena, uint32_t, function->inst_ids), .base = 1};
     return scheduler;
 }
 
-Schedule schedule(Scheduler *scheduler, const Unit *units, uint32_t count, Arena *scratch)
+Schedule schedule(Scheduler *scheduler, const SchedUnit *units, uint32_t count, Arena *scratch)
 {
-    *scheduler = (Scheduler){.tally = scheduler->tally,
+    *scheduler = (Scheduler){.tracker = scheduler->tracker,
                              .keys = scheduler->keys,
                              .base = scheduler->base,
                              .scratch = scratch,
@@ -242,10 +242,10 @@ Schedule schedule(Scheduler *scheduler, const Unit *units, uint32_t count, Arena
 
     uint32_t since_store = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (units[i].freedom == FREEDOM_STORE) {
+        if (units[i].constraint == CONSTRAINT_STORE) {
             place_store(scheduler, since_store, i);
             since_store = i;
-        } else if (units[i].freedom == FREEDOM_FIXED) {
+        } else if (units[i].constraint == CONSTRAINT_ORDERED) {
             place_with_inputs(scheduler, i);
         }
     }

@@ -77,7 +77,7 @@ bool match_placement(const Inst *inst, ByteMove *move)
            match_move(inst, inst->src[1], bytes_written(field), move);
 }
 
-bool require_no_stalemate(Rewrite *rw, const Inst *extract, const Inst *placement)
+bool require_saves_instruction(Rewrite *rw, const Inst *extract, const Inst *placement)
 {
     ByteMove move;
     if (extract->block != placement->block || !has_sdwa_form(rw, extract) ||

@@ -42,7 +42,7 @@ static bool place_by(Rewrite *rw, const Inst *shift, Route route)
         return refuse(rw, producer, "%s comes from %s, which cannot select where its result goes",
                       name_of(rw, placement.from), mention(rw, producer));
     if (!require_sole_user(rw, placement.from.reg, shift) ||
-        !require_no_stalemate(rw, producer, shift))
+        !require_saves_instruction(rw, producer, shift))
         return false;
 
     Inst *draft = edit_as_sdwa(rw, producer);

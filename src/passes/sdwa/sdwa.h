@@ -31,7 +31,7 @@ bool match_placement(const Inst *inst, ByteMove *move);
 
 /* That these are not an extract and the placement of its result. Either could absorb the other, but
  * would then need a move for its own constant. */
-bool require_no_stalemate(Rewrite *rw, const Inst *extract, const Inst *placement);
+bool require_saves_instruction(Rewrite *rw, const Inst *extract, const Inst *placement);
 
 /* ---- Becoming SDWA (convert.c) ---- */
 

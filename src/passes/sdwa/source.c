@@ -160,7 +160,7 @@ static bool extract_by(Rewrite *rw, const Inst *inst, Route route)
         return refuse_odd_field(rw, inst);
     if (!require_sdwa(rw) || !find_readers(rw, inst, route, &readers))
         return false;
-    if (readers.count == 1 && !require_no_stalemate(rw, inst, readers.items[0]->user))
+    if (readers.count == 1 && !require_saves_instruction(rw, inst, readers.items[0]->user))
         return false;
     return require_one_claim_on_vcc(rw, readers) && select_in_readers(rw, readers, extract);
 }

@@ -5,18 +5,18 @@
 
 #include <stdlib.h>
 
-/* One making of a constant. */
-typedef struct Making {
+/* One instruction that puts a constant in a register. */
+typedef struct Materialisation {
     const Reg *reg;
     Operand value;
     uint32_t rank; /* in reverse postorder */
-} Making;
+} Materialisation;
 
-typedef VECTOR(Making) Makings;
+typedef VECTOR(Materialisation) Materialisations;
 
-/* The makings of one constant in one kind of register. */
+/* The members of one constant in one kind of register. */
 typedef struct Group {
-    const Making *makings;
+    const Materialisation *members;
     uint32_t count;
 } Group;
 
@@ -38,9 +38,9 @@ static Operand shareable_constant(const Inst *inst)
     return constant;
 }
 
-static Makings collect(Rewrite *rw, const Function *function, OperandKind kind)
+static Materialisations collect(Rewrite *rw, const Function *function, OperandKind kind)
 {
-    Makings makings = {0};
+    Materialisations members = {0};
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
         FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
@@ -48,10 +48,11 @@ static Makings collect(Rewrite *rw, const Function *function, OperandKind kind)
                 continue;
             Operand value = shareable_constant(inst);
             if (value.kind == kind)
-                VECTOR_PUSH(rw->arena, makings, ((Making){inst->dst[0].reg, value, makings.count}));
+                VECTOR_PUSH(rw->arena, members,
+                            ((Materialisation){inst->dst[0].reg, value, members.count}));
         }
     }
-    return makings;
+    return members;
 }
 
 /* ---- Grouping ---- */
@@ -67,7 +68,7 @@ static int compare_symbols(const Text *a, const Text *b)
     return order ? order : memcmp(a->start, b->start, a->length);
 }
 
-static int compare_constants(const Making *a, const Making *b)
+static int compare_constants(const Materialisation *a, const Materialisation *b)
 {
     int order = is_immediate(a->value) ? compare_numbers(a->value.value, b->value.value)
                                        : compare_symbols(a->value.text, b->value.text);
@@ -78,7 +79,7 @@ static int compare_constants(const Making *a, const Making *b)
 
 static int by_constant_then_rank(const void *left, const void *right)
 {
-    const Making *a = left, *b = right;
+    const Materialisation *a = left, *b = right;
     int order = compare_constants(a, b);
     return order ? order : compare_numbers(a->rank, b->rank);
 }
@@ -87,7 +88,7 @@ static int by_falling_count(const void *left, const void *right)
 {
     const Group *a = left, *b = right;
     int order = compare_numbers(b->count, a->count);
-    return order ? order : compare_numbers(a->makings->rank, b->makings->rank);
+    return order ? order : compare_numbers(a->members->rank, b->members->rank);
 }
 
 /* ---- Sharing ---- */
@@ -101,24 +102,24 @@ static bool make_the_same(const Inst *a, const Inst *b)
 
 static void share_group(Rewrite *rw, Group group)
 {
-    const Inst *kept = group.makings[0].reg->def;
+    const Inst *kept = group.members[0].reg->def;
     for (uint32_t i = 1; i < group.count; i++) {
-        const Inst *twin = group.makings[i].reg->def;
+        const Inst *twin = group.members[i].reg->def;
         const Inst *merged = make_the_same(kept, twin) ? merge_twins(rw, kept, twin) : NULL;
         kept = merged ? merged : twin;
     }
 }
 
-static void share_makings(Rewrite *rw, Makings makings)
+static void share_groups(Rewrite *rw, Materialisations members)
 {
-    if (makings.count < 2)
+    if (members.count < 2)
         return;
-    qsort(makings.items, makings.count, sizeof(Making), by_constant_then_rank);
-    Group *groups = ARENA_ARRAY(rw->arena, Group, makings.count);
+    qsort(members.items, members.count, sizeof(Materialisation), by_constant_then_rank);
+    Group *groups = ARENA_ARRAY(rw->arena, Group, members.count);
     size_t count = 0;
-    for (uint32_t i = 0; i < makings.count; i++) {
-        if (!count || compare_constants(groups[count - 1].makings, &makings.items[i]))
-            groups[count++].makings = &makings.items[i];
+    for (uint32_t i = 0; i < members.count; i++) {
+        if (!count || compare_constants(groups[count - 1].members, &members.items[i]))
+            groups[count++].members = &members.items[i];
         groups[count - 1].count++;
     }
     qsort(groups, count, sizeof(Group), by_falling_count);
@@ -131,16 +132,16 @@ static int by_constant(const void *left, const void *right)
     return compare_constants(left, right);
 }
 
-/* Says why a constant that goes into a PHI does not join its like among the sorted makings. */
-static void refuse_phi_inputs(Rewrite *rw, const Inst *phi, Makings makings)
+/* Says why a constant that goes into a PHI does not join its like among the sorted members. */
+static void refuse_phi_inputs(Rewrite *rw, const Inst *phi, Materialisations members)
 {
     for (size_t i = 0; i < pair_count(phi); i++) {
         Operand input = pair_value(phi, i);
         if (!def_of(input))
             continue;
-        Making making = {input.reg, constant_held_by(input.reg), 0};
-        if (is_immediate(making.value) &&
-            bsearch(&making, makings.items, makings.count, sizeof(Making), by_constant)) {
+        Materialisation key = {input.reg, constant_held_by(input.reg), 0};
+        if (is_immediate(key.value) &&
+            bsearch(&key, members.items, members.count, sizeof(Materialisation), by_constant)) {
             rewrite_begin(rw, input.reg->def);
             refuse(rw, phi, "%s needs a move of its own in any case", mention(rw, phi));
         }
@@ -150,19 +151,19 @@ static void refuse_phi_inputs(Rewrite *rw, const Inst *phi, Makings makings)
 /* a = address of g ... b = address of g  ==>  one of them, where it dominates both */
 static void share_address(Rewrite *rw, const Function *function)
 {
-    share_makings(rw, collect(rw, function, OPERAND_GLOBAL));
+    share_groups(rw, collect(rw, function, OPERAND_GLOBAL));
 }
 
 /* a = k ... b = k  ==>  one of them, where it dominates both */
 static void share_constant(Rewrite *rw, const Function *function)
 {
-    Makings makings = collect(rw, function, OPERAND_IMMEDIATE);
-    share_makings(rw, makings);
+    Materialisations members = collect(rw, function, OPERAND_IMMEDIATE);
+    share_groups(rw, members);
     const Flow *flow = rewrite_flow(rw);
-    for (uint32_t i = 0; i < flow->count && makings.count; i++)
+    for (uint32_t i = 0; i < flow->count && members.count; i++)
         for (const Inst *inst = flow->reverse_postorder[i]->first; inst && op_of(inst) == PHI;
              inst = inst->next)
-            refuse_phi_inputs(rw, inst, makings);
+            refuse_phi_inputs(rw, inst, members);
 }
 
 /* loop { a = k }  ==>  a = k; loop { }

@@ -1,9 +1,7 @@
 #include "passes/share/merge.h"
 
-#include "analysis/pressure.h"
 #include "ir/memory.h"
 #include "rewrite/conditions.h"
-#include "rewrite/cost.h"
 #include "rewrite/hoist.h"
 #include "rewrite/match.h"
 
@@ -13,7 +11,6 @@
 typedef struct Merge {
     Rewrite *rw;
     const Flow *flow;
-    const Timeline *timeline;
     Pressure *pressure;
     const Inst *kept, *twin;
     HoistPoint place; /* where its copy goes; the neighbour is `kept` itself if it stays */
@@ -63,7 +60,8 @@ static bool is_defined_by_place(const Merge *merge, Operand source)
         return true;
     if (def->block != merge->place.neighbour->block)
         return flow_dominates(merge->flow, def->block, merge->place.neighbour->block);
-    return !merge->place.before || timeline_precedes(merge->timeline, def, merge->place.before);
+    return !merge->place.before ||
+           order_precedes(rewrite_order(merge->rw), def, merge->place.before);
 }
 
 /* On a path that had no need of it, it must neither fault nor raise a flag. */
@@ -87,13 +85,14 @@ static bool require_movable(const Merge *merge)
 
 /* ---- Pressure ---- */
 
-static Span merged_life(const Merge *merge)
+static LiveRange merged_range(const Merge *merge)
 {
-    Span life = pressure_between(merge->pressure, merge->place.neighbour, merge->place.neighbour);
+    LiveRange life =
+        pressure_between(merge->pressure, merge->place.neighbour, merge->place.neighbour);
     const Inst *both[] = {merge->kept, merge->twin};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
-        Span until_made = pressure_between(merge->pressure, merge->place.neighbour, both[i]);
-        Span own = pressure_life(merge->pressure, both[i]->dst[0].reg);
+        LiveRange until_made = pressure_between(merge->pressure, merge->place.neighbour, both[i]);
+        LiveRange own = pressure_live_range(merge->pressure, both[i]->dst[0].reg);
         life.last = MAX(life.last, MAX(until_made.last, own.last));
     }
     return life;
@@ -116,11 +115,11 @@ static bool require_room(const Merge *merge)
     const Reg *reg = merge->kept->dst[0].reg;
     Bank bank = reg_bank(reg);
     int words = reg_words(reg) - words_freed(merge, bank);
-    Span life = merged_life(merge), first = pressure_life(merge->pressure, reg);
-    Span second = pressure_life(merge->pressure, merge->twin->dst[0].reg);
-    Span gaps[] = {{life.first, first.first},
-                   {first.last, second.first},
-                   {MAX(first.last, second.last), life.last}};
+    LiveRange life = merged_range(merge), first = pressure_live_range(merge->pressure, reg);
+    LiveRange second = pressure_live_range(merge->pressure, merge->twin->dst[0].reg);
+    LiveRange gaps[] = {{life.first, first.first},
+                        {first.last, second.first},
+                        {MAX(first.last, second.last), life.last}};
     for (size_t i = 0; i < COUNT_OF(gaps); i++)
         if (!pressure_has_room(merge->pressure, bank, words, gaps[i]))
             return refuse(merge->rw, merge->kept, "there is no %s to spare for keeping %s",
@@ -191,12 +190,12 @@ static const Inst *commit_merge(const Merge *merge)
     if (!require_room(merge))
         return NULL;
     const Reg *result = kept->dst[0].reg;
-    Span life = merged_life(merge);
+    LiveRange life = merged_range(merge);
     stage_merge(merge);
     if (!rewrite_commit(merge->rw))
         return NULL;
-    pressure_set_life(merge->pressure, twin->dst[0].reg, (Span){life.first, life.first});
-    pressure_set_life(merge->pressure, result, life);
+    pressure_set_live_range(merge->pressure, twin->dst[0].reg, (LiveRange){life.first, life.first});
+    pressure_set_live_range(merge->pressure, result, life);
     FOR_EACH_SOURCE (source, twin)
         if (is_virtual(*source))
             pressure_note_fewer_uses(merge->pressure, source->reg);
@@ -217,7 +216,6 @@ static Merge begin_merge(Rewrite *rw, const Inst *kept, const Inst *twin)
     rewrite_begin(rw, twin);
     return (Merge){.rw = rw,
                    .flow = rewrite_flow(rw),
-                   .timeline = rewrite_timeline(rw),
                    .pressure = rewrite_pressure(rw),
                    .kept = kept,
                    .twin = twin,

@@ -36,7 +36,7 @@ static bool is_shareable(Rewrite *rw, const Inst *inst)
     FOR_EACH_SOURCE (source, inst)
         if (!is_stable(*source))
             return false;
-    return !inst->writes || !(timeline_live_after(rewrite_timeline(rw), inst) & STATE_SCC);
+    return !inst->writes || !(live_after(rewrite_liveness(rw), inst) & STATE_SCC);
 }
 
 /* ---- Likeness ---- */
@@ -112,7 +112,7 @@ static const Use *rarest_use(const Inst *inst)
 static bool comes_before(Rewrite *rw, const Inst *a, const Inst *b)
 {
     if (a->block == b->block)
-        return timeline_precedes(rewrite_timeline(rw), a, b);
+        return order_precedes(rewrite_order(rw), a, b);
     const FlowNode *node = flow_node(rewrite_flow(rw), a->block);
     return node->reachable && node->rank < flow_node(rewrite_flow(rw), b->block)->rank;
 }

@@ -86,20 +86,20 @@ static bool pin_to_vcc(Rewrite *rw, const Inst *compare)
     if (is_before_gfx10 && !reads_own_literal(compare))
         return refuse(rw, NULL, "before gfx10 it pays only if the compare takes a literal");
     Operand vcc = mask_register(rw->target, WORD_VCC);
-    const Timeline *timeline = rewrite_timeline(rw);
+    const InstOrder *order = rewrite_order(rw);
     const Inst *last = compare;
     bool would_help = false;
     FOR_EACH_USE (use, mask) {
         if (!require_same_block(rw, use->user, compare))
             return false;
-        if (timeline_precedes(timeline, last, use->user))
+        if (order_precedes(order, last, use->user))
             last = use->user;
         would_help |= shrinks_with_vcc(use->user);
         rewrite_edit(rw, use->user)->src[2] = vcc;
     }
     if (!would_help && !is_before_gfx10)
         return refuse(rw, last, "no select would get shorter");
-    if (timeline_distance(timeline, compare, last) > LONGEST_PIN)
+    if (order_distance(order, compare, last) > LONGEST_PIN)
         return refuse(rw, last, "%s is too far away", mention(rw, last));
     vcc.flags = OPERAND_DEF;
     rewrite_edit(rw, compare)->dst[0] = vcc;

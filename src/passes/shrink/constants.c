@@ -75,7 +75,7 @@ static const MultiplyAdd *multiply_add_of(Op op)
 
 static bool replace_multiply_add(Rewrite *rw, const Inst *inst, Op op, bool commutes)
 {
-    if (!require_allocated(rw) || !require_unmodified(rw, inst))
+    if (!require_allocated(rw) || !require_no_modifiers(rw, inst))
         return false;
     Inst *draft = rewrite_edit(rw, inst);
     if (commutes) {

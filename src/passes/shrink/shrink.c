@@ -25,20 +25,12 @@ bool require_inline_inverse(Rewrite *rw, uint32_t k)
            refuse(rw, NULL, "the inverse of %d is %u, too large to be inline", (int32_t)k, ~k);
 }
 
-bool is_unmodified(const Inst *inst)
+bool require_no_modifiers(Rewrite *rw, const Inst *inst)
 {
-    unsigned modifiers = inst->dst[0].modifiers;
-    FOR_EACH_SOURCE (source, inst)
-        modifiers |= source->modifiers;
-    return !modifiers && !inst->clamp && !inst->omod;
-}
-
-bool require_unmodified(Rewrite *rw, const Inst *inst)
-{
-    return is_unmodified(inst) || refuse(rw, inst, "the short encoding has no %s",
-                                         inst->clamp  ? "clamp"
-                                         : inst->omod ? "omod"
-                                                      : "modifiers");
+    return !inst_has_modifiers(inst) || refuse(rw, inst, "the short encoding has no %s",
+                                               inst->clamp  ? "clamp"
+                                               : inst->omod ? "omod"
+                                                            : "modifiers");
 }
 
 bool prefer_register(Rewrite *rw, Operand operand, Operand preferred)

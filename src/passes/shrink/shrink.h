@@ -18,8 +18,7 @@ bool require_allocated(Rewrite *rw);
 bool require_inline_inverse(Rewrite *rw, uint32_t k);
 
 /* That nothing modifies a source or the result, which only the long encodings can do. */
-bool require_unmodified(Rewrite *rw, const Inst *inst);
-bool is_unmodified(const Inst *inst);
+bool require_no_modifiers(Rewrite *rw, const Inst *inst);
 
 /* Asks the allocator to give a virtual operand the register `preferred`. False if there is nothing
  * new to ask. */

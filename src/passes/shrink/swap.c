@@ -68,9 +68,9 @@ static bool is_vgpr_move(const Inst *inst)
 }
 
 /* The next VGPR move into `reg`, if one comes within reach after `inst`. */
-static const Inst *next_move_into(const Inst *inst, Operand reg, Reach *reach)
+static const Inst *next_move_into(const Inst *inst, Operand reg, ScanBudget *budget)
 {
-    for (inst = inst->next; inst && reach_passes(reach, inst); inst = inst->next) {
+    for (inst = inst->next; inst && scan_step(budget, inst); inst = inst->next) {
         bool may_write = is_virtual(reg) || inst->writes & STATE_OTHER_REGISTERS;
         if (may_write && is_vgpr_move(inst) && same_value(inst->dst[0], reg))
             return inst;
@@ -82,13 +82,13 @@ static bool match_exchange(const Inst *save, Exchange *exchange)
 {
     if (is_stable(save->src[0]) || !is_vgpr_move(save))
         return false;
-    Reach reach = reach_of(WINDOW);
-    const Inst *overwrite = next_move_into(save, save->src[0], &reach), *restore = overwrite;
+    ScanBudget budget = scan_budget(WINDOW);
+    const Inst *overwrite = next_move_into(save, save->src[0], &budget), *restore = overwrite;
     if (!overwrite)
         return false;
     Operand t = save->dst[0], x = save->src[0], y = overwrite->src[0];
     do
-        restore = next_move_into(restore, y, &reach);
+        restore = next_move_into(restore, y, &budget);
     while (restore && !same_value(restore->src[0], t));
     *exchange = (Exchange){save, overwrite, restore, t, x, y};
     return restore && !overlap(x, y) && !overlap(t, x) && !overlap(t, y);

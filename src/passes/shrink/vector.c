@@ -19,7 +19,7 @@ static bool has_vgpr_second(const Inst *inst)
 
 static bool suits_e32_as_it_is(const Inst *inst)
 {
-    return has_vgpr_second(inst) && is_unmodified(inst);
+    return has_vgpr_second(inst) && !inst_has_modifiers(inst);
 }
 
 /* Its lane mask result, or NULL. */
@@ -44,7 +44,7 @@ static bool has_virtual_mask(const Inst *inst)
 /* A draft of it with the sources in the order that e32 needs. NULL if it has no such order. */
 static Inst *draft_for_e32(Rewrite *rw, const Inst *inst)
 {
-    if (!require_unmodified(rw, inst))
+    if (!require_no_modifiers(rw, inst))
         return NULL;
     Inst *draft = draft_copy(rw, inst);
     if (has_vgpr_second(inst) || (is_vgpr(inst->src[0]) && draft_commute(rw, draft)))
@@ -70,8 +70,8 @@ static const Inst *sole_writer(const Reg *reg, const Inst *reader)
     enum { CLOSE_BY = 16 };
     if (!reg->has_partial_def)
         return reg->def;
-    Reach reach = reach_of(CLOSE_BY);
-    for (const Inst *inst = reader->prev; inst && reach_passes(&reach, inst); inst = inst->prev) {
+    ScanBudget budget = scan_budget(CLOSE_BY);
+    for (const Inst *inst = reader->prev; inst && scan_step(&budget, inst); inst = inst->prev) {
         uint32_t defs = 0;
         FOR_EACH_OPERAND (operand, inst)
             defs += is_virtual(*operand) && is_def(*operand) && operand->reg == reg;

@@ -30,15 +30,15 @@ static Operand source_of_word(Operand tuple, unsigned index)
 /* ---- Splitting ---- */
 
 /* What one word of a PHI is on each of its edges. */
-typedef struct Word {
+typedef struct PhiWord {
     Operand inputs[MOST_INPUTS];
     Operand only; /* its one defined value, if that is at hand on every edge */
     bool is_defined;
-} Word;
+} PhiWord;
 
-static Word word_of_phi(Rewrite *rw, const Inst *phi, unsigned index)
+static PhiWord word_of_phi(Rewrite *rw, const Inst *phi, unsigned index)
 {
-    Word word = {0};
+    PhiWord word = {0};
     bool varies = false;
     for (unsigned i = 0; i < pair_count(phi); i++) {
         Operand input = word.inputs[i] = source_of_word(pair_value(phi, i), index);
@@ -60,7 +60,7 @@ static Operand new_word(Rewrite *rw)
     return rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, 2));
 }
 
-static Operand stage_word_phi(Rewrite *rw, const Inst *phi, const Word *word)
+static Operand stage_word_phi(Rewrite *rw, const Inst *phi, const PhiWord *word)
 {
     Inst *draft = draft_copy(rw, phi);
     draft->dst[0] = new_word(rw);
@@ -92,7 +92,7 @@ static bool split_tuple_phi(Rewrite *rw, const Inst *phi)
     unsigned count = 0, phis = 0, words = operand_halves(phi->dst[0]) / 2;
     bool has_undefined = false;
     for (unsigned i = 0; i < words; i++) {
-        Word word = word_of_phi(rw, phi, i);
+        PhiWord word = word_of_phi(rw, phi, i);
         for (unsigned edge = 0; edge < pair_count(phi); edge++)
             has_undefined |= word.inputs[edge].kind == OPERAND_NONE &&
                              !is_undefined_value(pair_value(phi, edge));

@@ -3,9 +3,9 @@
  * check_lanes is all that this file exports: a test links another in its place. */
 #include "rewrite/lanes/check.h"
 
+#include "analysis/copies.h"
 #include "rewrite/lanes/masks.h"
 #include "rewrite/lanes/reads.h"
-#include "rewrite/match.h"
 
 /* ---- Doing the work of another instruction ---- */
 

@@ -1,6 +1,6 @@
 #include "rewrite/lanes/masks.h"
 
-#include "rewrite/match.h"
+#include "analysis/copies.h"
 
 #include <sys/param.h>
 

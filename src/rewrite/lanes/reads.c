@@ -3,8 +3,8 @@
  * read needs a def that ran for all the lanes of the reader. */
 #include "rewrite/lanes/reads.h"
 
+#include "analysis/copies.h"
 #include "rewrite/conditions.h"
-#include "rewrite/match.h"
 
 /* ---- Leaving a divergent loop ---- */
 

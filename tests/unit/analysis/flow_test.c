@@ -1,6 +1,6 @@
 /* Dominators, loops and the lives of VCC and SCC. */
 #include "analysis/flow.h"
-#include "analysis/timeline.h"
+#include "analysis/liveness.h"
 #include "base/bits.h"
 #include "ir/edit.h"
 #include "support/sample.h"
@@ -139,10 +139,10 @@ static void liveness_goes_round_loops_and_past_partial_writes(void **state)
     (void)state;
     Sample sample;
     sample_parse(&sample, "gfx900", nested_loops);
-    const Timeline *timeline = timeline_analyse(sample.function, &sample.arena);
-    assert_int_equal(timeline_live_before(timeline, sample_inst(&sample, 0)), STATE_VCC);
-    assert_int_equal(timeline_live_after(timeline, sample_inst(&sample, 5)), STATE_VCC | STATE_SCC);
-    assert_int_equal(timeline_live_before(timeline, sample_inst(&sample, 6)), 0);
+    const Liveness *liveness = liveness_analyse(sample.function, &sample.arena);
+    assert_int_equal(live_before(liveness, sample_inst(&sample, 0)), STATE_VCC);
+    assert_int_equal(live_after(liveness, sample_inst(&sample, 5)), STATE_VCC | STATE_SCC);
+    assert_int_equal(live_before(liveness, sample_inst(&sample, 6)), 0);
     assert_int_equal(sample_inst(&sample, 3)->region, sample_inst(&sample, 4)->region);
     assert_int_not_equal(sample_inst(&sample, 3)->region, sample_inst(&sample, 5)->region);
     sample_free(&sample);

@@ -1,13 +1,6 @@
-#include "passes/combine/values.h"
+#include "passes/combine/producers.h"
 
-#include <assert.h>
-
-Known known_of(Rewrite *rw, Operand source)
-{
-    return known_bits_of(rewrite_known_bits(rw), source);
-}
-
-bool is_ordinary(const Inst *inst)
+bool is_plain_ssa(const Inst *inst)
 {
     if (!inst->dst_count || !is_virtual(inst->dst[0]) || inst->dst[0].reg->def != inst)
         return false;
@@ -17,9 +10,9 @@ bool is_ordinary(const Inst *inst)
     return inst_is_plain(inst);
 }
 
-bool require_ordinary(Rewrite *rw, const Inst *inst)
+bool require_plain_ssa(Rewrite *rw, const Inst *inst)
 {
-    if (is_ordinary(inst))
+    if (is_plain_ssa(inst))
         return true;
     return refuse(rw, inst, "%s %s", mention(rw, inst),
                   inst->clamp           ? "clamps its result"
@@ -53,14 +46,14 @@ const Inst *producer_of(Rewrite *rw, Operand source)
 const Inst *match_producer(Rewrite *rw, Operand source, Op op)
 {
     const Inst *def = original_def(source);
-    if (!def || op_of(def) != op || !is_plain(source))
+    if (!def || op_of(def) != op || has_modifiers(source))
         return NULL;
     return match_def(rw, def == def_of(source) ? source : origin_of(source), op);
 }
 
 bool match_formula(const Inst *inst, Formula *formula)
 {
-    return formula_of(inst, formula) && formula->width == 32 && is_ordinary(inst);
+    return formula_of(inst, formula) && formula->width == 32 && is_plain_ssa(inst);
 }
 
 static const Inst *match_step(Rewrite *rw, Operand source, Step step, Operand *a, Operand *b)
@@ -105,7 +98,7 @@ bool order_sources(Rewrite *rw, const Inst *inst, Operand second, Operand sides[
 
 bool as_select(const Inst *inst, Select *select)
 {
-    if (op_of(inst) != V_CNDMASK_B32 || !is_ordinary(inst))
+    if (op_of(inst) != V_CNDMASK_B32 || !is_plain_ssa(inst))
         return false;
     *select = (Select){{value_of(inst->src[0]), value_of(inst->src[1])}, value_of(inst->src[2])};
     return true;
@@ -125,61 +118,5 @@ bool match_constant_select(Rewrite *rw, Operand source, uint32_t way[2], Operand
         !match_constant(def->src[1], &way[1]) || !match_select(rw, source, &select))
         return false;
     *mask = select.mask;
-    return true;
-}
-
-Inst *draft_step(Rewrite *rw, Step step, Operand a, Operand b)
-{
-    bool reversed;
-    Op op = formula_operation(rw->target, step, STEP_NONE, &reversed);
-    assert(op != UNMODELLED);
-    return reversed ? DRAFT(rw, op, b, a) : DRAFT(rw, op, a, b);
-}
-
-Inst *draft_fused(Rewrite *rw, Step first, Step second, Operand a, Operand b, Operand c)
-{
-    bool reversed;
-    Op op = formula_operation(rw->target, first, second, &reversed);
-    assert(op != UNMODELLED);
-    return DRAFT(rw, op, a, b, c);
-}
-
-Inst *draft_select(Rewrite *rw, Operand if_clear, Operand if_set, Operand mask)
-{
-    return draft_with_mask(rw, V_CNDMASK_B32, if_clear, if_set, mask);
-}
-
-Operand insert_at_anchor(Rewrite *rw, Inst *draft)
-{
-    return rewrite_insert_before(rw, rw->anchor, draft);
-}
-
-bool replace_with_value(Rewrite *rw, const Inst *inst, Operand value)
-{
-    return rewrite_to_value(rw, inst, value_of(value)) && require_no_loss(rw);
-}
-
-static void revalue(Rewrite *rw, const Inst *inst)
-{
-    if (!inst->dst_count || !is_virtual(inst->dst[0]))
-        return;
-    known_bits_forget(rewrite_known_bits(rw), inst->dst[0].reg);
-    rewrite_revalue(rw, inst->dst[0].reg);
-}
-
-bool release_undemanded(Rewrite *rw, const Demand *demand)
-{
-    enum {
-        PROMISES = INST_NUW | INST_NSW | INST_EXACT | INST_DISJOINT | INST_NNEG | INST_SAMESIGN
-    };
-    if (demand->bits == UINT32_MAX)
-        return true;
-    revalue(rw, rw->anchor);
-    for (unsigned i = 0; i < demand->user_count; i++) {
-        const Inst *user = demand->users[i];
-        revalue(rw, user);
-        if (user->flags & PROMISES)
-            rewrite_edit(rw, user)->flags &= ~(uint32_t)PROMISES;
-    }
     return true;
 }

@@ -1,0 +1,51 @@
+#include "rewrite/legality.h"
+
+#include "check/legal.h"
+
+/* The draft as it will be once the staged changes of class are made. */
+static const Inst *with_staged_classes(Rewrite *rw, const Inst *draft)
+{
+    Inst *copy = draft_copy(rw, draft);
+    FOR_EACH_OPERAND (operand, copy) {
+        const Reg *reg = is_virtual(*operand) ? operand->reg : NULL;
+        if (!reg || rewrite_class_of(rw, reg) == reg->class)
+            continue;
+        Reg *moved = ARENA_NEW(rw->drafts, Reg);
+        *moved = (Reg){.class = rewrite_class_of(rw, reg)};
+        FOR_EACH_OPERAND (same, copy)
+            if (is_virtual(*same) && same->reg == reg)
+                same->reg = moved;
+    }
+    return copy;
+}
+
+static Violation violation_of(Rewrite *rw, const Inst *draft, const Inst *original)
+{
+    if (rw->changes_classes)
+        draft = with_staged_classes(rw, draft);
+    Violation violation = legal_check(rw->function, draft);
+    /* An input that was written for another GPU is not ours to mend. */
+    if (violation && original && op_of(original) != UNMODELLED &&
+        !form_exists(rw->target, original->form))
+        return legal_check_operands(rw->function, draft);
+    return violation;
+}
+
+bool draft_is_legal(Rewrite *rw, const Inst *draft)
+{
+    if (!draft->dst_count || draft->dst[draft->dst_count - 1].kind != OPERAND_NONE)
+        return !violation_of(rw, draft, rw->anchor);
+    /* Any results will do for the question, so they are not kept. */
+    uint32_t registers = rw->new_registers.count;
+    Inst *whole = draft_copy(rw, draft);
+    draft_fill_results(rw, whole, NULL);
+    rw->new_registers.count = registers;
+    return !violation_of(rw, whole, rw->anchor);
+}
+
+bool check_legality(Rewrite *rw, const Change *change)
+{
+    const Inst *original = change->kind == CHANGE_REPLACE ? change->inst : rw->anchor;
+    Violation violation = violation_of(rw, change->draft, original);
+    return !violation || refuse(rw, original, "%s %s", opcode_of(rw, change->draft), violation);
+}
