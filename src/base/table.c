@@ -1,15 +1,5 @@
 #include "base/table.h"
 
-#include "base/bits.h"
-
-static inline uint32_t hash_text(Text text)
-{
-    uint64_t hash = text.length;
-    for (size_t done = 0; done + 8 < text.length; done += 8)
-        hash = hash_mix(hash, eight_bytes_at(text.start + done));
-    return (uint32_t)hash_mix(hash, text_last_bytes(text));
-}
-
 /* The key's entry, or the free one where it would go. */
 static inline TableEntry *find(const Table *table, Text key, uint32_t hash)
 {
@@ -35,7 +25,7 @@ static void grow(Arena *arena, Table *table)
 
 void *table_get(const Table *table, Text key)
 {
-    return table->count ? find(table, key, hash_text(key))->value : NULL;
+    return table->count ? find(table, key, (uint32_t)text_hash(0, key))->value : NULL;
 }
 
 void table_put(Arena *arena, Table *table, Text key, void *value)
@@ -43,7 +33,7 @@ void table_put(Arena *arena, Table *table, Text key, void *value)
     /* A small table is kept sparse, since those are looked up the most. */
     if ((table->count < 256 ? 4 : 2) * table->count >= table->capacity)
         grow(arena, table);
-    uint32_t hash = hash_text(key);
+    uint32_t hash = (uint32_t)text_hash(0, key);
     TableEntry *entry = find(table, key, hash);
     table->count += !entry->key;
     *entry = (TableEntry){key.start ? key.start : "", (uint32_t)key.length, hash, value};

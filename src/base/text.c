@@ -2,8 +2,6 @@
 
 #include "base/bits.h"
 
-#include "base/bits.h"
-
 #include <ctype.h>
 #include <sys/param.h>
 
@@ -43,13 +41,6 @@ Text text_split(Text *rest, char separator)
     Text head = text_between(rest->start, found ? found : end);
     *rest = text_between(found ? found + 1 : end, end);
     return head;
-}
-
-uint64_t text_hash(uint64_t hash, Text text)
-{
-    for (size_t i = 0; i < text.length; i++)
-        hash = hash_mix(hash, (unsigned char)text.start[i]);
-    return hash;
 }
 
 Text text_copy(Arena *arena, Text text)

@@ -3,6 +3,7 @@
 #define GCNOPT_BASE_TEXT_H
 
 #include "base/arena.h"
+#include "base/bits.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -66,6 +67,15 @@ ALWAYS_INLINE uint64_t text_last_bytes(Text text)
     return word;
 }
 
+/* Stirs the text into a running hash. */
+static inline uint64_t text_hash(uint64_t hash, Text text)
+{
+    hash += text.length;
+    for (size_t done = 0; done + 8 < text.length; done += 8)
+        hash = hash_mix(hash, eight_bytes_at(text.start + done));
+    return hash_mix(hash, text_last_bytes(text));
+}
+
 /* Names are so short that this is done before a call to memcmp would have begun. */
 ALWAYS_INLINE bool text_starts_with(Text text, Text prefix)
 {
@@ -100,9 +110,6 @@ bool text_strip_suffix(Text *text, Text suffix);
 
 /* Takes what comes before the first `separator` (or all) out of `rest`, with the separator. */
 Text text_split(Text *rest, char separator);
-
-/* Stirs the text into a running hash. */
-uint64_t text_hash(uint64_t hash, Text text);
 
 /* The copy ends in NUL. */
 Text text_copy(Arena *arena, Text text);

@@ -186,7 +186,7 @@ static void store_element(Execution *run, MemoryField field, uint64_t start)
     }
 }
 
-static Bits load_word(Execution *run, const Transfer *load, uint64_t key)
+static Bits load_word(Execution *run, const Transfer *load, InputKey key)
 {
     if (run->addresses.undefined >> load->lane & 1 && !run->memory->first)
         return (Bits){inputs_junk(run->machine->inputs, load->lane) & load->mask, load->mask};
@@ -208,7 +208,7 @@ static void load_element(Execution *run, Place result, uint64_t start)
 {
     for (unsigned offset = 0; offset < run->op->bytes; offset += 4) {
         Wave wave;
-        uint64_t key = hash_mix(run->key, start + offset);
+        InputKey key = (InputKey)hash_mix(run->key, start + offset);
         FOR_EACH_LANE (lane, run->lanes) {
             Transfer load = transfer_at(run, lane, start + offset);
             wave.lane[lane] = extend(load_word(run, &load, key), run->op);

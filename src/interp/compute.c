@@ -3,12 +3,29 @@
 
 #include "ir/meaning.h"
 
-/* ---- Copies ---- */
+/* What is worked out once for an instruction. A move has only its `source` and its `target`. */
+typedef struct Input {
+    Place source, target;
+    uint8_t number;     /* among the term's inputs */
+    bool is_mask;       /* each lane reads its own bit */
+    bool has_all_lanes; /* its inactive lanes hold what was written to them */
+} Input;
 
-static void copy(Machine *machine, Place to, Operand from)
+typedef struct Decoded {
+    const Term *term; /* NULL if it only moves its inputs */
+    Place results[MAX_RESULTS];
+    uint8_t wanted, mask_results; /* a bit for each result */
+    bool writes_all_lanes;
+    unsigned input_count;
+    Input inputs[];
+} Decoded;
+
+static Decoded *new_decoded(Machine *machine, unsigned most_inputs)
 {
-    machine_move(machine, to, place_of(machine, from), lanes_for(machine, to));
+    return arena_take_zeroed(machine->arena, sizeof(Decoded) + most_inputs * sizeof(Input));
 }
+
+/* ---- Copies ---- */
 
 static Place part_at(Place whole, Subreg sub)
 {
@@ -41,87 +58,100 @@ static void make_undefined(Machine *machine, Operand operand)
     }
 }
 
-static bool compute_generic(Machine *machine, const Inst *inst)
+static void add_move(Decoded *decoded, Place target, Place source)
 {
-    if (op_of(inst) == KILL || op_of(inst) == BUNDLE)
-        return true;
-    if (op_of(inst) == SI_INIT_M0 && inst->src_count) {
-        copy(machine, place_of(machine, physical_register(PHYS_M0)), inst->src[0]);
-        return true;
-    }
-    if (inst->dst_count != 1)
-        return false;
+    decoded->inputs[decoded->input_count++] = (Input){source, target};
+}
 
-    Place result = place_of(machine, inst->dst[0]);
-    switch (op_of(inst)) {
-    case IMPLICIT_DEF:
+/* NULL unless it is a COPY or one of its kin. */
+static const Decoded *decode_moves(Machine *machine, const Inst *inst)
+{
+    if (!op_is_among(op_of(inst),
+                     OPS(COPY, REG_SEQUENCE, INSERT_SUBREG, SUBREG_TO_REG, EXTRACT_SUBREG)) ||
+        same_value(inst->dst[0], physical_register(PHYS_SCC)))
+        return NULL;
+    Decoded *decoded = new_decoded(machine, (inst->src_count + 1U) / 2);
+    Place result = place_of(machine, inst->dst[0]), first = place_of(machine, inst->src[0]);
+    if (op_of(inst) == COPY || op_of(inst) == INSERT_SUBREG)
+        add_move(decoded, result, first);
+    if (op_of(inst) == INSERT_SUBREG || op_of(inst) == SUBREG_TO_REG)
+        add_move(decoded, part_at(result, inst->src[2].sub), place_of(machine, inst->src[1]));
+    if (op_of(inst) == EXTRACT_SUBREG)
+        add_move(decoded, result, part_at(first, inst->src[1].sub));
+    for (unsigned i = 0; op_of(inst) == REG_SEQUENCE && i < pair_count(inst); i++)
+        add_move(decoded, part_at(result, sequence_place(inst, i)),
+                 place_of(machine, pair_value(inst, i)));
+    return decoded;
+}
+
+static bool compute_other_generic(Machine *machine, const Inst *inst)
+{
+    Op op = op_of(inst);
+    if (op == SI_INIT_M0 && inst->src_count)
+        machine_set(machine, physical_register(PHYS_M0), machine_get(machine, inst->src[0]));
+    else if (op == IMPLICIT_DEF)
         make_undefined(machine, inst->dst[0]);
-        return true;
-    case COPY:
-        if (same_value(inst->dst[0], physical_register(PHYS_SCC)))
-            copy_to_scc(machine, inst->src[0]);
-        else
-            copy(machine, result, inst->src[0]);
-        return true;
-    case REG_SEQUENCE:
-        for (unsigned i = 0; i < pair_count(inst); i++)
-            copy(machine, part_at(result, sequence_place(inst, i)), pair_value(inst, i));
-        return true;
-    case INSERT_SUBREG:
-        copy(machine, result, inst->src[0]);
-        /* fall through */
-    case SUBREG_TO_REG:
-        copy(machine, part_at(result, inst->src[2].sub), inst->src[1]);
-        return true;
-    case EXTRACT_SUBREG:
-        machine_move(machine, result, part_at(place_of(machine, inst->src[0]), inst->src[1].sub),
-                     lanes_for(machine, result));
-        return true;
-    default:
-        return false;
-    }
+    else if (op == COPY)
+        copy_to_scc(machine, inst->src[0]);
+    else
+        return op == KILL || op == BUNDLE;
+    return true;
 }
 
 /* ---- Operations of the table ---- */
 
-static const Term *term_for(Machine *machine, const Inst *inst)
+/* A virtual register's inactive lanes are the allocator's to reuse, unless its def set them. */
+static bool keeps_inactive_lanes(Operand source)
+{
+    const Inst *def = def_of(source);
+    return !def || (has_trait(def, TRAIT_CROSS_LANE) && !(def->reads & STATE_EXEC));
+}
+
+static Input decode_input(Machine *machine, const Inst *inst, unsigned number)
+{
+    Operand operand = inst_input(machine->function, inst, number);
+    Type type = number < MAX_SOURCES  ? type_of_source(inst, number)
+                : number == INPUT_VCC ? TYPE_MASK
+                                      : TYPE_NONE;
+    Place place = operand.kind ? place_of(machine, operand) : (Place){.storage = STORAGE_UNDEFINED};
+    if (is_immediate(operand))
+        place.constant = meaning_of_immediate(type, operand.value);
+    return (Input){.source = place,
+                   .number = (uint8_t)number,
+                   .is_mask = type == TYPE_MASK,
+                   .has_all_lanes = keeps_inactive_lanes(operand)};
+}
+
+/* The results to work out, a bit for each. Most carries go to a register that nothing reads. */
+static uint8_t results_wanted(const Inst *inst, const Term *term)
+{
+    bool has_second =
+        inst->dst_count > 1 && (!is_virtual(inst->dst[1]) || inst->dst[1].reg->use_count);
+    return (uint8_t)(1U | (has_second ? 2U : 0) |
+                     (term->results[RESULT_EXEC] ? 1U << RESULT_EXEC : 0));
+}
+
+static const Term *term_for(const Machine *machine, const Inst *inst)
 {
     const Function *function = machine->function;
-    bool is_usual_mode = !memcmp(&machine->mode, &function->mode, sizeof(FpMode));
-    const Term **kept = &machine->terms[inst->id][machine->trusts_flags];
-    if (is_usual_mode && *kept)
-        return *kept;
-
     Computation computation = inst_computation(function, inst);
     computation.mode = machine->mode;
     computation.promises = (uint8_t)(machine->trusts_flags ? inst_promises(function, inst) : 0);
-    const Term *term = meaning_of(function->terms, &computation);
-    if (is_usual_mode)
-        *kept = term;
-    return term;
+    return meaning_of(function->terms, &computation);
 }
 
-static uint64_t all_lanes(const Machine *machine)
+static void decode_operation(Machine *machine, const Inst *inst, const Term *term, Decoded *decoded)
 {
-    return low_mask(target_wave_size(&machine->function->target));
-}
-
-/* The lanes that get a result. A scalar is worked out in one, and naming a lane overrides EXEC. */
-static uint64_t lanes_written(const Machine *machine, const Inst *inst, Place result)
-{
-    if (type_of_result(inst) == TYPE_MASK)
-        return machine->exec;
-    if (result.storage == STORAGE_VECTOR && !(operations[op_of(inst)].reads & STATE_EXEC))
-        return all_lanes(machine);
-    return lanes_for(machine, result);
-}
-
-/* A virtual register's inactive lanes are the allocator's to reuse, unless its def set them. */
-static uint64_t lanes_kept(const Machine *machine, Operand source)
-{
-    const Inst *def = def_of(source);
-    bool sets_all = def && has_trait(def, TRAIT_CROSS_LANE) && !(def->reads & STATE_EXEC);
-    return !def || sets_all ? UINT64_MAX : machine->exec;
+    *decoded = (Decoded){.term = term, .wanted = results_wanted(inst, term)};
+    for (unsigned i = 0; i < inst->dst_count; i++) {
+        decoded->results[i] = place_of(machine, inst->dst[i]);
+        decoded->mask_results |= (uint8_t)((signature_of(inst)->dst[i] == TYPE_MASK) << i);
+    }
+    /* Naming a lane overrides EXEC. */
+    decoded->writes_all_lanes = decoded->results[0].storage == STORAGE_VECTOR &&
+                                !(operations[op_of(inst)].reads & STATE_EXEC);
+    for (uint32_t rest = term->inputs; rest; rest &= rest - 1)
+        decoded->inputs[decoded->input_count++] = decode_input(machine, inst, trailing_zeros(rest));
 }
 
 static void spread_mask(Bits mask, uint64_t lanes, Wave *wave)
@@ -142,80 +172,97 @@ static Bits gather_mask(const Wave *wave, uint64_t lanes)
 }
 
 /* Says whether lane 0 of the wave stands for all. */
-static bool read_input(Machine *machine, const Inst *inst, unsigned input, uint64_t lanes,
-                       Wave *wave)
+static bool read_input(Machine *machine, const Input *input, uint64_t lanes, Wave *wave)
 {
-    bool is_source = input < MAX_SOURCES;
-    Operand operand = is_source ? inst->src[input] : inst_input(machine->function, inst, input);
-    Type type = is_source            ? type_of_source(inst, input)
-                : input == INPUT_VCC ? TYPE_MASK
-                                     : TYPE_NONE;
-    Place place = operand.kind ? place_of(machine, operand) : (Place){.storage = STORAGE_UNDEFINED};
-    if (is_immediate(operand))
-        place.constant = meaning_of_immediate(type, operand.value);
-
-    bool is_uniform = place.storage != STORAGE_VECTOR;
-    machine_read(machine, place, is_uniform ? 1 : lanes, wave);
-    if (type == TYPE_MASK) {
+    bool is_uniform = input->source.storage != STORAGE_VECTOR;
+    machine_read(machine, input->source, is_uniform ? 1 : lanes, wave);
+    if (input->is_mask) {
         spread_mask(wave->lane[is_uniform ? 0 : trailing_zeros(lanes)], lanes, wave);
         return false;
     }
-    if (!is_uniform && lanes & ~machine->exec)
-        FOR_EACH_LANE (lane, lanes & ~lanes_kept(machine, operand))
+    if (!is_uniform && !input->has_all_lanes)
+        FOR_EACH_LANE (lane, lanes & ~machine->exec)
             wave->lane[lane].undefined = UINT64_MAX;
     return is_uniform;
 }
 
-static void write_mask(Machine *machine, const Inst *inst, unsigned index, Bits mask)
+static void write_mask(Machine *machine, const Inst *inst, Place place, Bits mask)
 {
-    machine_set(machine, inst->dst[index], mask);
+    machine_fill(machine, place, mask);
     if (operations[op_of(inst)].writes & STATE_EXEC)
         machine_set(machine, machine_mask(machine, WORD_EXEC), mask);
 }
 
-/* The results to work out, a bit for each. Most carries go to a register that nothing reads. */
-static unsigned results_wanted(const Inst *inst, const Term *term)
+static void compute_operation(Machine *machine, const Inst *inst, const Decoded *decoded)
 {
-    bool has_second =
-        inst->dst_count > 1 && (!is_virtual(inst->dst[1]) || inst->dst[1].reg->use_count);
-    return 1U | (has_second ? 2U : 0) | (term->results[RESULT_EXEC] ? 1U << RESULT_EXEC : 0);
-}
-
-static void compute_operation(Machine *machine, const Inst *inst)
-{
-    const Term *term = term_for(machine, inst);
-    Place result = place_of(machine, inst->dst[0]);
-    uint64_t lanes = lanes_written(machine, inst, result);
+    const Term *term = decoded->term;
+    uint64_t all_lanes = low_mask(machine->inputs->wave_size);
+    uint64_t lanes = decoded->mask_results & 1   ? machine->exec
+                     : decoded->writes_all_lanes ? all_lanes
+                                                 : lanes_for(machine, decoded->results[0]);
     Wave inputs[INPUT_COUNT], results[MAX_TERM_RESULTS];
-    Evaluation evaluation = {.lanes = term_has(term, PRIM_READ_LANE) ? all_lanes(machine) : lanes,
+    Evaluation evaluation = {.lanes = term_has(term, PRIM_READ_LANE) ? all_lanes : lanes,
                              .inputs = inputs,
-                             .wanted = results_wanted(inst, term)};
-    for (uint32_t rest = lanes ? term->inputs : 0; rest; rest &= rest - 1) {
-        unsigned input = trailing_zeros(rest);
-        if (read_input(machine, inst, input, evaluation.lanes, &inputs[input]))
-            evaluation.uniform |= 1U << input;
+                             .wanted = decoded->wanted};
+    for (unsigned i = 0; lanes && i < decoded->input_count; i++) {
+        const Input *input = &decoded->inputs[i];
+        if (read_input(machine, input, evaluation.lanes, &inputs[input->number]))
+            evaluation.uniform |= 1U << input->number;
     }
     if (lanes)
         term_evaluate(term, &evaluation, results);
 
     for (unsigned i = 0; i < MAX_RESULTS && evaluation.wanted >> i & 1; i++) {
-        if (signature_of(inst)->dst[i] == TYPE_MASK)
-            write_mask(machine, inst, i, gather_mask(&results[i], lanes));
+        if (decoded->mask_results >> i & 1)
+            write_mask(machine, inst, decoded->results[i], gather_mask(&results[i], lanes));
         else
-            machine_write(machine, i ? place_of(machine, inst->dst[i]) : result, lanes,
-                          &results[i]);
+            machine_write(machine, decoded->results[i], lanes, &results[i]);
     }
-    if (term->results[RESULT_EXEC]) {
+    if (evaluation.wanted >> RESULT_EXEC & 1) {
         Operand exec =
             physical_register(PHYS_WORDS(WORD_EXEC, lane_bits(type_of_result(inst)) / 32));
         machine_write(machine, place_of(machine, exec), lanes, &results[RESULT_EXEC]);
     }
 }
 
+/* ---- Either ---- */
+
+/* A symbol stands for another number in each run. */
+static bool has_only_fixed_sources(const Inst *inst)
+{
+    FOR_EACH_SOURCE (source, inst)
+        if (!is_register(*source) && !is_immediate(*source))
+            return false;
+    return true;
+}
+
+/* NULL for a generic instruction that is no move. What cannot be kept lasts until the next call. */
+OUT_OF_LINE static const Decoded *decode(Machine *machine, const Inst *inst)
+{
+    const Decoded **kept = &machine->decoded[machine->trusts_flags][inst->id];
+    if (has_trait(inst, TRAIT_GENERIC))
+        return *kept ? *kept : (*kept = decode_moves(machine, inst));
+    const Term *term = term_for(machine, inst);
+    bool can_keep = machine->has_usual_mode && has_only_fixed_sources(inst);
+    if (!machine->spare)
+        machine->spare = new_decoded(machine, INPUT_COUNT);
+    Decoded *decoded = can_keep ? new_decoded(machine, count_ones(term->inputs)) : machine->spare;
+    decode_operation(machine, inst, term, decoded);
+    return can_keep ? *kept = decoded : decoded;
+}
+
 bool compute_inst(Machine *machine, const Inst *inst)
 {
-    if (has_trait(inst, TRAIT_GENERIC))
-        return compute_generic(machine, inst);
-    compute_operation(machine, inst);
+    const Decoded *decoded = machine->decoded[machine->trusts_flags][inst->id];
+    if (!decoded || !machine->has_usual_mode)
+        decoded = decode(machine, inst);
+    if (!decoded)
+        return compute_other_generic(machine, inst);
+    if (decoded->term)
+        compute_operation(machine, inst, decoded);
+    for (unsigned i = 0; !decoded->term && i < decoded->input_count; i++) {
+        const Input *move = &decoded->inputs[i];
+        machine_move(machine, move->target, move->source, lanes_for(machine, move->target));
+    }
     return true;
 }

@@ -4,6 +4,8 @@
 #include "interp/gaps.h"
 #include "interp/witness.h"
 
+#include <sys/param.h>
+
 enum {
     /* Every function gets this many runs, and a short one more, until it has taken these steps. */
     USUAL_RUNS = 11,
@@ -18,6 +20,10 @@ enum {
     RUN_STEPS = 1000,
     RUN_STEPS_PER_INST = 4,
     SECOND_FUNCTION_SLACK = 4,
+    /* A few runs may agree by luck, among many whose differences are excused. */
+    EXCUSES_PER_AGREEMENT = 4,
+    /* Registers take memory for each lane, so a function with more words than this gets few. */
+    MOST_WORDS_IN_MANY_LANES = 1 << 17,
 };
 
 typedef struct Visits {
@@ -39,10 +45,10 @@ typedef struct Check {
     Trace trace;
     Runner before, after;
     Coverage of_before, of_after;
-    uint32_t runs;  /* so far */
-    uint64_t steps; /* of `before`, so far */
-    bool has_agreed;
-    const char *doubt; /* why it is not judged, should no run agree */
+    uint32_t runs;            /* so far */
+    uint64_t steps;           /* of `before`, so far */
+    uint32_t agreed, excused; /* runs that saw something and no difference, or an excused one */
+    const char *doubt;        /* why it is not judged, should too few agree */
     bool after_is_endless;
 } Check;
 
@@ -127,13 +133,15 @@ static bool is_excused(Check *check)
 static bool compare_run(Check *check)
 {
     const Trace *trace = &check->trace;
-    if (!replay(check) && !agrees_under(check, TRUST_FLAGS))
+    if (!replay(check) && !agrees_under(check, TRUST_FLAGS)) {
+        check->excused++;
         return is_excused(check);
+    }
     if (trace->is_complete && check->after.ending == ENDING_CUT_SHORT) {
         check->after_is_endless |= trace->trusted.events == UINT32_MAX;
         return true;
     }
-    check->has_agreed |= trace->has_observed;
+    check->agreed += trace->has_observed;
     count_visits(&check->of_after, &check->after, check->runs);
     return true;
 }
@@ -156,10 +164,12 @@ static void choose_inputs(Check *check)
     unsigned wave_size = target_wave_size(&function->target);
     /* More lanes try more values at little cost, but with few a whole branch is often skipped. */
     unsigned lanes = check->runs % 4 == 3 ? 2 : 8;
-    if (check->runs % USUAL_RUNS == 1 && function->inst_ids < RUN_STEPS &&
-        reads_other_lanes(function))
+    if (check->before.machine.cell_count > MOST_WORDS_IN_MANY_LANES)
+        lanes = 2;
+    else if (check->runs % USUAL_RUNS == 1 && function->inst_ids < RUN_STEPS &&
+             reads_other_lanes(function))
         lanes = wave_size;
-    inputs_choose(&check->inputs, check->seed, check->runs, lanes, wave_size);
+    inputs_choose(&check->inputs, check->seed, check->runs, lanes);
 }
 
 /* Runs the first function, and says whether it reached a block that needed it. */
@@ -250,7 +260,7 @@ static const char *find_doubt(const Check *check)
 {
     if (check->after_is_endless)
         return "the second function was still running long after the first had ended";
-    return check->has_agreed ? NULL : check->doubt;
+    return EXCUSES_PER_AGREEMENT * check->agreed > check->excused ? NULL : check->doubt;
 }
 
 static const bool *list_executed(const Check *check, const Function *after)
@@ -276,10 +286,12 @@ static Comparison judge(Check *check, const Function *before, const Function *af
     memories[0] = memories[1] =
         (Memory){.arena = check->arena, .inputs = &check->inputs, .contents = &check->contents};
     memories[1].first = &memories[0];
-    check->before = runner_for(machine_for(check->arena, before, &check->inputs), &check->trace, 0,
-                               check->author);
-    check->after = runner_for(machine_for(check->arena, after, &check->inputs), &check->trace, 1,
-                              check->author);
+    Machine first = machine_for(check->arena, before, &check->inputs);
+    Machine second = machine_for(check->arena, after, &check->inputs);
+    first.registers = second.registers =
+        register_file_for(check->arena, MAX(first.cell_count, second.cell_count));
+    check->before = runner_for(first, &check->trace, 0, check->author);
+    check->after = runner_for(second, &check->trace, 1, check->author);
     if (try_runs(check, runs)) {
         const char *doubt = find_doubt(check);
         return doubt ? not_judged(text_of(doubt)) : (Comparison){.verdict = VERDICT_SAME};

@@ -109,7 +109,7 @@ static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned 
     }
 }
 
-uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane)
+uint32_t inputs_word(const Inputs *inputs, Origin origin, InputKey key, unsigned lane)
 {
     bool is_scalar = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT;
     lane = is_scalar ? 0 : lane;
@@ -139,7 +139,7 @@ bool nudges_add(Nudges *nudges, Nudge nudge)
 
 Inputs inputs_for(Arena *arena, const Function *function)
 {
-    Inputs inputs = {0};
+    Inputs inputs = {.wave_size = target_wave_size(&function->target)};
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INST (inst, block) {
             if (!has_trait(inst, TRAIT_VALU | TRAIT_SALU))
@@ -157,12 +157,15 @@ Inputs inputs_for(Arena *arena, const Function *function)
 }
 
 /* Neighbouring lanes, often at an end of the wave or across its middle. */
-static uint64_t roll_exec(Dice *dice, unsigned lanes, unsigned wave_size)
+static void choose_lanes(Inputs *inputs, Dice *dice, unsigned lanes)
 {
+    unsigned wave_size = inputs->wave_size;
     const unsigned starts[] = {0, (wave_size - lanes) / 2, wave_size - 1, roll(dice, wave_size)};
     unsigned start = starts[roll(dice, COUNT_OF(starts))];
     uint64_t run = low_mask(lanes);
-    return (run << start | run >> (wave_size - start) % wave_size) & low_mask(wave_size);
+    inputs->first_lane = start;
+    inputs->lane_count = lanes;
+    inputs->exec = (run << start | run >> (wave_size - start) % wave_size) & low_mask(wave_size);
 }
 
 static bool is_vector_data(Origin origin)
@@ -185,11 +188,11 @@ static Style roll_style(Dice *dice, Origin origin, unsigned run)
     return (Style){seed, (uint8_t)(run % KIND_COUNT), common[roll(dice, COUNT_OF(common))]};
 }
 
-void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes, unsigned wave_size)
+void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes)
 {
     inputs->seed = hash_mix(hash_mix(seed, 1), run);
     Dice dice = {inputs->seed};
-    inputs->exec = roll_exec(&dice, lanes, wave_size);
+    choose_lanes(inputs, &dice, lanes);
     inputs->nudges.count = 0;
     for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
         inputs->styles[origin] = roll_style(&dice, origin, run);

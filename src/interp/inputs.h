@@ -22,9 +22,12 @@ typedef struct Style {
     uint16_t exceptions; /* out of 256 values, how many are of some other kind */
 } Style;
 
+/* Names an input: a register, or one word of what a load or a call gives. */
+typedef uint32_t InputKey;
+
 /* An amount that is added to one input, in one lane. A scalar gets it in every lane. */
 typedef struct Nudge {
-    uint64_t key;
+    InputKey key;
     uint32_t lane, amount;
 } Nudge;
 
@@ -42,20 +45,21 @@ typedef struct Inputs {
     VECTOR(uint32_t) constants; /* the function's own, on which its branches depend */
     uint64_t seed;
     Style styles[ORIGIN_COUNT];
-    uint64_t exec; /* the lanes that start active */
+    unsigned wave_size;
+    unsigned first_lane, lane_count; /* those that start active, round the wave */
+    uint64_t exec;                   /* the same, as a mask */
     Nudges nudges;
 } Inputs;
 
 Inputs inputs_for(Arena *arena, const Function *function);
 
 /* Picks the inputs of the `run`th run, with this many of the wave's lanes active. */
-void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes, unsigned wave_size);
+void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes);
 
 /* Changes the data, but keeps the scalars, which decide much of the path. */
 void inputs_vary(Inputs *inputs, unsigned run);
 
-/* `key` names the input: a register, or one word of a result. */
-uint32_t inputs_word(const Inputs *inputs, Origin origin, uint64_t key, unsigned lane);
+uint32_t inputs_word(const Inputs *inputs, Origin origin, InputKey key, unsigned lane);
 
 /* What an undefined word holds. */
 static inline uint32_t inputs_junk(const Inputs *inputs, unsigned lane)

@@ -9,10 +9,11 @@ typedef struct Word {
 
 /* One word of one register. A scalar has lane 0 only. */
 struct Cell {
-    uint64_t filled; /* the lanes that hold something in this run */
-    Word *lanes;
-    uint64_t input_key; /* of the input that it was made from, or 0 */
-    bool is_input;      /* this run read it before writing it */
+    uint64_t filled;    /* the lanes that hold something in this run */
+    Word *words;        /* from the first lane that starts active, round the wave */
+    InputKey input_key; /* of the input that it was made from, or 0 */
+    uint8_t capacity;
+    bool is_input; /* this run read it before writing it */
 };
 
 /* Bits of the MODE register. */
@@ -46,26 +47,47 @@ static FpMode decode_mode(uint32_t word)
     };
 }
 
+static unsigned words_of(const Reg *reg)
+{
+    return (reg->class->halves + 1U) / 2;
+}
+
+/* A PHI's result is followed by its inbox. */
 Machine machine_for(Arena *arena, const Function *function, const Inputs *inputs)
 {
     Machine machine = {.arena = arena, .function = function, .inputs = inputs};
-    machine.terms = arena_take_zeroed(arena, function->inst_ids * sizeof *machine.terms);
-    machine.first_cell = ARENA_ARRAY(arena, uint32_t, function->regs.count);
+    for (unsigned i = 0; i < COUNT_OF(machine.decoded); i++)
+        machine.decoded[i] = ARENA_ARRAY(arena, const struct Decoded *, function->inst_ids);
+    uint32_t *first_cell = machine.first_cell = ARENA_ARRAY(arena, uint32_t, function->regs.count);
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_PHI (phi, block)
+            first_cell[phi->dst[0].reg->index] = words_of(phi->dst[0].reg);
+    machine.cell_count = WORD_END;
     for (uint32_t i = 0; i < function->regs.count; i++) {
-        machine.first_cell[i] = WORD_END + machine.virtual_cells;
-        machine.virtual_cells += (function->regs.items[i]->class->halves + 1U) / 2;
+        uint32_t inbox = first_cell[i];
+        first_cell[i] = machine.cell_count;
+        machine.cell_count += words_of(function->regs.items[i]) + inbox;
     }
-    machine.cells = ARENA_ARRAY(arena, Cell, WORD_END + 2 * (size_t)machine.virtual_cells);
     return machine;
+}
+
+RegisterFile *register_file_for(Arena *arena, uint32_t cell_count)
+{
+    RegisterFile *registers = ARENA_NEW(arena, RegisterFile);
+    registers->cells = ARENA_ARRAY(arena, Cell, cell_count);
+    VECTOR_EXPECT(arena, registers->cells_in_use, cell_count);
+    return registers;
 }
 
 void machine_reset(Machine *machine)
 {
-    while (machine->cells_in_use.count) {
-        Cell *cell = &machine->cells[VECTOR_POP(machine->cells_in_use)];
-        cell->filled = 0;
+    RegisterFile *registers = machine->registers;
+    while (registers->cells_in_use.count) {
+        Cell *cell = &registers->cells[VECTOR_POP(registers->cells_in_use)];
+        cell->filled = cell->input_key = 0;
         cell->is_input = false;
     }
+    machine->junk = inputs_junk(machine->inputs, 0);
     machine->control_was_undefined = false;
     machine->exec = 0;
     machine_set(machine, physical_register(PHYS_WORDS(WORD_EXEC, 2)),
@@ -117,23 +139,17 @@ Place place_part(Place place, unsigned offset, unsigned halves)
     return place;
 }
 
-Place place_inbox(const Machine *machine, Place place)
+Place place_inbox(Operand result, Place place)
 {
-    if (place.first >= 2 * (uint64_t)WORD_END)
-        place.first += 2 * (uint64_t)machine->virtual_cells;
+    place.first += 2 * words_of(result.reg);
     return place;
 }
 
 /* ---- Cells ---- */
 
-static Word junk_word(const Machine *machine, uint64_t lane)
+static InputKey key_of_register(uint64_t index)
 {
-    return (Word){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX};
-}
-
-static uint64_t key_of_register(uint64_t index)
-{
-    return index + 1;
+    return (InputKey)index + 1;
 }
 
 static uint32_t input_word(const Inputs *inputs, uint64_t index, uint64_t lane)
@@ -143,34 +159,77 @@ static uint32_t input_word(const Inputs *inputs, uint64_t index, uint64_t lane)
     return index == WORD_SCC ? word & 1 : word;
 }
 
-/* The cell, with these lanes counted as filled. The caller fills them. */
-static Cell *claim_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
+/* A cell's words, and how to find a lane among them. Every lane of a scalar finds the same one. */
+typedef struct Row {
+    Word *words;
+    unsigned first_lane, index_mask;
+} Row;
+
+static Word *word_at(Row row, uint64_t lane)
 {
-    Cell *cell = &machine->cells[index];
-    if (!cell->lanes)
-        cell->lanes =
-            arena_take(machine->arena, sizeof(Word) * (storage == STORAGE_VECTOR ? MAX_LANES : 1));
-    if (!cell->filled)
-        VECTOR_PUSH(machine->arena, machine->cells_in_use, (uint32_t)index);
-    cell->filled |= lanes;
-    cell->input_key = 0;
-    return cell;
+    return &row.words[(lane - row.first_lane) & row.index_mask];
 }
 
-/* A cell's words, of which these lanes can be read. */
-static Word *open_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
+static Row row_of(const Machine *machine, const Cell *cell, Storage storage)
 {
-    Cell *cell = &machine->cells[index];
-    uint64_t missing = lanes & ~cell->filled;
-    if (!missing)
-        return cell->lanes;
-    claim_cell(machine, index, storage, missing);
+    const Inputs *inputs = machine->inputs;
+    return (Row){cell->words, inputs->first_lane,
+                 storage == STORAGE_VECTOR ? inputs->wave_size - 1 : 0};
+}
+
+OUT_OF_LINE static void enlarge_cell(Machine *machine, Cell *cell, unsigned capacity)
+{
+    Word *words = arena_take(machine->arena, capacity * sizeof(Word));
+    if (cell->filled)
+        memcpy(words, cell->words, cell->capacity * sizeof(Word));
+    cell->words = words;
+    cell->capacity = (uint8_t)capacity;
+}
+
+/* Counts these lanes as filled, and the caller fills them. A cell has room only for the lanes that
+ * start active, until another is used. */
+static Row claim_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
+{
+    const Inputs *inputs = machine->inputs;
+    RegisterFile *registers = machine->registers;
+    Cell *cell = &registers->cells[index];
+    unsigned capacity = storage == STORAGE_SCALAR ? 1
+                        : lanes & ~inputs->exec   ? inputs->wave_size
+                                                  : inputs->lane_count;
+    if (cell->capacity < capacity)
+        enlarge_cell(machine, cell, capacity);
+    if (!cell->filled)
+        registers->cells_in_use.items[registers->cells_in_use.count++] = (uint32_t)index;
+    cell->filled |= storage == STORAGE_SCALAR ? UINT64_MAX : lanes;
+    cell->input_key = 0;
+    return row_of(machine, cell, storage);
+}
+
+/* Gives their first values to lanes that are read before they are written. */
+OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
+{
+    Row row = claim_cell(machine, index, storage, lanes);
+    Cell *cell = &machine->registers->cells[index];
     cell->is_input = index < WORD_END;
     cell->input_key = cell->is_input ? key_of_register(index) : 0;
-    FOR_EACH_LANE (lane, missing)
-        cell->lanes[lane] = cell->is_input ? (Word){input_word(machine->inputs, index, lane), 0}
-                                           : junk_word(machine, lane);
-    return cell->lanes;
+    FOR_EACH_LANE (lane, storage == STORAGE_SCALAR ? 1 : lanes)
+        *word_at(row, lane) =
+            cell->is_input ? (Word){input_word(machine->inputs, index, lane), 0}
+                           : (Word){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX};
+}
+
+/* The first word of a place, of which these lanes can be read. `spare` holds it if no cell does. */
+static Row open_word(Machine *machine, Place place, uint64_t lanes, Word *spare)
+{
+    if (!is_in_cells(place)) {
+        *spare = place.storage == STORAGE_CONSTANT ? (Word){(uint32_t)place.constant, 0}
+                                                   : (Word){machine->junk, UINT32_MAX};
+        return (Row){spare};
+    }
+    const Cell *cell = &machine->registers->cells[place.first / 2];
+    if (lanes & ~cell->filled)
+        fill_cell(machine, place.first / 2, place.storage, lanes & ~cell->filled);
+    return row_of(machine, cell, place.storage);
 }
 
 /* ---- Reading and writing ---- */
@@ -181,54 +240,45 @@ static Bits join_words(Word low, Word high)
                   low.undefined | (uint64_t)high.undefined << 32};
 }
 
-static Word with_low_half(Word word, Word half, unsigned shift)
+/* `word` with one of its halves taken from one of another's. */
+static Word with_half(Word word, unsigned half, Word other, unsigned other_half)
 {
-    return (Word){(word.value & 0xffff0000) | (half.value >> shift & 0xffff),
-                  (word.undefined & 0xffff0000) | (half.undefined >> shift & 0xffff)};
+    uint32_t kept = half ? 0x0000ffff : 0xffff0000;
+    return (Word){(word.value & kept) | (other.value >> 16 * other_half << 16 * half & ~kept),
+                  (word.undefined & kept) |
+                      (other.undefined >> 16 * other_half << 16 * half & ~kept)};
 }
 
-static void read_cells(Machine *machine, Place place, uint64_t lanes, Wave *wave)
+HOT_PATH void machine_read(Machine *machine, Place place, uint64_t lanes, Wave *wave)
 {
-    Word junk = junk_word(machine, 0);
-    const Word *low = open_cell(machine, place.first / 2, place.storage, lanes);
-    if (place.halves == 1) {
+    Word junk = {machine->junk, UINT32_MAX}, spare[2];
+    Row low = open_word(machine, place, lanes, &spare[0]);
+    if (place.halves == 2 || place.storage == STORAGE_UNDEFINED) {
         FOR_EACH_LANE (lane, lanes)
-            wave->lane[lane] =
-                join_words(with_low_half(junk, low[lane], place.first % 2 * 16), junk);
-    } else if (place.halves == 2) {
+            wave->lane[lane] = join_words(*word_at(low, lane), junk);
+    } else if (place.halves == 1) {
+        unsigned half = is_in_cells(place) && place.first % 2;
         FOR_EACH_LANE (lane, lanes)
-            wave->lane[lane] = join_words(low[lane], junk);
+            wave->lane[lane] = join_words(with_half(junk, 0, *word_at(low, lane), half), junk);
     } else {
-        const Word *high = open_cell(machine, place.first / 2 + 1, place.storage, lanes);
+        Row high = open_word(machine, place_part(place, 2, 2), lanes, &spare[1]);
         FOR_EACH_LANE (lane, lanes)
-            wave->lane[lane] = join_words(low[lane], high[lane]);
+            wave->lane[lane] = join_words(*word_at(low, lane), *word_at(high, lane));
     }
-}
-
-void machine_read(Machine *machine, Place place, uint64_t lanes, Wave *wave)
-{
-    if (place.storage == STORAGE_VECTOR) {
-        read_cells(machine, place, lanes, wave);
-        return;
-    }
-    if (place.storage == STORAGE_SCALAR)
-        read_cells(machine, place, 1, wave);
-    else if (place.storage == STORAGE_CONSTANT)
-        wave->lane[0] = (Bits){place.constant, 0};
-    else
-        wave->lane[0] = join_words(junk_word(machine, 0), junk_word(machine, 0));
-    FOR_EACH_LANE (lane, lanes)
-        wave->lane[lane] = wave->lane[0];
 }
 
 /* Keeps the machine's copies of EXEC and MODE true. */
-static void note_scalar_write(Machine *machine, uint64_t index)
+static void note_write(Machine *machine, uint64_t index)
 {
-    Word word = machine->cells[index].lanes[0];
-    if (index == WORD_MODE)
+    if (index >= WORD_VGPR0)
+        return;
+    Word word = machine->registers->cells[index].words[0];
+    if (index == WORD_MODE) {
         machine->mode = decode_mode(word.value);
-    if (index == WORD_EXEC ||
-        (index == WORD_EXEC + 1 && target_wave_size(&machine->function->target) == 64)) {
+        machine->has_usual_mode =
+            encode_mode(machine->mode) == encode_mode(machine->function->mode);
+    }
+    if (index == WORD_EXEC || (index == WORD_EXEC + 1 && machine->inputs->wave_size == 64)) {
         unsigned shift = index == WORD_EXEC ? 0 : 32;
         machine->exec &= ~((uint64_t)UINT32_MAX << shift);
         machine->exec |= (uint64_t)word.value << shift;
@@ -236,36 +286,33 @@ static void note_scalar_write(Machine *machine, uint64_t index)
     }
 }
 
-static void write_half(Machine *machine, Place place, uint64_t lanes, const Bits *bits)
+/* A scalar takes the value of the first lane. */
+static uint64_t lanes_taken(Place place, uint64_t lanes)
 {
-    Word *words = open_cell(machine, place.first / 2, place.storage, lanes);
-    unsigned shift = place.first % 2 * 16;
-    uint32_t kept = 0xffff0000 >> shift;
-    FOR_EACH_LANE (lane, lanes)
-        words[lane] = (Word){
-            (words[lane].value & kept) | ((uint32_t)bits[lane].value << shift & ~kept),
-            (words[lane].undefined & kept) | ((uint32_t)bits[lane].undefined << shift & ~kept)};
+    return place.storage == STORAGE_SCALAR ? lanes & -lanes : lanes;
 }
 
-void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave)
+static Word word_of(Bits bits, unsigned index)
+{
+    return (Word){(uint32_t)(bits.value >> 32 * index), (uint32_t)(bits.undefined >> 32 * index)};
+}
+
+HOT_PATH void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave)
 {
     if (!is_in_cells(place) || !lanes)
         return;
-    const Bits *bits = wave->lane;
-    if (place.storage == STORAGE_SCALAR) {
-        bits += trailing_zeros(lanes);
-        lanes = 1;
-    }
-    if (place.halves == 1)
-        write_half(machine, place, lanes, bits);
-    for (unsigned i = 0; i < 2 && i < place.halves / 2; i++) {
-        uint64_t index = place.first / 2 + i;
-        Word *words = claim_cell(machine, index, place.storage, lanes)->lanes;
+    lanes = lanes_taken(place, lanes);
+    if (place.halves == 1) {
+        Row row = open_word(machine, place, lanes, NULL);
         FOR_EACH_LANE (lane, lanes)
-            words[lane] = (Word){(uint32_t)(bits[lane].value >> 32 * i),
-                                 (uint32_t)(bits[lane].undefined >> 32 * i)};
-        if (index < WORD_VGPR0)
-            note_scalar_write(machine, index);
+            *word_at(row, lane) =
+                with_half(*word_at(row, lane), place.first % 2, word_of(wave->lane[lane], 0), 0);
+    }
+    for (unsigned i = 0; i < 2 && i < place.halves / 2; i++) {
+        Row row = claim_cell(machine, place.first / 2 + i, place.storage, lanes);
+        FOR_EACH_LANE (lane, lanes)
+            *word_at(row, lane) = word_of(wave->lane[lane], i);
+        note_write(machine, place.first / 2 + i);
     }
 }
 
@@ -277,41 +324,54 @@ Bits machine_get(Machine *machine, Operand operand)
     return wave.lane[lane];
 }
 
-void machine_set(Machine *machine, Operand operand, Bits bits)
+void machine_fill(Machine *machine, Place place, Bits bits)
 {
     Wave wave;
-    Place place = place_of(machine, operand);
     uint64_t lanes = lanes_for(machine, place);
     FOR_EACH_LANE (lane, lanes)
         wave.lane[lane] = bits;
     machine_write(machine, place, lanes, &wave);
 }
 
-uint64_t machine_input_key(const Machine *machine, Place place)
+InputKey machine_input_key(const Machine *machine, Place place)
 {
-    return is_in_cells(place) ? machine->cells[place.first / 2].input_key : 0;
+    return is_in_cells(place) ? machine->registers->cells[place.first / 2].input_key : 0;
 }
 
-void machine_note_input(Machine *machine, Place place, uint64_t key)
+void machine_note_input(Machine *machine, Place place, InputKey key)
 {
     if (is_in_cells(place))
-        machine->cells[place.first / 2].input_key = key;
+        machine->registers->cells[place.first / 2].input_key = key;
 }
 
-void machine_move(Machine *machine, Place to, Place from, uint64_t lanes)
+static void move_word(Machine *machine, Place to, Place from, uint64_t lanes)
+{
+    InputKey key = machine_input_key(machine, from);
+    if (to.halves == 1 || from.halves == 1) {
+        Wave wave;
+        machine_read(machine, from, lanes, &wave);
+        machine_write(machine, to, lanes, &wave);
+    } else {
+        Word spare;
+        Row source = open_word(machine, from, lanes, &spare);
+        Row target = claim_cell(machine, to.first / 2, to.storage, lanes);
+        FOR_EACH_LANE (lane, lanes)
+            *word_at(target, lane) = *word_at(source, lane);
+        note_write(machine, to.first / 2);
+    }
+    machine_note_input(machine, to, key);
+}
+
+HOT_PATH void machine_move(Machine *machine, Place to, Place from, uint64_t lanes)
 {
     /* Physical tuples may overlap, so copy away from the end that would be overwritten. */
     bool backward = from.storage == to.storage && from.first < to.first;
-    unsigned chunks = (to.halves + 3) / 4;
-    for (unsigned i = 0; i < chunks; i++) {
-        Wave wave;
-        unsigned offset = 4 * (backward ? chunks - 1 - i : i);
-        machine_read(machine, place_part(from, offset, 4), lanes, &wave);
-        machine_write(machine, place_part(to, offset, 4), lanes, &wave);
+    unsigned words = is_in_cells(to) && lanes ? (to.halves + 1) / 2 : 0;
+    for (unsigned i = 0; i < words; i++) {
+        unsigned offset = 2 * (backward ? words - 1 - i : i);
+        move_word(machine, place_part(to, offset, 2), place_part(from, offset, 2),
+                  lanes_taken(to, lanes));
     }
-    for (unsigned offset = 0; offset < to.halves; offset += 2)
-        machine_note_input(machine, place_part(to, offset, 2),
-                           machine_input_key(machine, place_part(from, offset, 2)));
 }
 
 void machine_clobber(Machine *machine, Operand operand)
@@ -324,7 +384,7 @@ void machine_describe_inputs(const Machine *machine, unsigned lane, Buffer *out)
 {
     buffer_format(out, "$exec = 0x%llx", (unsigned long long)machine->inputs->exec);
     for (unsigned index = 0; index < WORD_END; index++) {
-        if (!machine->cells[index].is_input)
+        if (!machine->registers->cells[index].is_input)
             continue;
         buffer_add_string(out, ", $");
         phys_print(out, PHYS_WORDS(index, 1));

@@ -24,23 +24,33 @@ typedef struct Place {
 
 typedef struct Cell Cell;
 
+/* Memory for registers. Machines that never run at the same time may share one. */
+typedef struct RegisterFile {
+    Cell *cells; /* one for each word: the physical registers, then the virtual ones */
+    VECTOR(uint32_t) cells_in_use;
+} RegisterFile;
+
 typedef struct Machine {
     Arena *arena;
     const Function *function;
     const Inputs *inputs;
     uint64_t exec;              /* a copy of the register */
     FpMode mode;                /* what the MODE register says */
+    bool has_usual_mode;        /* that is the function's own */
     bool control_was_undefined; /* EXEC or MODE has been set from undefined bits */
     bool trusts_flags;          /* nsz, nnan and the like make results undefined */
-    const Term *(*terms)[2];    /* by Inst.id and trusts_flags, under the function's own mode */
 
-    Cell *cells;          /* one for each word: physical, virtual, then the virtuals' inboxes */
+    const struct Decoded **decoded[2]; /* compute.c's, by trusts_flags and Inst.id */
+    struct Decoded *spare;
+    RegisterFile *registers;
     uint32_t *first_cell; /* by Reg.index */
-    uint32_t virtual_cells;
-    VECTOR(uint32_t) cells_in_use;
+    uint32_t cell_count;
+    uint32_t junk; /* what an undefined word holds in this run, unless it is a lane's own */
 } Machine;
 
+/* It cannot run until it is given registers. */
 Machine machine_for(Arena *arena, const Function *function, const Inputs *inputs);
+RegisterFile *register_file_for(Arena *arena, uint32_t cell_count);
 
 /* Starts a run: physical registers hold the inputs, and virtual ones are undefined. */
 void machine_reset(Machine *machine);
@@ -50,8 +60,8 @@ Place place_of(const Machine *machine, Operand operand);
 /* As much of the part as lies within the place. */
 Place place_part(Place place, unsigned offset, unsigned halves);
 
-/* Where a value waits on its way to the PHI whose result is at `place`. */
-Place place_inbox(const Machine *machine, Place place);
+/* Where a value waits on its way to a PHI's result, which is at `place`. */
+Place place_inbox(Operand result, Place place);
 
 /* The lanes in which to compute a result: the active ones, or for a scalar the first of them. */
 static inline uint64_t lanes_for(const Machine *machine, Place result)
@@ -68,14 +78,19 @@ void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wa
 
 /* The same for one value: of the first active lane, and for every active lane. */
 Bits machine_get(Machine *machine, Operand operand);
-void machine_set(Machine *machine, Operand operand, Bits bits);
+void machine_fill(Machine *machine, Place place, Bits bits);
+
+static inline void machine_set(Machine *machine, Operand operand, Bits bits)
+{
+    machine_fill(machine, place_of(machine, operand), bits);
+}
 
 /* Copies a place of any size. */
 void machine_move(Machine *machine, Place to, Place from, uint64_t lanes);
 
 /* The key of the input that a place's first word was made from, or 0. It is only a hint. */
-uint64_t machine_input_key(const Machine *machine, Place place);
-void machine_note_input(Machine *machine, Place place, uint64_t key);
+InputKey machine_input_key(const Machine *machine, Place place);
+void machine_note_input(Machine *machine, Place place, InputKey key);
 
 /* Makes the active lanes of a register undefined. */
 void machine_clobber(Machine *machine, Operand operand);

@@ -12,8 +12,14 @@ void memory_reset(Memory *memory)
         byte_map_clear(memory->contents);
     byte_map_clear(&memory->stored);
     memory->bytes_stored = memory->stores.count = 0;
-    memory->epoch = memory->undefined_stores = 0;
+    memory->epoch = memory->earlier_stores = memory->undefined_stores = 0;
     memory->has_undefined_address = false;
+}
+
+void memory_end_epoch(Memory *memory)
+{
+    memory->epoch++;
+    memory->earlier_stores = memory->stores.count;
 }
 
 /* Where a lane's stores of this epoch are compared. */
@@ -29,15 +35,15 @@ static Address as_forwarded(const Memory *memory, const Transfer *transfer)
     if (!memory->trusts_alias_analysis)
         return address;
     const Annotations *annotations = transfer->inst->annotations;
-    return address_in_copy(address, annotations ? text_hash(1, annotations->pointer) : 1);
+    return address_in_copy(address, text_hash(1, annotations ? annotations->pointer : (Text){0}));
 }
 
-Bytes memory_load(Memory *memory, const Transfer *load, Origin origin, uint64_t key)
+Bytes memory_load(Memory *memory, const Transfer *load, Origin origin, InputKey key)
 {
     bool is_invariant = has_memory_flag(load->inst, MEMORY_INVARIANT);
     Address own = address_in_copy(load->address, is_invariant ? EVERY_EPOCH : memory->epoch);
     Bytes bytes = {0};
-    if (!is_invariant)
+    if (!is_invariant && memory->stores.count > memory->earlier_stores)
         bytes = byte_map_read(&memory->stored, as_forwarded(memory, load), load->mask);
     if (bytes.present != load->mask)
         bytes = bytes_overlay(bytes, byte_map_read(memory->contents, own, load->mask));

@@ -27,7 +27,7 @@ typedef struct Memory {
     ByteMap stored;
     VECTOR(Transfer) stores; /* in order; each address is that of its bytes in `stored` */
     uint64_t bytes_stored;
-    uint32_t epoch;
+    uint32_t epoch, earlier_stores; /* how many came before this epoch */
 
     bool has_undefined_address;
     uint32_t undefined_stores; /* instructions, so far */
@@ -35,9 +35,10 @@ typedef struct Memory {
 } Memory;
 
 void memory_reset(Memory *memory);
+void memory_end_epoch(Memory *memory);
 
 /* Bytes that nothing has stored or loaded come from the input of this origin and key. */
-Bytes memory_load(Memory *memory, const Transfer *load, Origin origin, uint64_t key);
+Bytes memory_load(Memory *memory, const Transfer *load, Origin origin, InputKey key);
 void memory_store(Memory *memory, const Transfer *store, Bytes bytes);
 
 /* Spill slots last from epoch to epoch, and nothing outside the function can see them. */

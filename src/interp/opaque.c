@@ -217,8 +217,9 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
         Wave wave;
         uint64_t offset = ((uint64_t)(result - opaque->inst->dst) << 8) + half;
         FOR_EACH_LANE (lane, lanes) {
-            uint32_t word = inputs_word(machine->inputs, origin, keys->lane[lane].value + offset,
-                                        (unsigned)lane);
+            uint32_t word =
+                inputs_word(machine->inputs, origin, (InputKey)(keys->lane[lane].value + offset),
+                            (unsigned)lane);
             if (state == STATE_SCC)
                 word &= 1;
             else if (state == STATE_EXEC) /* some lanes are switched off, but seldom all */
@@ -227,7 +228,8 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
         }
         Place part = place_part(place, half, 2);
         machine_write(machine, part, lanes, &wave);
-        machine_note_input(machine, part, keys->lane[trailing_zeros(lanes)].value + offset);
+        machine_note_input(machine, part,
+                           (InputKey)(keys->lane[trailing_zeros(lanes)].value + offset));
     }
 }
 

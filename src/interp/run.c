@@ -22,6 +22,42 @@ typedef struct Visit {
     const Block *next; /* where the wave goes, or NULL if it returns */
 } Visit;
 
+static bool is_condition(Operand source)
+{
+    unsigned word = is_physical(source) ? source.phys.first / 2U : 0;
+    return word >= WORD_SRC_VCCZ && word <= WORD_SRC_SCC;
+}
+
+/* Whether llc will bring the waiting lanes back at the top of the block, once it lowers this. That
+ * is the first half of an SI_ELSE, and all of an SI_END_CF. */
+static bool wakes_lanes_at_top(const Inst *inst)
+{
+    if (op_of(inst) != SI_ELSE && op_of(inst) != SI_END_CF)
+        return false;
+    const Inst *def = def_of(inst->src[0]);
+    if (def && def->block != inst->block)
+        return true;
+    return op_of(inst) == SI_ELSE && (!def || op_of(def) == PHI);
+}
+
+/* What few blocks have, and so is looked for only once. */
+struct BlockSummary {
+    bool reads_condition, wakes_lanes;
+};
+
+static BlockSummary *summarise_blocks(Arena *arena, const Function *function)
+{
+    BlockSummary *summaries = ARENA_ARRAY(arena, BlockSummary, function->blocks.count);
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INST (inst, block) {
+            summaries[block->index].wakes_lanes |= wakes_lanes_at_top(inst);
+            FOR_EACH_SOURCE (source, inst)
+                summaries[block->index].reads_condition |= is_condition(*source);
+        }
+    }
+    return summaries;
+}
+
 Runner runner_for(Machine machine, Trace *trace, unsigned side, Author author)
 {
     return (Runner){
@@ -30,6 +66,7 @@ Runner runner_for(Machine machine, Trace *trace, unsigned side, Author author)
         .memory = &trace->memories[side],
         .is_recording = side == 0,
         .author = author,
+        .summaries = summarise_blocks(machine.arena, machine.function),
         .opaques = ARENA_ARRAY(machine.arena, Opaque *, machine.function->inst_ids),
     };
 }
@@ -41,7 +78,7 @@ static void send_to_phis(Machine *machine, const Block *from, const Block *to, u
                          bool is_taken)
 {
     FOR_EACH_PHI (phi, to) {
-        Place inbox = place_inbox(machine, place_of(machine, phi->dst[0]));
+        Place inbox = place_inbox(phi->dst[0], place_of(machine, phi->dst[0]));
         bool is_vector = inbox.storage == STORAGE_VECTOR;
         unsigned i = 0;
         while (i < pair_count(phi) && phi_block(phi, i) != from)
@@ -57,7 +94,7 @@ static void receive_phis(Machine *machine, const Block *block, Storage storage, 
     FOR_EACH_PHI (phi, block) {
         Place result = place_of(machine, phi->dst[0]);
         if (result.storage == storage)
-            machine_move(machine, result, place_inbox(machine, result), lanes);
+            machine_move(machine, result, place_inbox(phi->dst[0], result), lanes);
     }
 }
 
@@ -121,18 +158,6 @@ static void split_lanes(Machine *machine, const Inst *inst)
     Bits others = active_where(machine, inst->src[0], false);
     set_exec(machine, active_where(machine, inst->src[0], true));
     machine_set(machine, inst->dst[0], others);
-}
-
-/* Whether llc will bring the waiting lanes back at the top of the block, once it lowers this. That
- * is the first half of an SI_ELSE, and all of an SI_END_CF. */
-static bool wakes_lanes_at_top(const Inst *inst)
-{
-    if (op_of(inst) != SI_ELSE && op_of(inst) != SI_END_CF)
-        return false;
-    const Inst *def = def_of(inst->src[0]);
-    if (def && def->block != inst->block)
-        return true;
-    return op_of(inst) == SI_ELSE && (!def || op_of(def) == PHI);
 }
 
 /* Runs SI_IF and its kin, and says whether it jumps. */
@@ -228,7 +253,8 @@ static void run_effect(Runner *runner, const Opaque *opaque)
     runner->steps += event.argument_count / ARGUMENTS_PER_STEP;
     pass_event(runner, &event);
     opaque_finish(machine, opaque, samples, &event, runner->effects++);
-    memory->epoch += event.ends_epoch;
+    if (event.ends_epoch)
+        memory_end_epoch(memory);
     /* Once its last lane is killed, the hardware may end the wave. */
     if (is_of_family(opaque->inst, FAMILY_KILLS_LANES) && !machine->exec && !runner->ending)
         runner->ending = ENDING_CUT_SHORT;
@@ -260,9 +286,9 @@ static bool run_opaque(Runner *runner, const Inst *inst)
 /* $src_vccz, $src_execz and $src_scc follow other registers, so each is set when it is read. */
 static void set_if_condition(Machine *machine, Operand source)
 {
-    unsigned word = is_physical(source) ? source.phys.first / 2U : 0;
-    if (word < WORD_SRC_VCCZ || word > WORD_SRC_SCC)
+    if (!is_condition(source))
         return;
+    unsigned word = source.phys.first / 2U;
     Operand shown = word == WORD_SRC_SCC
                         ? physical_register(PHYS_SCC)
                         : machine_mask(machine, word == WORD_SRC_VCCZ ? WORD_VCC : WORD_EXEC);
@@ -277,8 +303,6 @@ static void set_if_condition(Machine *machine, Operand source)
 static bool run_inst(Runner *runner, const Inst *inst)
 {
     Machine *machine = &runner->machine;
-    FOR_EACH_SOURCE (source, inst)
-        set_if_condition(machine, *source);
     switch (op_of(inst)) {
     case PHI:
         return false;
@@ -324,7 +348,8 @@ static Visit run_block(Runner *runner, const Block *block)
     Machine *machine = &runner->machine;
     Visit visit = {.block = block};
     receive_phis(machine, block, STORAGE_SCALAR, 1);
-    FOR_EACH_INST (inst, block)
+    BlockSummary summary = runner->summaries[block->index];
+    for (const Inst *inst = block->first; inst && summary.wakes_lanes; inst = inst->next)
         if (wakes_lanes_at_top(inst))
             switch_on(machine, inst->src[0]);
     welcome_new_lanes(machine, &visit);
@@ -337,6 +362,8 @@ static Visit run_block(Runner *runner, const Block *block)
         runner->steps++;
         if (machine->control_was_undefined)
             distrust(runner);
+        for (unsigned i = 0; summary.reads_condition && i < inst->src_count; i++)
+            set_if_condition(machine, inst->src[i]);
         if (runner->steering)
             steering_before(runner->steering, machine, inst);
         bool jumps = run_inst(runner, inst);

@@ -18,6 +18,8 @@ typedef struct Limits {
     uint32_t events; /* that may be recorded */
 } Limits;
 
+typedef struct BlockSummary BlockSummary;
+
 /* What is kept of one function from run to run, and the state of the latest. */
 typedef struct Runner {
     Machine machine;
@@ -25,7 +27,8 @@ typedef struct Runner {
     Memory *memory;    /* its own, of the trace's two */
     bool is_recording; /* else it replays the trace */
     Author author;
-    Opaque **opaques; /* by Inst.id, once executed */
+    const BlockSummary *summaries; /* by Block.index */
+    Opaque **opaques;              /* by Inst.id, once executed */
     Samples scratch;
     Steering *steering; /* or NULL */
 

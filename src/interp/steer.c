@@ -51,8 +51,8 @@ typedef struct Side {
 static bool ask_for(Steering *steering, const Machine *machine, uint64_t lanes, const Side *moved,
                     const Side *other, int step)
 {
-    uint64_t low = machine_input_key(machine, moved->place);
-    uint64_t high = machine_input_key(machine, place_part(moved->place, 2, 2));
+    InputKey low = machine_input_key(machine, moved->place);
+    InputKey high = machine_input_key(machine, place_part(moved->place, 2, 2));
     FOR_EACH_LANE (lane, low ? lanes : 0) {
         uint64_t from = moved->values.lane[lane].value;
         uint64_t to = other->values.lane[lane].value + (uint64_t)step;
@@ -123,7 +123,7 @@ void steering_after(Machine *machine, const Inst *inst)
 {
     if (!follows_source(inst))
         return;
-    uint64_t key = 0;
+    InputKey key = 0;
     FOR_EACH_SOURCE (source, inst)
         if (!key)
             key = machine_input_key(machine, place_of(machine, *source));
