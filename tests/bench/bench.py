@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-import code_size
 import corpus
+import final_code
+import kernels
 import stress
 from tools import LLC_PIPELINE, ROOT, Meter, Usage, llvm, loadable, print_table, target_flags
 
@@ -124,12 +125,13 @@ class Benchmark:
                     [[f"1 GB, {count:,} functions", f"{float(seconds):.1f}", f"{int(kilobytes) / 1024:.1f}"]])
 
     def size(self) -> None:
-        code_size.report(self.meter.gcn_opt, self.corpus.files(LLC_PIPELINE))
+        folder = self.options.kernels or self.options.build / "kernels"
+        final_code.report(self.meter.gcn_opt, kernels.modules(folder, self.options.gpu or kernels.GPUS))
 
 
 SECTIONS = {section.__name__: section for section in (
-    Benchmark.speed, Benchmark.passes, Benchmark.reports, Benchmark.small, Benchmark.scaling, Benchmark.stream,
-    Benchmark.size)}
+    Benchmark.size, Benchmark.speed, Benchmark.passes, Benchmark.reports, Benchmark.small, Benchmark.scaling,
+    Benchmark.stream)}
 
 
 def main() -> int:
@@ -137,7 +139,8 @@ def main() -> int:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"some of {', '.join(SECTIONS)} (default: all)")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a release build (default: build)")
     parser.add_argument("--corpus", type=Path, help="where the corpus is, or is to be built (default: BUILD/corpus)")
-    parser.add_argument("--gpu", action="append", help=f"a GPU of the corpus (default: {', '.join(corpus.GPUS)})")
+    parser.add_argument("--kernels", type=Path, help="the same for the whole kernels (default: BUILD/kernels)")
+    parser.add_argument("--gpu", action="append", help="only this GPU; it may be given several times")
     parser.add_argument("--lit", type=Path, default=ROOT / "tests/lit", help="the lit suite to time (default: ours)")
     parser.add_argument("--repeat", type=int, default=3, help="runs of each command, for the median (default: 3)")
     parser.add_argument("--scale", type=int, default=10_000, help="the smaller N of each shape (default: 10000)")

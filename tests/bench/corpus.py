@@ -45,8 +45,12 @@ def compile_opencl(source: Path, gpu: str, module: Path) -> None:
     run(llvm("clang"), "-x", "cl", "-cl-std=CL1.2", "-target", "amdgcn-amd-amdhsa", f"-mcpu={gpu}", "-nogpulib",
         "-Xclang", "-finclude-default-header", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC, "-O2", "-w",
         f"-I{source.parent}", *(f"-D{define}" for define in defines), "-c", "-emit-llvm", source, "-o", module)
-    # Keep the kernels and what they call: the rest is the same helper library in every file.
-    kernels = re.findall(r"^define .*amdgpu_kernel .*?@(\w+)", run(llvm("llvm-dis"), module, "-o", "-"), re.M)
+    keep_only_kernels(module)
+
+
+def keep_only_kernels(module: Path) -> None:
+    """And what they call: the rest is the same helper library in every file."""
+    kernels = re.findall(r"^define .*amdgpu_kernel .*?@([\w.]+)", run(llvm("llvm-dis"), module, "-o", "-"), re.M)
     run(llvm("opt"), "-passes=internalize,globaldce", f"-internalize-public-api-list={','.join(kernels)}",
         module, "-o", module)
 
