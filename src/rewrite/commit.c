@@ -149,9 +149,8 @@ static void settle_released(Rewrite *rw)
 {
     while (rw->released.count) {
         Reg *reg = VECTOR_POP(rw->released);
-        /* llc leaves the register's name there, which means the same. */
-        if (!reg->def_count && !rw->driver->options.as_llc)
-            ir_drop_debug_uses(reg);
+        if (!reg->def_count && reg_rarities(reg).debug_uses)
+            VECTOR_PUSH(rw->arena, rw->orphans, reg);
         touch(rw, reg->def);
         if (reg->use_count == 1)
             touch_users(rw, reg);
@@ -177,6 +176,7 @@ HOT_PATH bool rewrite_commit(Rewrite *rw)
                                  rw->changes.count);
     }
     apply_changes(rw);
+    rewrite_count_reservations(rw, 1);
     settle_released(rw);
     rewrite_begin(rw, rw->anchor);
     return true;

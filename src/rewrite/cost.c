@@ -189,7 +189,20 @@ static bool require_room_to_defer(Rewrite *rw, const Inst *producer)
         return refuse(rw, producer, "there is no VGPR to spare for keeping the sources of %s",
                       mention(rw, producer));
     pressure_add(pressure, BANK_VGPR, words, range);
+    VECTOR_PUSH(rw->arena, rw->reservations, ((Reservation){words, range}));
     return true;
+}
+
+/* Each producer must fit beside the others, but nothing is taken for good until commit. */
+static bool reserve_registers(Rewrite *rw)
+{
+    bool fits = true;
+    rw->reservations.count = 0;
+    for (uint32_t i = 0; fits && i < rw->changes.count; i++)
+        fits = rw->changes.items[i].kind != CHANGE_ERASE ||
+               require_room_to_defer(rw, rw->changes.items[i].inst);
+    rewrite_count_reservations(rw, -1);
+    return fits;
 }
 
 /* ---- The verdict ---- */
@@ -208,11 +221,7 @@ static bool require_at_most(Rewrite *rw, int most_added_bytes)
         return refuse(rw, NULL, "it would save neither cycles nor bytes");
     if (balance.time_in_loop > 0)
         return refuse(rw, NULL, "it would move work into a loop");
-    for (uint32_t i = 0; i < rw->changes.count; i++)
-        if (rw->changes.items[i].kind == CHANGE_ERASE &&
-            !require_room_to_defer(rw, rw->changes.items[i].inst))
-            return false;
-    return true;
+    return reserve_registers(rw);
 }
 
 bool require_gain(Rewrite *rw)

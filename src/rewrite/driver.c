@@ -1,5 +1,6 @@
 /* The driver: picks the rules that may apply to each instruction, and walks the function. */
 #include "base/bits.h"
+#include "ir/edit.h"
 #include "rewrite/cost.h"
 #include "rewrite/scan_limits.h"
 
@@ -18,7 +19,7 @@ typedef struct RuleIndex {
 /* The rules of a pass that are switched on. */
 struct Plan {
     const Pass *pass;
-    const Rule *rules[MOST_RULES];
+    const Rule *rules[MOST_RULES + 1]; /* ends in NULL */
     unsigned count;
     RuleMask at_use, at_function;
     RuleIndex *by_inst, *by_user; /* NULL if no rule needs it */
@@ -69,12 +70,19 @@ static RuleMask rules_for(const RuleIndex *index, const Inst *inst)
            index->by_high_traits[inst->traits / HALF_TRAIT_SETS];
 }
 
+static bool share_function(const Rule *a, const Rule *b)
+{
+    return !a->at_function && a->at_inst == b->at_inst && a->at_use == b->at_use;
+}
+
 static void add_to_plan(Arena *arena, Plan *plan, const Rule *rule)
 {
     unsigned place = plan->count++;
     assert(place < MOST_RULES);
     RuleMask bit = (RuleMask)1 << place;
     plan->rules[place] = rule;
+    if (place && share_function(rule, plan->rules[place - 1]))
+        return;
     plan->at_use |= rule->at_use ? bit : 0;
     plan->at_function |= rule->at_function ? bit : 0;
     if (!rule->at_function)
@@ -103,9 +111,21 @@ static Plan *plan_for(Driver *driver, const Pass *pass)
 /* Makes the first of `rules` the current one, and starts its attempt. */
 static const Rule *begin_first(PassRun *run, RuleMask rules, const Inst *anchor)
 {
-    run->rw.rule = run->plan->rules[trailing_zeros(rules)];
+    run->rw.cases = &run->plan->rules[trailing_zeros(rules)];
+    run->rw.rule = *run->rw.cases;
     rewrite_begin(&run->rw, anchor);
     return run->rw.rule;
+}
+
+bool rewrite_choose_case(Rewrite *rw, unsigned case_id)
+{
+    for (const Rule *const *rule = rw->cases; *rule && share_function(*rule, rw->rule); rule++) {
+        if ((*rule)->case_id == case_id) {
+            rw->rule = *rule;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Commits what the current rule has staged, after it was tried on `inst`. */
@@ -285,6 +305,20 @@ static void run_function_rules(PassRun *run)
     run->rw.touched.count = 0;
 }
 
+static void run_instruction_rules(PassRun *run)
+{
+    const Function *function = run->rw.function;
+    if (run->plan->pass->settles) {
+        uint64_t size = function->inst_ids + function->uses_made;
+        run->most_rewrites = run->rw.driver->rewrites + MOST_REWRITES_EACH * size;
+        run->visit_states.items = ARENA_ARRAY(run->rw.arena, uint8_t, function->inst_ids);
+        run->visit_states.count = run->visit_states.capacity = function->inst_ids;
+    }
+    walk(run);
+    for (uint32_t i = 0; i < run->queue.count && !is_spinning(run); i++)
+        visit(run, run->queue.items[i]);
+}
+
 bool driver_run(Driver *driver, const Pass *pass, Function *function)
 {
     if (pass->needs & ~function->target.features && !driver->observer.refusal)
@@ -300,18 +334,11 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
                    .plan = plan_for(driver, pass),
                    .most_rewrites = UINT64_MAX};
     run_function_rules(&run);
-    if (!run.plan->by_inst)
-        return true;
-
-    if (pass->settles) {
-        uint64_t size = function->inst_ids + function->uses_made;
-        run.most_rewrites = driver->rewrites + MOST_REWRITES_EACH * size;
-        run.visit_states.items = ARENA_ARRAY(run.rw.arena, uint8_t, function->inst_ids);
-        run.visit_states.count = run.visit_states.capacity = function->inst_ids;
-    }
-    walk(&run);
-    for (uint32_t i = 0; i < run.queue.count && !is_spinning(&run); i++)
-        visit(&run, run.queue.items[i]);
+    if (run.plan->by_inst)
+        run_instruction_rules(&run);
+    /* llc leaves the register's name in such a use, which means the same. */
+    for (uint32_t i = 0; i < run.rw.orphans.count && !driver->options.as_llc; i++)
+        ir_drop_debug_uses(run.rw.orphans.items[i]);
 
     if (is_spinning(&run))
         diagnose(driver->diagnostics, SEVERITY_ERROR, function->location,

@@ -24,6 +24,12 @@ typedef struct MatchedDef {
     bool is_recomputed; /* the drafts work from its sources; else they rely on what it wrote */
 } MatchedDef;
 
+/* More VGPRs that the staged changes would keep alive. */
+typedef struct Reservation {
+    int words;
+    LiveRange range;
+} Reservation;
+
 struct Rewrite {
     const Function *function;
     const Target *target;
@@ -35,12 +41,15 @@ struct Rewrite {
     Driver *driver;
     const Pass *pass;
     const Rule *rule;
+    const Rule *const *cases; /* its place among the rules that are on, which end in NULL */
     VECTOR(Change) changes;
     VECTOR(NewRegister) new_registers;
     VECTOR(MatchedDef) matched;
+    VECTOR(Reservation) reservations; /* by the cost model; commit takes them up */
     States vouched;
     bool changes_classes;
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
+    VECTOR(Reg *) orphans;  /* have debug uses, and have lost their def */
     InstList touched;       /* by commits, since the driver last looked */
     const Inst *last_phi;   /* of the block whose PHIs were last passed over */
     Liveness *liveness;
@@ -57,6 +66,10 @@ const InstOrder *rewrite_order(Rewrite *rw);
 Pressure *rewrite_pressure(Rewrite *rw);
 struct KnownBits *rewrite_known_bits(Rewrite *rw);
 struct Lanes *rewrite_lanes(Rewrite *rw); /* for src/rewrite alone */
+
+/* Puts the attempt under the name of the rule with this Rule.case_id. False if that is switched
+ * off. */
+bool rewrite_choose_case(Rewrite *rw, unsigned case_id);
 
 /* ---- Refusing ---- */
 
@@ -179,11 +192,22 @@ void rewrite_vouch_for(Rewrite *rw, States states);
 static inline void rewrite_begin(Rewrite *rw, const Inst *anchor)
 {
     rw->anchor = anchor;
-    rw->changes.count = rw->new_registers.count = rw->matched.count = 0;
+    rw->changes.count = rw->new_registers.count = 0;
+    rw->matched.count = rw->reservations.count = 0;
     rw->vouched = 0;
     rw->changes_classes = false;
     if (arena_is_used(rw->drafts))
         arena_reset(rw->drafts);
+}
+
+/* For src/rewrite alone: adds the reservations to the register pressure, or with -1 takes them out.
+ */
+static inline void rewrite_count_reservations(Rewrite *rw, int times)
+{
+    for (uint32_t i = 0; i < rw->reservations.count; i++) {
+        Reservation reservation = rw->reservations.items[i];
+        pressure_add(rw->pressure, BANK_VGPR, times * reservation.words, reservation.range);
+    }
 }
 
 /* Applies all that is staged, or records why not. */

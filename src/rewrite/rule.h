@@ -36,6 +36,11 @@ typedef struct Rule {
     const Op *users;
     Traits user_traits;
 
+    /* Rules that stand together and share a function are the cases of one algorithm, named apart so
+     * that each can be counted and switched off. It is tried once, and calls rewrite_choose_case.
+     */
+    uint8_t case_id;
+
     RuleScope scope;
     /* How many instructions llc 22 scans before it gives up, and -as-llc with it; 0 for no limit.
      * It scans from a move to its user for a write of EXEC, and to see that VCC is free. */

@@ -131,36 +131,21 @@ static bool fold_into_setreg(Rewrite *rw, const Inst *def, const Use *use)
     return rewrite_replace(rw, use->user, draft);
 }
 
-/* Whether the use is a 64-bit source that reads a REG_SEQUENCE of constants. */
-static bool match_constant_pair(const Use *use, uint64_t *value)
-{
-    Type type = type_read_by(use);
-    return (type == TYPE_B64 || type == TYPE_F64) &&
-           match_constant64(value_of(*use->operand), value);
-}
-
-static bool fold_pair(Rewrite *rw, const Inst *sequence, const Use *use, uint64_t value)
-{
-    if (!is_inline_constant(rw->target, type_read_by(use), (int64_t)value))
-        return refuse(rw, sequence, "the pair %s is not an inline constant",
-                      name_of(rw, *use->operand));
-    return rewrite_replace(rw, use->user, draft_with(rw, use, immediate((int64_t)value)));
-}
-
-/* t = sequence k, k; op t  ==>  op (k << 32 | k) */
-static bool fold_splat(Rewrite *rw, const Inst *sequence, const Use *use)
-{
-    uint64_t value = 0;
-    return match_constant_pair(use, &value) && (uint32_t)value == value >> 32 &&
-           fold_pair(rw, sequence, use, value);
-}
+enum { HALVES_EQUAL, HALVES_DIFFER };
 
 /* t = sequence j, k; op t  ==>  op (k << 32 | j) */
 static bool fold_constant_pair(Rewrite *rw, const Inst *sequence, const Use *use)
 {
+    Type type = type_read_by(use);
     uint64_t value = 0;
-    return match_constant_pair(use, &value) && (uint32_t)value != value >> 32 &&
-           fold_pair(rw, sequence, use, value);
+    if ((type != TYPE_B64 && type != TYPE_F64) ||
+        !match_constant64(value_of(*use->operand), &value) ||
+        !rewrite_choose_case(rw, (uint32_t)value == value >> 32 ? HALVES_EQUAL : HALVES_DIFFER))
+        return false;
+    if (!is_inline_constant(rw->target, type, (int64_t)value))
+        return refuse(rw, sequence, "the pair %s is not an inline constant",
+                      name_of(rw, *use->operand));
+    return rewrite_replace(rw, use->user, draft_with(rw, use, immediate((int64_t)value)));
 }
 
 /* t = copy x; op t.part  ==>  op x.part */
@@ -196,10 +181,11 @@ static const Rule rules[] = {
      .ops = FOLDABLE, .users = OPS(S_FMAC_F32)},
     {"fold-into-setreg", "S_SETREG of a constant becomes S_SETREG_IMM32",
      .at_use = fold_into_setreg, .ops = FOLDABLE, .users = OPS(S_SETREG_B32, S_SETREG_B32_mode)},
-    {"fold-splat", "a pair of equal constants becomes one inline constant", .at_use = fold_splat,
-     .ops = OPS(REG_SEQUENCE)},
+    {"fold-splat", "a pair of equal constants becomes one inline constant",
+     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = HALVES_EQUAL},
     {"fold-constant-pair", "a pair of constants becomes one 64-bit inline constant",
-     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .scope = RULE_NOT_IN_LLC},
+     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = HALVES_DIFFER,
+     .scope = RULE_NOT_IN_LLC},
     {"fold-register-part", "a subregister is read from where it was copied or assembled from",
      .at_use = fold_register_part, .ops = OPS(COPY, REG_SEQUENCE), .scope = RULE_NOT_IN_LLC},
 };

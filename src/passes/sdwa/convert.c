@@ -16,16 +16,16 @@ bool require_sdwa(Rewrite *rw)
 
 /* ---- Lane masks ---- */
 
-Route route_of(const Inst *inst)
+VccNeed vcc_need_of(const Inst *inst)
 {
     switch (op_of(inst)) {
     case V_CNDMASK_B32:
-        return is_virtual(inst->src[2]) ? ROUTE_SELECT : ROUTE_DIRECT;
+        return is_virtual(inst->src[2]) ? CONDITION_NEEDS_VCC : NEEDS_NO_VCC;
     case V_ADD_CO_U32:
     case V_SUB_CO_U32:
-        return is_virtual(inst->dst[1]) ? ROUTE_CARRY : ROUTE_DIRECT;
+        return is_virtual(inst->dst[1]) ? CARRY_NEEDS_VCC : NEEDS_NO_VCC;
     default:
-        return ROUTE_DIRECT;
+        return NEEDS_NO_VCC;
     }
 }
 
@@ -76,15 +76,15 @@ static bool carry_through_vcc(Rewrite *rw, const Inst *add, Inst *draft)
 
 static bool move_masks_to_vcc(Rewrite *rw, const Inst *inst, Inst *draft)
 {
-    Route route = route_of(inst);
-    if (route == ROUTE_DIRECT)
+    VccNeed need = vcc_need_of(inst);
+    if (need == NEEDS_NO_VCC)
         return true;
     /* Holding VCC is a cost, which is worth bearing only for what could be e32 as it stands. */
     if (!is_vgpr(inst->src[1]) || inst->clamp || inst->src[0].modifiers || inst->src[1].modifiers)
         return refuse(rw, inst, "%s moves to VCC only with no modifier and a VGPR as second source",
                       mention(rw, inst));
-    return route == ROUTE_SELECT ? select_from_vcc(rw, inst, draft)
-                                 : carry_through_vcc(rw, inst, draft);
+    return need == CONDITION_NEEDS_VCC ? select_from_vcc(rw, inst, draft)
+                                       : carry_through_vcc(rw, inst, draft);
 }
 
 Inst *edit_as_sdwa(Rewrite *rw, const Inst *inst)

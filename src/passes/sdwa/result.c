@@ -29,11 +29,12 @@ static void clear_kills(Rewrite *rw, const Reg *reg)
 }
 
 /* t = op a, b; r = t << 16  ==>  r:WORD_1 = op_sdwa a, b */
-static bool place_by(Rewrite *rw, const Inst *shift, Route route)
+static bool place_in_producer(Rewrite *rw, const Inst *shift)
 {
     ByteMove placement;
     const Inst *producer = def_of(shift->src[1]);
-    if (!producer || route_of(producer) != route || !match_placement(shift, &placement))
+    if (!producer || !match_placement(shift, &placement) ||
+        !rewrite_choose_case(rw, vcc_need_of(producer)))
         return false;
     if (!require_sdwa(rw))
         return false;
@@ -53,21 +54,6 @@ static bool place_by(Rewrite *rw, const Inst *shift, Route route)
         clear_kills(rw, shift->dst[0].reg);
     return select_in_result(rw, producer, placement.bytes, draft) &&
            move_scalar_sources(rw, producer) && rewrite_erase(rw, shift);
-}
-
-static bool place_in_producer(Rewrite *rw, const Inst *shift)
-{
-    return place_by(rw, shift, ROUTE_DIRECT);
-}
-
-static bool place_in_select(Rewrite *rw, const Inst *shift)
-{
-    return place_by(rw, shift, ROUTE_SELECT);
-}
-
-static bool place_in_carry(Rewrite *rw, const Inst *shift)
-{
-    return place_by(rw, shift, ROUTE_CARRY);
 }
 
 /* ---- Preserving ---- */
@@ -123,11 +109,13 @@ static bool or_to_preserve(Rewrite *rw, const Inst *inst)
 
 static const Rule rules[] = {
     {"place-in-producer", "a left shift by whole bytes becomes a result selection in its producer",
-     .at_inst = place_in_producer, .ops = PLACEMENTS},
+     .at_inst = place_in_producer, .ops = PLACEMENTS, .case_id = NEEDS_NO_VCC},
     {"place-in-select", "the same, in a select whose condition moves to VCC",
-     .at_inst = place_in_select, .ops = PLACEMENTS, .llc_vcc_scan = LLC_SELECT_SCAN},
+     .at_inst = place_in_producer, .ops = PLACEMENTS, .case_id = CONDITION_NEEDS_VCC,
+     .llc_vcc_scan = LLC_SELECT_SCAN},
     {"place-in-carry", "the same, in an add or subtract whose carry moves to VCC",
-     .at_inst = place_in_carry, .ops = PLACEMENTS, .llc_vcc_scan = LLC_CARRY_SCAN},
+     .at_inst = place_in_producer, .ops = PLACEMENTS, .case_id = CARRY_NEEDS_VCC,
+     .llc_vcc_scan = LLC_CARRY_SCAN},
     {"or-to-preserve", "an OR of two placed results becomes one that preserves the other",
      .at_inst = or_to_preserve, .ops = OPS(V_OR_B32)},
 };

@@ -35,14 +35,9 @@ bool require_saves_instruction(Rewrite *rw, const Inst *extract, const Inst *pla
 
 /* ---- Becoming SDWA (convert.c) ---- */
 
-/* What it takes to give an instruction its SDWA form. Each route has its own rule; where several
- * instructions convert together, the one that comes last here names the rule. */
-typedef enum Route {
-    ROUTE_DIRECT,
-    ROUTE_SELECT,   /* its condition is copied to VCC */
-    ROUTE_CARRY,    /* its carry goes to its user through VCC */
-    ROUTE_SEQUENCE, /* it reads the field as part of a REG_SEQUENCE */
-} Route;
+/* What must move to VCC for an instruction to have its SDWA form. These are also the cases that the
+ * rules are named by. */
+typedef enum VccNeed { NEEDS_NO_VCC, CONDITION_NEEDS_VCC, CARRY_NEEDS_VCC } VccNeed;
 
 /* How far llc looks to see that VCC is free. */
 enum { LLC_SELECT_SCAN = 10, LLC_CARRY_SCAN = 25 };
@@ -52,7 +47,7 @@ bool has_sdwa_form(const Rewrite *rw, const Inst *inst);
 /* That the GPU has SDWA at all. */
 bool require_sdwa(Rewrite *rw);
 
-Route route_of(const Inst *inst);
+VccNeed vcc_need_of(const Inst *inst);
 
 /* The draft that will replace `inst`, in the SDWA encoding, with its lane masks moved to VCC. NULL,
  * after a refusal, if they cannot be. Asking again gives the same draft. */

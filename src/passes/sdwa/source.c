@@ -5,8 +5,6 @@
  * The extract is left for dead-mi-elimination. */
 #include "passes/sdwa/sdwa.h"
 
-#include <sys/param.h>
-
 /* The operands that read an extract's result. */
 typedef VECTOR(const Use *) Readers;
 
@@ -15,22 +13,6 @@ typedef VECTOR(const Use *) Readers;
 static bool is_accumulator(const Use *use)
 {
     return has_trait(use->user, TRAIT_TIED) && source_index(use) == 2;
-}
-
-/* The route that the extract's users need. One that can never take it leaves the direct rule to say
- * so. */
-static Route route_of_users(const Rewrite *rw, const Inst *extract)
-{
-    Route route = ROUTE_DIRECT;
-    for (const Use *use = def_of(extract->dst[0]) ? extract->dst[0].reg->uses : NULL; use;
-         use = use->next) {
-        bool is_sequence = op_of(use->user) == REG_SEQUENCE;
-        if (!is_sequence && !has_sdwa_form(rw, use->user))
-            return ROUTE_DIRECT;
-        Route needed = is_sequence ? ROUTE_SEQUENCE : route_of(use->user);
-        route = MAX(route, needed);
-    }
-    return route;
 }
 
 static bool add_reader(Rewrite *rw, Readers *readers, const Use *use, Subreg part)
@@ -58,12 +40,11 @@ static bool add_readers_of_part(Rewrite *rw, Readers *readers, const Use *filler
     return true;
 }
 
-static bool find_readers(Rewrite *rw, const Inst *extract, Route route, Readers *readers)
+static bool find_readers(Rewrite *rw, const Inst *extract, Readers *readers)
 {
     FOR_EACH_USE (use, extract->dst[0].reg) {
-        bool looks_through = route == ROUTE_SEQUENCE && op_of(use->user) == REG_SEQUENCE;
-        if (looks_through ? !add_readers_of_part(rw, readers, use)
-                          : !add_reader(rw, readers, use, WHOLE_REGISTER))
+        if (op_of(use->user) == REG_SEQUENCE ? !add_readers_of_part(rw, readers, use)
+                                             : !add_reader(rw, readers, use, WHOLE_REGISTER))
             return false;
     }
     return true;
@@ -143,46 +124,39 @@ static bool require_one_claim_on_vcc(Rewrite *rw, Readers readers)
 {
     for (uint32_t i = 0; readers.count > 1 && i < readers.count; i++) {
         const Inst *user = readers.items[i]->user;
-        if (route_of(user) != ROUTE_DIRECT)
+        if (vcc_need_of(user) != NEEDS_NO_VCC)
             return refuse(rw, user, "%s moves to VCC only for an extract with no other use",
                           mention(rw, user));
     }
     return true;
 }
 
-static bool extract_by(Rewrite *rw, const Inst *inst, Route route)
+enum { THROUGH_SEQUENCE = CARRY_NEEDS_VCC + 1 };
+
+/* The user that asks the most names the rule. */
+static unsigned case_of(const Inst *extract)
 {
-    ByteMove extract;
-    Readers readers = {0};
-    if (route_of_users(rw, inst) != route)
-        return false;
-    if (!match_extract(rw, inst, &extract))
-        return refuse_odd_field(rw, inst);
-    if (!require_sdwa(rw) || !find_readers(rw, inst, route, &readers))
-        return false;
-    if (readers.count == 1 && !require_saves_instruction(rw, inst, readers.items[0]->user))
-        return false;
-    return require_one_claim_on_vcc(rw, readers) && select_in_readers(rw, readers, extract);
+    unsigned most = NEEDS_NO_VCC;
+    FOR_EACH_USE (use, extract->dst[0].reg) {
+        unsigned asked =
+            op_of(use->user) == REG_SEQUENCE ? THROUGH_SEQUENCE : (unsigned)vcc_need_of(use->user);
+        most = asked > most ? asked : most;
+    }
+    return most;
 }
 
 static bool extract_into_users(Rewrite *rw, const Inst *inst)
 {
-    return extract_by(rw, inst, ROUTE_DIRECT);
-}
-
-static bool extract_into_select(Rewrite *rw, const Inst *inst)
-{
-    return extract_by(rw, inst, ROUTE_SELECT);
-}
-
-static bool extract_into_carry(Rewrite *rw, const Inst *inst)
-{
-    return extract_by(rw, inst, ROUTE_CARRY);
-}
-
-static bool extract_through_sequence(Rewrite *rw, const Inst *inst)
-{
-    return extract_by(rw, inst, ROUTE_SEQUENCE);
+    ByteMove extract;
+    Readers readers = {0};
+    if (!match_extract(rw, inst, &extract))
+        return refuse_odd_field(rw, inst);
+    if (!rewrite_choose_case(rw, case_of(inst)) || !require_sdwa(rw) ||
+        !find_readers(rw, inst, &readers))
+        return false;
+    if (readers.count == 1 && !require_saves_instruction(rw, inst, readers.items[0]->user))
+        return false;
+    return require_one_claim_on_vcc(rw, readers) && select_in_readers(rw, readers, extract);
 }
 
 /* SDWA has no modifiers for an accumulator, so an XOR flips its sign. llc just drops the neg. */
@@ -202,7 +176,7 @@ static bool extract_beside_accumulator(Rewrite *rw, const Inst *inst)
 {
     ByteMove extract;
     Readers readers = {0};
-    if (route_of_users(rw, inst) != ROUTE_DIRECT || !def_of(inst->dst[0]))
+    if (!def_of(inst->dst[0]) || case_of(inst) != NEEDS_NO_VCC)
         return false;
     FOR_EACH_USE (use, inst->dst[0].reg) {
         if (!has_sdwa_form(rw, use->user))
@@ -218,13 +192,16 @@ static bool extract_beside_accumulator(Rewrite *rw, const Inst *inst)
 
 static const Rule rules[] = {
     {"extract-into-users", "a byte or word extract becomes a source selection in all its users",
-     .at_inst = extract_into_users, .ops = EXTRACTS},
+     .at_inst = extract_into_users, .ops = EXTRACTS, .case_id = NEEDS_NO_VCC},
     {"extract-into-select", "the same, in a select whose condition moves to VCC",
-     .at_inst = extract_into_select, .ops = EXTRACTS, .llc_vcc_scan = LLC_SELECT_SCAN},
+     .at_inst = extract_into_users, .ops = EXTRACTS, .case_id = CONDITION_NEEDS_VCC,
+     .llc_vcc_scan = LLC_SELECT_SCAN},
     {"extract-into-carry", "the same, in an add or subtract whose carry moves to VCC",
-     .at_inst = extract_into_carry, .ops = EXTRACTS, .llc_vcc_scan = LLC_CARRY_SCAN},
+     .at_inst = extract_into_users, .ops = EXTRACTS, .case_id = CARRY_NEEDS_VCC,
+     .llc_vcc_scan = LLC_CARRY_SCAN},
     {"extract-through-sequence", "the same, in users that read it as part of a REG_SEQUENCE",
-     .at_inst = extract_through_sequence, .ops = EXTRACTS, .scope = RULE_NOT_IN_LLC},
+     .at_inst = extract_into_users, .ops = EXTRACTS, .case_id = THROUGH_SEQUENCE,
+     .scope = RULE_NOT_IN_LLC},
     {"extract-beside-accumulator", "the same, though a MAC still needs the extract",
      .at_inst = extract_beside_accumulator, .ops = EXTRACTS, .scope = RULE_LLC_HABIT},
 };

@@ -15,9 +15,6 @@ typedef struct Exchange {
     Operand t, x, y;
 } Exchange;
 
-/* What a rule puts up with. */
-typedef enum Leeway { LEEWAY_NONE, LEEWAY_READS_OF_X, LEEWAY_MARKS } Leeway;
-
 /* ---- Registers ---- */
 
 static bool overlap(Operand a, Operand b)
@@ -213,14 +210,21 @@ static bool stage_exchange(Rewrite *rw, const Exchange *exchange)
 
 /* ---- Rules ---- */
 
-static bool swap_with(Rewrite *rw, const Inst *save, Leeway leeway)
+/* The swap stands where x changed, so each read of x sees what it saw before. And after allocation
+ * an IMPLICIT_DEF emits nothing, so the registers that it marks keep what the swap put there. */
+enum { SWAP_PLAIN, SWAP_AMONG_READS, SWAP_UNDER_MARKS };
+
+static bool swap_registers(Rewrite *rw, const Inst *save)
 {
     Exchange exchange;
-    if (!match_exchange(save, &exchange) || is_x_read(&exchange) != (leeway == LEEWAY_READS_OF_X))
+    if (!match_exchange(save, &exchange))
         return false;
-    if (leeway == LEEWAY_MARKS && !has_marks(exchange.restore, NULL))
+    bool is_marked = has_marks(exchange.restore, NULL), is_read = is_x_read(&exchange);
+    bool keeps_marks = is_marked && !is_read && rw->function->is_allocated &&
+                       rewrite_choose_case(rw, SWAP_UNDER_MARKS);
+    if (!keeps_marks && !rewrite_choose_case(rw, is_read ? SWAP_AMONG_READS : SWAP_PLAIN))
         return false;
-    if (leeway != LEEWAY_MARKS && has_marks(exchange.restore, NULL))
+    if (is_marked && !keeps_marks)
         return refuse(rw, exchange.restore, "the last move also defines a wider register");
     if (exchange.restore->src[0].flags & OPERAND_UNDEF)
         return refuse(rw, exchange.restore, "the last move reads an undefined value");
@@ -229,32 +233,17 @@ static bool swap_with(Rewrite *rw, const Inst *save, Leeway leeway)
     return require_undisturbed(rw, &exchange) && stage_exchange(rw, &exchange);
 }
 
-static bool swap_registers(Rewrite *rw, const Inst *save)
-{
-    return swap_with(rw, save, LEEWAY_NONE);
-}
-
-/* The swap stands where x changed, so each read of x sees what it saw before. */
-static bool swap_among_reads(Rewrite *rw, const Inst *save)
-{
-    return swap_with(rw, save, LEEWAY_READS_OF_X);
-}
-
-/* After allocation an IMPLICIT_DEF emits nothing, so the registers keep what the swap put there. */
-static bool swap_under_marks(Rewrite *rw, const Inst *save)
-{
-    return rw->function->is_allocated && swap_with(rw, save, LEEWAY_MARKS);
-}
-
 #define VGPR_MOVES OPS(COPY, V_MOV_B32, V_MOV_B16)
 
 static const Rule rules[] = {
     {"swap-under-marks", "three moves become V_SWAP, though the last has an implicit def",
-     .at_inst = swap_under_marks, .ops = VGPR_MOVES, .scope = RULE_LLC_HABIT},
+     .at_inst = swap_registers, .ops = VGPR_MOVES, .case_id = SWAP_UNDER_MARKS,
+     .scope = RULE_LLC_HABIT},
     {"swap-registers", "three moves through a temporary become V_SWAP", .at_inst = swap_registers,
-     .ops = VGPR_MOVES},
+     .ops = VGPR_MOVES, .case_id = SWAP_PLAIN},
     {"swap-among-reads", "the same, where the first register is read between the moves",
-     .at_inst = swap_among_reads, .ops = VGPR_MOVES, .scope = RULE_NOT_IN_LLC},
+     .at_inst = swap_registers, .ops = VGPR_MOVES, .case_id = SWAP_AMONG_READS,
+     .scope = RULE_NOT_IN_LLC},
 };
 
 const RuleSet shrink_swap_rules = RULE_SET(rules);

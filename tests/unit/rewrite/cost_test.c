@@ -83,6 +83,25 @@ static void two_sources_are_not_kept_across_a_call_in_place_of_one(void **state)
                    "V_AND_OR_B32_e64 %0, %1, %2");
 }
 
+static bool weigh_often_then_fuse(Rewrite *rw, const Inst *inst)
+{
+    for (unsigned i = 0; i < 20 && fuse(rw, inst); i++)
+        rewrite_begin(rw, inst);
+    return fuse(rw, inst);
+}
+
+static void an_attempt_that_is_dropped_reserves_no_register(void **state)
+{
+    (void)state;
+    Outcome outcome = {0};
+    sample_parse(&outcome.sample, "gfx900",
+                 ARGUMENTS AND("e64 %0, %1") "bb.1:\n" OR("%2") END "\n");
+    run_one_rule(&outcome, (Pass){.erases_dead = true}, V_OR_B32, weigh_often_then_fuse);
+    assert_null(outcome.reason);
+    assert_int_equal(outcome.rewrites, 1);
+    sample_free(&outcome.sample);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +111,7 @@ int main(void)
         cmocka_unit_test(an_operation_that_the_gpu_lacks_is_refused),
         cmocka_unit_test(a_saving_outside_a_loop_does_not_pay_for_work_inside),
         cmocka_unit_test(two_sources_are_not_kept_across_a_call_in_place_of_one),
+        cmocka_unit_test(an_attempt_that_is_dropped_reserves_no_register),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
