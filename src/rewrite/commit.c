@@ -60,9 +60,14 @@ static void touch_users(Rewrite *rw, const Reg *reg)
 /* Notes the registers that an instruction names, before it goes. */
 static void release(Rewrite *rw, const Inst *inst)
 {
-    FOR_EACH_OPERAND (operand, inst)
-        if (is_virtual(*operand))
+    FOR_EACH_OPERAND (operand, inst) {
+        if (!is_virtual(*operand))
+            continue;
+        if (rw->pass->settles)
             VECTOR_PUSH(rw->arena, rw->released, operand->reg);
+        if (is_def(*operand) && reg_rarities(operand->reg).debug_uses)
+            VECTOR_PUSH(rw->arena, rw->debugged, operand->reg);
+    }
 }
 
 static void note_arrival(Rewrite *rw, const Inst *inst)
@@ -143,14 +148,11 @@ static void apply_changes(Rewrite *rw)
     }
 }
 
-/* A register that has lost its def must not be watched. One that has lost a use may now be dead, or
- * have a sole user. */
+/* A register that has lost a use may now be dead, or have a sole user. */
 static void settle_released(Rewrite *rw)
 {
     while (rw->released.count) {
         Reg *reg = VECTOR_POP(rw->released);
-        if (!reg->def_count && reg_rarities(reg).debug_uses)
-            VECTOR_PUSH(rw->arena, rw->orphans, reg);
         touch(rw, reg->def);
         if (reg->use_count == 1)
             touch_users(rw, reg);
@@ -160,9 +162,7 @@ static void settle_released(Rewrite *rw)
 HOT_PATH bool rewrite_commit(Rewrite *rw)
 {
     Driver *driver = rw->driver;
-    if (!rw->changes.count || driver->rewrites >= driver->rewrite_limit)
-        return false;
-    if (!check_changes(rw))
+    if (!rw->changes.count || driver->rewrites >= driver->rewrite_limit || !check_changes(rw))
         return false;
     if (rw->pass->erases_dead)
         rewrite_erase_unused(rw);

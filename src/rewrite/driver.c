@@ -319,6 +319,14 @@ static void run_instruction_rules(PassRun *run)
         visit(run, run->queue.items[i]);
 }
 
+/* Those of registers that have lost their def. llc leaves the name there, which means the same. */
+static void drop_stale_debug_uses(const Rewrite *rw)
+{
+    for (uint32_t i = 0; i < rw->debugged.count; i++)
+        if (!rw->debugged.items[i]->def_count)
+            ir_drop_debug_uses(rw->debugged.items[i]);
+}
+
 bool driver_run(Driver *driver, const Pass *pass, Function *function)
 {
     if (pass->needs & ~function->target.features && !driver->observer.refusal)
@@ -336,9 +344,8 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
     run_function_rules(&run);
     if (run.plan->by_inst)
         run_instruction_rules(&run);
-    /* llc leaves the register's name in such a use, which means the same. */
-    for (uint32_t i = 0; i < run.rw.orphans.count && !driver->options.as_llc; i++)
-        ir_drop_debug_uses(run.rw.orphans.items[i]);
+    if (!driver->options.as_llc)
+        drop_stale_debug_uses(&run.rw);
 
     if (is_spinning(&run))
         diagnose(driver->diagnostics, SEVERITY_ERROR, function->location,

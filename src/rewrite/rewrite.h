@@ -49,7 +49,7 @@ struct Rewrite {
     States vouched;
     bool changes_classes;
     VECTOR(Reg *) released; /* named by what a commit replaces or erases */
-    VECTOR(Reg *) orphans;  /* have debug uses, and have lost their def */
+    VECTOR(Reg *) debugged; /* have debug uses, and a def that was replaced or erased */
     InstList touched;       /* by commits, since the driver last looked */
     const Inst *last_phi;   /* of the block whose PHIs were last passed over */
     Liveness *liveness;

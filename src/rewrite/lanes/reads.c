@@ -203,6 +203,16 @@ static bool check_phi_inputs(Rewrite *rw, Site phi, const Inst *old)
     return true;
 }
 
+/* Whether an edit in place only keeps this read, perhaps as another of its sources. */
+static bool is_kept(const Inst *draft, const Inst *old, const Operand *source)
+{
+    size_t index = (size_t)(source - draft->src);
+    if (index < old->src_count && is_virtual(old->src[index]) && old->src[index].reg == source->reg)
+        return true;
+    unsigned before = count_reads(old, source->reg);
+    return before && count_reads(draft, source->reg) <= before;
+}
+
 bool check_reads(Rewrite *rw, Site draft, const Inst *old)
 {
     const Inst *inst = draft.inst;
@@ -210,15 +220,15 @@ bool check_reads(Rewrite *rw, Site draft, const Inst *old)
         return check_phi_inputs(rw, draft, old);
     const Change *change = old ? rewrite_staged(rw, old) : NULL;
     bool is_in_place = change && change->draft == inst;
-    for (unsigned i = 0; i < inst->src_count + inst->extra_count; i++) {
-        Operand value = inst->src[i];
-        if (!is_register(value) || !needs_value(value) ||
-            (is_in_place && i < old->src_count + old->extra_count &&
-             same_value(value, old->src[i])))
-            continue;
-        if (is_virtual(value) ? !check_virtual_read(rw, draft, old, value)
-                              : i < inst->src_count && !check_physical_read(rw, old, value))
+    FOR_EACH_BETWEEN (source, inst->src, inst->extra + inst->extra_count) {
+        if (is_virtual(*source) && needs_value(*source)) {
+            if (!(is_in_place && is_kept(inst, old, source)) &&
+                !check_virtual_read(rw, draft, old, *source))
+                return false;
+        } else if (is_physical(*source) && needs_value(*source) && source < inst->extra &&
+                   !check_physical_read(rw, old, *source)) {
             return false;
+        }
     }
     return true;
 }
