@@ -56,11 +56,13 @@ static bool is_bitwise(const Inst *inst)
 
 /* ---- Whether anything reads the inactive bits ---- */
 
+/* SI_IF_BREAK does not: llc leaves out its AND with EXEC after any VALU instruction of its block.
+ */
 static bool reads_by_lane(const Rewrite *rw, const Use *use)
 {
     const Inst *user = use->user;
     unsigned index = source_index(use);
-    if (op_of(user) == SI_IF || op_of(user) == SI_IF_BREAK)
+    if (op_of(user) == SI_IF)
         return index == 0;
     if (index >= user->src_count)
         return false;
