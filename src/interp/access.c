@@ -208,7 +208,8 @@ static void load_element(Execution *run, Place result, uint64_t start)
 {
     for (unsigned offset = 0; offset < run->op->bytes; offset += 4) {
         Wave wave;
-        InputKey key = (InputKey)hash_mix(run->key, start + offset);
+        InputKey key = (InputKey)hash_mix(run->key, start + offset) << 1 |
+                       (setting(run->inst, MEMORY_OFFSET) + offset) / 4 % 2;
         FOR_EACH_LANE (lane, run->lanes) {
             Transfer load = transfer_at(run, lane, start + offset);
             wave.lane[lane] = extend(load_word(run, &load, key), run->op);

@@ -2,6 +2,7 @@
 #include "interp/equiv.h"
 
 #include "interp/gaps.h"
+#include "interp/search.h"
 #include "interp/witness.h"
 
 #include <sys/param.h>
@@ -9,21 +10,24 @@
 enum {
     /* Every function gets this many runs, and a short one more, until it has taken these steps. */
     USUAL_RUNS = 11,
-    FEWEST_STEPS = 2000,
+    FEWEST_STEPS = 1000,
     MOST_USUAL_RUNS = 60,
     /* Then comes a search for the blocks that have had too few visits. For each usual run, it may
-     * make so many fruitless runs in a row, and take so many steps for each instruction. */
-    ENOUGH_VISITS = 4,
+     * make so many fruitless runs in a row, and take these steps and one for each instruction. */
+    ENOUGH_VISITS = 16,
     BARREN_RUNS = 6,
-    SEARCH_STEPS = 6,
+    SEARCH_STEPS = 2500,
+    /* It may go on so many times as long, while there has been nothing to compare. */
+    PERSISTENCE = 6,
     /* One run is cut short after this many steps. The second function may take some times more. */
     RUN_STEPS = 1000,
-    RUN_STEPS_PER_INST = 4,
+    RUN_STEPS_PER_INST = 2,
     SECOND_FUNCTION_SLACK = 4,
     /* A few runs may agree by luck, among many whose differences are excused. */
     EXCUSES_PER_AGREEMENT = 4,
-    /* Registers take memory for each lane, so a function with more words than this gets few. */
-    MOST_WORDS_IN_MANY_LANES = 1 << 17,
+    /* A function is short up to so many instructions, and huge above so many words of registers. */
+    SHORT_FUNCTION = 200,
+    HUGE_FUNCTION = 1 << 17,
 };
 
 typedef struct Visits {
@@ -43,6 +47,10 @@ typedef struct Check {
     Author author;
     ByteMap contents; /* of memory */
     Trace trace;
+    CompareLog compares;
+    Search search;
+    Inputs best;          /* of a recent run that was of use, and went far */
+    uint32_t best_length; /* of the last run that was of use, in blocks */
     Runner before, after;
     Coverage of_before, of_after;
     uint32_t runs;            /* so far */
@@ -133,6 +141,8 @@ static bool is_excused(Check *check)
 static bool compare_run(Check *check)
 {
     const Trace *trace = &check->trace;
+    if (!trace->is_complete && !trace->events.count && !trace->memories[0].stores.count)
+        return true;
     if (!replay(check) && !agrees_under(check, TRUST_FLAGS)) {
         check->excused++;
         return is_excused(check);
@@ -158,26 +168,40 @@ static bool reads_other_lanes(const Function *function)
     return false;
 }
 
-static void choose_inputs(Check *check)
+/* More lanes try more values at little cost, but with few a whole branch is often skipped. Each
+ * lane of each register takes memory. */
+static unsigned lanes_for_run(const Check *check)
 {
-    const Function *function = check->before.machine.function;
-    unsigned wave_size = target_wave_size(&function->target);
-    /* More lanes try more values at little cost, but with few a whole branch is often skipped. */
-    unsigned lanes = check->runs % 4 == 3 ? 2 : 8;
-    if (check->before.machine.cell_count > MOST_WORDS_IN_MANY_LANES)
-        lanes = 2;
-    else if (check->runs % USUAL_RUNS == 1 && function->inst_ids < RUN_STEPS &&
-             reads_other_lanes(function))
-        lanes = wave_size;
-    inputs_choose(&check->inputs, check->seed, check->runs, lanes);
+    const Machine *machine = &check->before.machine;
+    uint32_t length = machine->function->inst_ids;
+    if (check->runs % 4 == 3 || machine->cell_count > HUGE_FUNCTION)
+        return 2;
+    if (check->runs % USUAL_RUNS == 1 && length < RUN_STEPS && reads_other_lanes(machine->function))
+        return check->inputs.wave_size;
+    return length < SHORT_FUNCTION ? 30 : 8;
 }
 
-/* Runs the first function, and says whether it reached a block that needed it. */
+static void choose_inputs(Check *check)
+{
+    inputs_choose(&check->inputs, check->seed, check->runs, lanes_for_run(check));
+}
+
+/* Runs the first function, and says whether it reached a block or an outcome that needed it. */
 static bool record_next_run(Check *check)
 {
+    check->before.compares = &check->compares;
     record(check, TRUST_NOTHING);
+    check->before.compares = NULL;
     check->steps += check->before.steps;
-    return count_visits(&check->of_before, &check->before, ++check->runs);
+
+    const Runner *runner = &check->before;
+    if (!count_visits(&check->of_before, runner, ++check->runs) && !check->compares.has_new_outcome)
+        return false;
+    search_add(&check->search, &check->inputs, &check->compares);
+    if (2 * runner->path.count >= check->best_length)
+        check->best = check->inputs;
+    check->best_length = runner->path.count;
+    return true;
 }
 
 /* The try_ functions are false if a run shows a difference. */
@@ -192,55 +216,34 @@ static bool try_usual_runs(Check *check, unsigned runs, uint64_t steps)
     return true;
 }
 
-typedef struct Search {
-    Steering steering;
-    bool is_stuck;   /* the last nudges made no difference */
-    Inputs best;     /* of a recent run that was of use, and went far */
-    uint32_t length; /* of the last run that was of use, in blocks */
-} Search;
-
-/* A run is made again for as long as it asks for more nudges. Then comes a new one, or a variation
- * on the best. */
-static void choose_search_inputs(Check *check, const Search *search)
+/* With nothing left to patch comes a new run, or a variation on the best. */
+static void choose_search_inputs(Check *check)
 {
-    bool may_go_on = !search->is_stuck || check->runs % 2;
-    if (may_go_on && search->steering.wanted.count > check->inputs.nudges.count) {
-        check->inputs.nudges = search->steering.wanted;
-    } else if (check->runs % 3 == 0) {
-        check->inputs = search->best;
+    if (search_next(&check->search, &check->compares, &check->inputs))
+        return;
+    if (check->runs % 3 != 0 && check->best.exec) {
+        check->inputs = check->best;
         inputs_vary(&check->inputs, check->runs);
     } else {
         choose_inputs(check);
     }
 }
 
-static bool record_search_run(Check *check, Search *search)
+static bool may_search_on(const Check *check, uint64_t usual_runs, uint64_t steps, uint64_t barren)
 {
-    uint64_t earlier_steps = check->before.steps;
-    choose_search_inputs(check, search);
-    check->before.steering = &search->steering;
-    bool is_useful = record_next_run(check);
-    check->before.steering = NULL;
-
-    search->is_stuck = !is_useful && check->before.steps == earlier_steps;
-    if (is_useful) {
-        if (2 * check->before.confirmed >= search->length)
-            search->best = check->inputs;
-        search->length = check->before.confirmed;
-    }
-    return is_useful;
+    uint64_t effort = usual_runs * (check->agreed ? 1 : PERSISTENCE);
+    return steps < effort * (SEARCH_STEPS + check->before.machine.function->inst_ids) &&
+           barren < effort * (check->of_before.wanting ? BARREN_RUNS : 1);
 }
 
 /* Only the runs that are of use are compared. */
 static bool try_search_runs(Check *check, unsigned usual_runs)
 {
-    const Function *function = check->before.machine.function;
-    uint64_t last_step = check->steps + (uint64_t)usual_runs * SEARCH_STEPS * function->inst_ids;
-    uint64_t most_barren = (uint64_t)usual_runs * BARREN_RUNS;
-    Search search = {.steering = steering_for(check->arena, function), .best = check->inputs};
-    for (uint64_t barren = 0;
-         check->of_before.wanting && check->steps < last_step && barren < most_barren; barren++) {
-        if (!record_search_run(check, &search))
+    uint64_t first_step = check->steps;
+    for (uint64_t barren = 0; may_search_on(check, usual_runs, check->steps - first_step, barren);
+         barren++) {
+        choose_search_inputs(check);
+        if (!record_next_run(check))
             continue;
         if (!compare_run(check))
             return false;
@@ -309,6 +312,8 @@ Comparison equiv_compare(Arena *arena, const Function *before, const Function *a
         .seed = text_hash(options.seed, before->name),
         .inputs = inputs_for(arena, before),
         .author = options.author,
+        .compares = compare_log_for(arena, before),
+        .search = {arena},
         .of_before = coverage_for(arena, before),
         .of_after = coverage_for(arena, after),
         .doubt = "no run did anything that can be seen",

@@ -1,20 +1,24 @@
 /* Seeded values, biased toward those that take branches and show mistakes. */
 #include "interp/inputs.h"
 
-typedef enum Kind {
+#include <limits.h>
+
+typedef enum ValueKind {
     KIND_RANDOM,
     KIND_EDGE_BYTES,
     KIND_SMALL,
-    KIND_FLOAT,
     KIND_MENTIONED,
-    KIND_HALVES,
     KIND_SPECIAL,
     KIND_TINY,
     KIND_COUNTER,
+    KIND_WIDE_COUNTER, /* every other word is 0, as in a small number of 64 bits */
     KIND_ANY_LENGTH,
     KIND_SHARED, /* the same in all of a lane's inputs, so that tests for equality pass */
-    KIND_COUNT
-} Kind;
+    KIND_F16,
+    KIND_F32,
+    KIND_F64,         /* its high word */
+    KIND_LANE_BY_LANE /* each lane takes one of the others */
+} ValueKind;
 
 /* Zeros, ones, infinities, NaNs and the ends of the denormals: f32, then the high word of f64. The
  * sign is added at random. */
@@ -26,82 +30,90 @@ static const uint16_t special_halves[] = {0, 1, 0x03ff, 0x3800, 0x3c00, 0x7bff, 
 static const uint8_t edge_bytes[] = {0, 0, 1, 0x7f, 0x80, 0x81, 0xff, 0xff};
 
 /* A supply of random bits. */
-typedef struct Dice {
+typedef struct Random {
     uint64_t state;
-} Dice;
+} Random;
 
-static uint32_t roll_word(Dice *dice)
+static uint32_t random_word(Random *random)
 {
-    dice->state = hash_mix(dice->state, 1);
-    return (uint32_t)(dice->state >> 32);
+    random->state = hash_mix(random->state, 1);
+    return (uint32_t)(random->state >> 32);
 }
 
 /* A number below `sides`. */
-static uint32_t roll(Dice *dice, size_t sides)
+static uint32_t random_below(Random *random, size_t sides)
 {
-    return (uint32_t)((uint64_t)roll_word(dice) * sides >> 32);
+    return (uint32_t)((uint64_t)random_word(random) * sides >> 32);
 }
 
-static uint32_t roll_edge_bytes(Dice *dice)
+static uint32_t random_edge_bytes(Random *random)
 {
     uint32_t word = 0;
     for (unsigned i = 0; i < 4; i++)
-        word = word << 8 | edge_bytes[roll(dice, COUNT_OF(edge_bytes))];
+        word = word << 8 | edge_bytes[random_below(random, COUNT_OF(edge_bytes))];
     return word;
 }
 
-/* A float of either sign, within a factor of 2^6 of 1. Often it is a round number. */
-static uint32_t roll_float(Dice *dice, unsigned exponent_bits, unsigned fraction_bits)
+/* A float of either sign, and most often near 1. Often it is a round number. */
+static uint32_t random_float(Random *random, unsigned exponent_bits, unsigned fraction_bits)
 {
-    uint32_t exponent = (1U << (exponent_bits - 1)) - 7 + roll(dice, 13);
-    uint32_t fraction = roll(dice, 1U << fraction_bits);
-    if (!roll(dice, 4))
+    static const uint8_t reaches[] = {1, 2, 6, 6, 14, 60};
+    uint32_t reach = reaches[random_below(random, COUNT_OF(reaches) - (exponent_bits < 8))];
+    uint32_t exponent =
+        (1U << (exponent_bits - 1)) - 1 - reach + random_below(random, 2 * reach + 1);
+    uint32_t fraction = random_below(random, 1U << fraction_bits);
+    if (!random_below(random, 4))
         fraction &= 7U << (fraction_bits - 3);
-    return (roll(dice, 2) << exponent_bits | exponent) << fraction_bits | fraction;
+    return (random_below(random, 2) << exponent_bits | exponent) << fraction_bits | fraction;
 }
 
-static uint32_t roll_half(Dice *dice)
+static uint32_t random_half(Random *random)
 {
-    if (roll(dice, 4))
-        return roll_float(dice, 5, 10);
-    uint32_t magnitude = special_halves[roll(dice, COUNT_OF(special_halves))];
-    return roll(dice, 2) << 15 | magnitude;
+    if (random_below(random, 4))
+        return random_float(random, 5, 10);
+    uint32_t magnitude = special_halves[random_below(random, COUNT_OF(special_halves))];
+    return random_below(random, 2) << 15 | magnitude;
 }
 
 /* One of the function's constants, or a neighbour. */
-static uint32_t roll_mentioned(Dice *dice, const Inputs *inputs)
+static uint32_t random_mentioned(Random *random, const Inputs *inputs)
 {
     static const uint32_t steps[] = {0, 0, 0, 0, 1, UINT32_MAX, 0x80000000, 0x00400000};
     if (!inputs->constants.count)
         return 0;
-    uint32_t constant = inputs->constants.items[roll(dice, inputs->constants.count)];
-    return constant + steps[roll(dice, COUNT_OF(steps))];
+    uint32_t constant = inputs->constants.items[random_below(random, inputs->constants.count)];
+    return constant + steps[random_below(random, COUNT_OF(steps))];
 }
 
-static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned lane)
+static uint32_t random_kind(Random *random, const Inputs *inputs, ValueKind kind, InputKey key,
+                            unsigned lane)
 {
-    uint32_t word = roll_word(dice);
+    uint32_t word = random_word(random);
     switch (kind) {
     case KIND_EDGE_BYTES:
-        return roll_edge_bytes(dice);
+        return random_edge_bytes(random);
     case KIND_SMALL:
         return word % 65;
-    case KIND_FLOAT:
-        return roll_float(dice, 8, 23);
+    case KIND_F64:
+        return random_float(random, 11, 20);
+    case KIND_F32:
+        return random_float(random, 8, 23);
     case KIND_MENTIONED:
-        return roll_mentioned(dice, inputs);
-    case KIND_HALVES:
-        word = roll_half(dice);
-        return word << 16 | roll_half(dice);
+        return random_mentioned(random, inputs);
+    case KIND_F16:
+        word = random_half(random);
+        return word << 16 | random_half(random);
     case KIND_SPECIAL:
-        return word << 31 | special_words[roll(dice, COUNT_OF(special_words))];
+        return word << 31 | special_words[random_below(random, COUNT_OF(special_words))];
     case KIND_TINY:
         return word % 4;
+    case KIND_WIDE_COUNTER:
+        return (key ^ (inputs->seed % 4 == 0)) & 1 ? 0 : word % (random_below(random, 2) ? 4 : 32);
     case KIND_COUNTER:
-        return 1 + word % (roll(dice, 3) ? 2 : 32);
+        return 1 + word % (random_below(random, 3) ? 2 : 32);
     case KIND_ANY_LENGTH:
-        word >>= roll(dice, 32);
-        return roll(dice, 4) ? word : ~word;
+        word >>= random_below(random, 32);
+        return random_below(random, 4) ? word : ~word;
     case KIND_SHARED: /* and half of the lanes share it with each other */
         return (uint32_t)hash_mix(~inputs->seed, lane & 2 ? lane : 0);
     default: /* KIND_RANDOM */
@@ -109,59 +121,114 @@ static uint32_t roll_kind(Dice *dice, const Inputs *inputs, Kind kind, unsigned 
     }
 }
 
+static ValueKind kind_on_offer(const Inputs *inputs, Random *random)
+{
+    return inputs->kinds[random_below(random, inputs->kind_count)];
+}
+
+static ValueKind kind_for(Type type)
+{
+    if (!type_is_float(type))
+        return KIND_ANY_LENGTH;
+    return type == TYPE_F64                          ? KIND_F64
+           : type == TYPE_F32 || type == TYPE_PK_F32 ? KIND_F32
+                                                     : KIND_F16;
+}
+
+enum { MOST_TYPED_INPUTS = 64 };
+
+struct TypedInputs {
+    InputKey keys[MOST_TYPED_INPUTS];
+    uint8_t kinds[MOST_TYPED_INPUTS];
+    unsigned count;
+};
+
+/* Its index among the first `count`, or else `count`. */
+static unsigned find_typed(const TypedInputs *typed, unsigned count, InputKey key)
+{
+    unsigned i = 0;
+    while (i < count && typed->keys[i] != key)
+        i++;
+    return i;
+}
+
+void inputs_note_type(const Inputs *inputs, InputKey key, Type type)
+{
+    TypedInputs *typed = inputs->typed;
+    if (!key || typed->count == MOST_TYPED_INPUTS ||
+        find_typed(typed, typed->count, key) < typed->count)
+        return;
+    typed->keys[typed->count] = key;
+    typed->kinds[typed->count++] = (uint8_t)(type == TYPE_B64 ? KIND_RANDOM : kind_for(type));
+}
+
 uint32_t inputs_word(const Inputs *inputs, Origin origin, InputKey key, unsigned lane)
 {
     bool is_scalar = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT;
     lane = is_scalar ? 0 : lane;
-    Style style = inputs->styles[origin];
-    Dice dice = {hash_mix(hash_mix(style.seed, key), lane)};
-    Kind kind = roll(&dice, 256) < style.exceptions ? roll(&dice, KIND_COUNT) : style.usual_kind;
-    uint32_t word = roll_kind(&dice, inputs, kind, lane);
+    Distribution distribution = inputs->distributions[origin];
+    Random random = {hash_mix(hash_mix(distribution.seed, key), lane)};
+    if (is_scalar && inputs->variation && hash_mix(inputs->variation, key) % 4 == 0)
+        random.state += inputs->variation;
+    ValueKind kind = distribution.usual_kind;
+    unsigned typed = is_scalar ? find_typed(inputs->typed, inputs->typed_count, key) : UINT_MAX;
+    if (typed < inputs->typed_count)
+        kind = inputs->typed->kinds[typed];
+    else if (random_below(&random, 256) < distribution.exceptions)
+        kind = kind_on_offer(inputs, &random);
+    else if (kind == KIND_LANE_BY_LANE)
+        kind = kind_on_offer(inputs, &(Random){distribution.seed + lane});
+    uint32_t word = random_kind(&random, inputs, kind, key, lane);
 
-    for (unsigned i = 0; i < inputs->nudges.count; i++) {
-        Nudge nudge = inputs->nudges.items[i];
-        if (nudge.key == key && (is_scalar || nudge.lane == lane))
-            return word + nudge.amount;
+    for (unsigned i = 0; i < inputs->patch_count; i++) {
+        Patch patch = inputs->patches[i];
+        if (patch.key == key && (is_scalar || patch.lane == lane))
+            word = (word ^ patch.flipped) + patch.added;
     }
     return word;
 }
 
-bool nudges_add(Nudges *nudges, Nudge nudge)
+static void note_constants(Arena *arena, Inputs *inputs, const Inst *inst)
 {
-    for (unsigned i = 0; i < nudges->count; i++)
-        if (nudges->items[i].key == nudge.key && nudges->items[i].lane == nudge.lane)
-            return false;
-    if (nudges->count == MAX_NUDGES)
-        return false;
-    nudges->items[nudges->count++] = nudge;
-    return true;
+    FOR_EACH_SOURCE (source, inst) {
+        if (!is_immediate(*source) || !source->value)
+            continue;
+        VECTOR_PUSH(arena, inputs->constants, (uint32_t)source->value);
+        if (!fits_signed(source->value, 33))
+            VECTOR_PUSH(arena, inputs->constants, (uint32_t)((uint64_t)source->value >> 32));
+    }
 }
 
+/* Every kind is on offer, and those that the function's instructions read are on offer more. */
 Inputs inputs_for(Arena *arena, const Function *function)
 {
-    Inputs inputs = {.wave_size = target_wave_size(&function->target)};
+    enum { SHARES = 8 };
+    Inputs inputs = {.wave_size = target_wave_size(&function->target),
+                     .typed = ARENA_NEW(arena, TypedInputs)};
+    uint32_t read = 0; /* a bit for each kind */
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INST (inst, block) {
             if (!has_trait(inst, TRAIT_VALU | TRAIT_SALU))
                 continue;
-            FOR_EACH_SOURCE (source, inst) {
-                if (!is_immediate(*source) || !source->value)
-                    continue;
-                VECTOR_PUSH(arena, inputs.constants, (uint32_t)source->value);
-                if (!fits_signed(source->value, 33))
-                    VECTOR_PUSH(arena, inputs.constants, (uint32_t)((uint64_t)source->value >> 32));
-            }
+            note_constants(arena, &inputs, inst);
+            read |= 1U << kind_for(type_of_source(inst, 0));
         }
     }
+    if (read >> KIND_F16)
+        read &= ~(1U << KIND_ANY_LENGTH);
+    for (ValueKind kind = 0; kind < KIND_LANE_BY_LANE; kind++)
+        for (unsigned i = 0; i <= (read >> kind & 1 ? SHARES / count_ones(read) : 0); i++)
+            inputs.kinds[inputs.kind_count++] = (uint8_t)kind;
     return inputs;
 }
 
 /* Neighbouring lanes, often at an end of the wave or across its middle. */
-static void choose_lanes(Inputs *inputs, Dice *dice, unsigned lanes)
+static void choose_lanes(Inputs *inputs, Random *random, unsigned lanes)
 {
     unsigned wave_size = inputs->wave_size;
-    const unsigned starts[] = {0, (wave_size - lanes) / 2, wave_size - 1, roll(dice, wave_size)};
-    unsigned start = starts[roll(dice, COUNT_OF(starts))];
+    const unsigned starts[] = {0, (wave_size - lanes) / 2, wave_size - 1,
+                               random_below(random, wave_size)};
+    unsigned start = starts[random_below(random, COUNT_OF(starts))];
     uint64_t run = low_mask(lanes);
     inputs->first_lane = start;
     inputs->lane_count = lanes;
@@ -173,41 +240,53 @@ static bool is_vector_data(Origin origin)
     return origin == ORIGIN_VECTOR_RESULT || origin == ORIGIN_MEMORY;
 }
 
-/* The kinds take turns at being the data. Sizes and positions are often small, or else few kernels
- * would get past their bounds checks or out of their loops. */
-static Style roll_style(Dice *dice, Origin origin, unsigned run)
+/* Sizes and positions are often small, or else few kernels would get past their bounds checks or
+ * out of their loops. */
+static Distribution random_distribution(const Inputs *inputs, Random *random, Origin origin)
 {
     static const uint16_t rare[] = {0, 32};
-    static const uint16_t common[] = {32, 128, 256};
-    uint64_t seed = roll_word(dice);
-    if ((origin == ORIGIN_SCALAR_RESULT && roll(dice, 3)) ||
-        (origin == ORIGIN_MEMORY && !roll(dice, 6)))
-        return (Style){seed, KIND_COUNTER, rare[roll(dice, COUNT_OF(rare))]};
-    if (!is_vector_data(origin) && !roll(dice, 3))
-        return (Style){seed, KIND_TINY, rare[roll(dice, COUNT_OF(rare))]};
-    return (Style){seed, (uint8_t)(run % KIND_COUNT), common[roll(dice, COUNT_OF(common))]};
+    static const uint16_t common[] = {0, 16, 32, 128, 256};
+    uint64_t seed = random_word(random);
+    uint16_t seldom = rare[random_below(random, COUNT_OF(rare))];
+    if ((origin == ORIGIN_SCALAR_RESULT && random_below(random, 3)) ||
+        (origin == ORIGIN_MEMORY && !random_below(random, 6)))
+        return (Distribution){seed, random_below(random, 4) ? KIND_COUNTER : KIND_WIDE_COUNTER,
+                              seldom};
+    if (!is_vector_data(origin) && !random_below(random, 3))
+        return (Distribution){seed, random_below(random, 3) ? KIND_TINY : KIND_WIDE_COUNTER,
+                              seldom};
+    ValueKind kind = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT ||
+                             !random_below(random, 3)
+                         ? kind_on_offer(inputs, random)
+                         : KIND_LANE_BY_LANE;
+    return (Distribution){seed, (uint8_t)kind, common[random_below(random, COUNT_OF(common))]};
 }
 
 void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes)
 {
     inputs->seed = hash_mix(hash_mix(seed, 1), run);
-    Dice dice = {inputs->seed};
-    choose_lanes(inputs, &dice, lanes);
-    inputs->nudges.count = 0;
+    Random random = {inputs->seed};
+    choose_lanes(inputs, &random, lanes);
+    inputs->variation = inputs->patch_count = 0;
+    /* Without their type, pointers are small and overlap, which tests the order of accesses. */
+    inputs->typed_count = random_below(&random, 4) ? inputs->typed->count : 0;
     for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
-        inputs->styles[origin] = roll_style(&dice, origin, run);
+        inputs->distributions[origin] = random_distribution(inputs, &random, origin);
 }
 
 void inputs_vary(Inputs *inputs, unsigned run)
 {
-    Dice dice = {hash_mix(inputs->seed, run)};
+    Random random = {hash_mix(inputs->seed, run)};
     for (Origin origin = ORIGIN_VECTOR_REGISTER; origin < ORIGIN_COUNT; origin++) {
-        if (is_vector_data(origin) && roll(&dice, 2))
-            inputs->styles[origin] = roll_style(&dice, origin, run);
+        if (is_vector_data(origin) && random_below(&random, 2))
+            inputs->distributions[origin] = random_distribution(inputs, &random, origin);
         else if (origin != ORIGIN_SCALAR_RESULT)
-            inputs->styles[origin].seed = roll_word(&dice);
+            inputs->distributions[origin].seed = random_word(&random);
     }
-    inputs->nudges.count = roll(&dice, inputs->nudges.count + 1);
+    inputs->variation = random_word(&random);
+    inputs->typed_count = inputs->typed->count;
+    if (random_below(&random, 2))
+        inputs->patch_count = random_below(&random, inputs->patch_count + 1);
 }
 
 /* %stack.0 and %stack.0.buffer are the same object. */

@@ -6,7 +6,8 @@
 #include "base/bits.h"
 #include "ir/ir.h"
 
-/* Real code uses these differently, as sizes, lane numbers and data, so each has its own style. */
+/* Real code uses these differently, as sizes, lane numbers and data, so each has its own
+ * distribution. */
 typedef enum Origin {
     ORIGIN_SCALAR_REGISTER,
     ORIGIN_VECTOR_REGISTER,
@@ -16,39 +17,46 @@ typedef enum Origin {
     ORIGIN_COUNT
 } Origin;
 
-typedef struct Style {
+typedef struct Distribution {
     uint64_t seed;
     uint8_t usual_kind;
     uint16_t exceptions; /* out of 256 values, how many are of some other kind */
-} Style;
+} Distribution;
 
-/* Names an input: a register, or one word of what a load or a call gives. */
+/* Names an input: a register, or one word of what a load or a call gives. Its low bit tells
+ * an odd word from an even one. */
 typedef uint32_t InputKey;
 
-/* An amount that is added to one input, in one lane. A scalar gets it in every lane. */
-typedef struct Nudge {
+/* A change to one input, in one lane. A scalar gets it in every lane. */
+typedef struct Patch {
     InputKey key;
-    uint32_t lane, amount;
-} Nudge;
+    uint32_t lane;
+    uint32_t flipped, added;
+} Patch;
 
-enum { MAX_NUDGES = 32 };
+enum { MAX_PATCHES = 64 };
 
-typedef struct Nudges {
-    Nudge items[MAX_NUDGES];
-    unsigned count;
-} Nudges;
+enum { MOST_KINDS_ON_OFFER = 32 };
 
-/* False if there is no room, or that lane of that input is nudged already. */
-bool nudges_add(Nudges *nudges, Nudge nudge);
+/* The scalar inputs whose type has shown in how they are used. */
+typedef struct TypedInputs TypedInputs;
 
 typedef struct Inputs {
+    uint8_t kinds[MOST_KINDS_ON_OFFER]; /* of value, each as often as it suits the function */
+    unsigned kind_count;
     VECTOR(uint32_t) constants; /* the function's own, on which its branches depend */
+    TypedInputs *typed;
+
+    /* Of one run. */
     uint64_t seed;
-    Style styles[ORIGIN_COUNT];
+    uint64_t variation;   /* unless 0, some scalars take their value from this */
+    unsigned typed_count; /* how many of those get a value of their type */
+    Distribution distributions[ORIGIN_COUNT];
     unsigned wave_size;
     unsigned first_lane, lane_count; /* those that start active, round the wave */
     uint64_t exec;                   /* the same, as a mask */
-    Nudges nudges;
+    Patch patches[MAX_PATCHES];      /* applied in order */
+    unsigned patch_count;
 } Inputs;
 
 Inputs inputs_for(Arena *arena, const Function *function);
@@ -60,6 +68,10 @@ void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes);
 void inputs_vary(Inputs *inputs, unsigned run);
 
 uint32_t inputs_word(const Inputs *inputs, Origin origin, InputKey key, unsigned lane);
+
+/* Notes that a scalar input is read as a float, or with TYPE_B64 as the high word of a pointer. It
+ * takes effect from the next inputs_choose. */
+void inputs_note_type(const Inputs *inputs, InputKey key, Type type);
 
 /* What an undefined word holds. */
 static inline uint32_t inputs_junk(const Inputs *inputs, unsigned lane)

@@ -149,7 +149,7 @@ Place place_inbox(Operand result, Place place)
 
 static InputKey key_of_register(uint64_t index)
 {
-    return (InputKey)index + 1;
+    return (InputKey)index + 2;
 }
 
 static uint32_t input_word(const Inputs *inputs, uint64_t index, uint64_t lane)

@@ -204,6 +204,11 @@ static uint32_t extend_loaded(NarrowLoad load, uint32_t word)
                                      : word & low_mask(load.bits));
 }
 
+static InputKey key_of_word(Bits key, uint64_t word)
+{
+    return (InputKey)(2 * key.value + word);
+}
+
 static void invent_result(Machine *machine, const Opaque *opaque, const Event *event,
                           const Operand *result, const Wave *keys)
 {
@@ -215,11 +220,10 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
     States state = is_physical(*result) ? phys_state(result->phys) : 0;
     for (unsigned half = 0; half < place.halves && lanes; half += 2) {
         Wave wave;
-        uint64_t offset = ((uint64_t)(result - opaque->inst->dst) << 8) + half;
+        uint64_t offset = ((uint64_t)(result - opaque->inst->dst) << 8) + half / 2;
         FOR_EACH_LANE (lane, lanes) {
-            uint32_t word =
-                inputs_word(machine->inputs, origin, (InputKey)(keys->lane[lane].value + offset),
-                            (unsigned)lane);
+            uint32_t word = inputs_word(machine->inputs, origin,
+                                        key_of_word(keys->lane[lane], offset), (unsigned)lane);
             if (state == STATE_SCC)
                 word &= 1;
             else if (state == STATE_EXEC) /* some lanes are switched off, but seldom all */
@@ -228,8 +232,7 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
         }
         Place part = place_part(place, half, 2);
         machine_write(machine, part, lanes, &wave);
-        machine_note_input(machine, part,
-                           (InputKey)(keys->lane[trailing_zeros(lanes)].value + offset));
+        machine_note_input(machine, part, key_of_word(keys->lane[trailing_zeros(lanes)], offset));
     }
 }
 

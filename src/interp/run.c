@@ -364,11 +364,11 @@ static Visit run_block(Runner *runner, const Block *block)
             distrust(runner);
         for (unsigned i = 0; summary.reads_condition && i < inst->src_count; i++)
             set_if_condition(machine, inst->src[i]);
-        if (runner->steering)
-            steering_before(runner->steering, machine, inst);
+        if (runner->compares && has_trait(inst, TRAIT_COMPARE))
+            compare_log_add(runner->compares, machine, inst);
         bool jumps = run_inst(runner, inst);
-        if (runner->steering)
-            steering_after(machine, inst);
+        if (runner->compares)
+            follow_input(machine, inst);
         welcome_new_lanes(machine, &visit);
         if (!has_trait(inst, TRAIT_TERMINATOR))
             visit.leaving = machine->exec;
@@ -415,8 +415,8 @@ void runner_run(Runner *runner, Limits limits)
     Machine *machine = &runner->machine;
     machine_reset(machine);
     memory_reset(runner->memory);
-    if (runner->steering)
-        steering_start_run(runner->steering, machine->inputs);
+    if (runner->compares)
+        compare_log_start_run(runner->compares);
     runner->limits = limits;
     runner->ending = ENDING_NONE;
     runner->runs++;

@@ -2,8 +2,8 @@
 #ifndef GCNOPT_INTERP_RUN_H
 #define GCNOPT_INTERP_RUN_H
 
+#include "interp/compare_log.h"
 #include "interp/opaque.h"
-#include "interp/steer.h"
 
 typedef enum Ending {
     ENDING_NONE,
@@ -30,7 +30,7 @@ typedef struct Runner {
     const BlockSummary *summaries; /* by Block.index */
     Opaque **opaques;              /* by Inst.id, once executed */
     Samples scratch;
-    Steering *steering; /* or NULL */
+    CompareLog *compares; /* or NULL */
 
     Limits limits;
     Ending ending;
