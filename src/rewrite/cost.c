@@ -175,7 +175,7 @@ static int vgprs_to_defer(const Rewrite *rw, const Inst *producer)
 }
 
 /* Within a block, llc's scheduler and the reorder pass can bring the sources closer. */
-static bool require_room_to_defer(Rewrite *rw, const Inst *producer)
+static bool require_spare_vgprs(Rewrite *rw, const Inst *producer)
 {
     if (producer->block == rw->anchor->block || !producer->dst_count || !def_of(producer->dst[0]) ||
         !is_vgpr(producer->dst[0]))
@@ -200,7 +200,7 @@ static bool reserve_registers(Rewrite *rw)
     rw->reservations.count = 0;
     for (uint32_t i = 0; fits && i < rw->changes.count; i++)
         fits = rw->changes.items[i].kind != CHANGE_ERASE ||
-               require_room_to_defer(rw, rw->changes.items[i].inst);
+               require_spare_vgprs(rw, rw->changes.items[i].inst);
     rewrite_count_reservations(rw, -1);
     return fits;
 }

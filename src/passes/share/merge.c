@@ -110,7 +110,7 @@ static int words_freed(const Merge *merge, Bank bank)
 }
 
 /* The merged life covers the two old ones, and needs new room before and between them. */
-static bool require_room(const Merge *merge)
+static bool require_spare_registers(const Merge *merge)
 {
     const Reg *reg = merge->kept->dst[0].reg;
     Bank bank = reg_bank(reg);
@@ -187,7 +187,7 @@ static const Inst *commit_merge(const Merge *merge)
     const Inst *kept = merge->kept, *twin = merge->twin;
     if (inst_depends_on_mode(kept) && !require_same_mode(merge->rw, merge->place.neighbour, twin))
         return NULL;
-    if (!require_room(merge))
+    if (!require_spare_registers(merge))
         return NULL;
     const Reg *result = kept->dst[0].reg;
     LiveRange life = merged_range(merge);

@@ -9,6 +9,15 @@
 
 /* ---- Doing the work of another instruction ---- */
 
+/* Whether it would do something else for one lane if other lanes were switched on. */
+static bool depends_on_other_lanes(const Inst *inst)
+{
+    FOR_EACH_SOURCE (source, inst)
+        if (is_physical(*source) && phys_state(source->phys) == STATE_EXEC)
+            return true;
+    return inst_touches_inactive_lanes(inst);
+}
+
 /* That `maker`, which did not run for `old` before, can do so in every lane. Across blocks, llc
  * lets one arm reuse a VGPR that only the other arm's lanes need, and whole-wave code in that arm
  * would overwrite those lanes too. */
@@ -17,7 +26,7 @@ static bool check_stand_in(Rewrite *rw, Site maker, const Inst *old)
     Region region = site_of(rw, old).region;
     if (region_equal(maker.region, region))
         return true;
-    if (inst_touches_inactive_lanes(maker.inst))
+    if (depends_on_other_lanes(maker.inst))
         return refuse(rw, old, "%s must run for just the lanes that it does", mention(rw, old));
     if (!require_covers(rw, maker, region))
         return false;
@@ -144,6 +153,9 @@ static bool check_change(Rewrite *rw, const Change *change)
         return check_lane_read(rw, change->inst, change->draft) && check_draft(rw, change);
     case CHANGE_INSERT:
         return check_draft(rw, change);
+    case CHANGE_ERASE:
+        return !(change->inst->writes & STATE_EXEC) || is_if_conversion(rw) ||
+               refuse(rw, change->inst, "%s sets EXEC", mention(rw, change->inst));
     case CHANGE_MOVE:
         return check_move(rw, change->inst, change->place);
     case CHANGE_FORWARD:

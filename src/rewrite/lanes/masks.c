@@ -11,7 +11,7 @@ enum { MOST_USES = 64, DEEPEST_LOGIC = 5 };
 
 static bool makes_mask(const Inst *inst)
 {
-    return has_trait(inst, TRAIT_VALU) && !has_trait(inst, TRAIT_GENERIC) &&
+    return has_trait(inst, TRAIT_VALU) && !has_trait(inst, TRAIT_GENERIC) && inst->dst_count &&
            signature_of(inst)->dst[inst->dst_count - 1] == TYPE_MASK;
 }
 

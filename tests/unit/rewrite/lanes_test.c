@@ -71,6 +71,19 @@ static void nothing_moves_to_fewer_lanes(void **state)
     assert_outcome(move_to_top, ARGUMENTS NOT("%3", "%0") XOR, NULL);
     assert_outcome(move_to_top, ARGUMENTS ALL_LANES NOT("%3", "%0") XOR,
                    "switched on since %3 was made");
+    assert_outcome(move_to_top, ARGUMENTS ALL_LANES "%3:sreg_32 = S_MOV_B32 $exec_lo\n" XOR,
+                   "must run for just the lanes that it does");
+}
+
+static bool erase_previous(Rewrite *rw, const Inst *inst)
+{
+    return rewrite_erase(rw, inst->prev);
+}
+
+static void a_write_of_exec_stays(void **state)
+{
+    (void)state;
+    assert_outcome(erase_previous, ARGUMENTS NOT("%3", "%0") ALL_LANES XOR, "sets EXEC");
 }
 
 int main(void)
@@ -79,6 +92,7 @@ int main(void)
         cmocka_unit_test(a_read_may_move_to_more_lanes_but_not_out_of_its_loop),
         cmocka_unit_test(a_new_read_needs_a_def_in_all_its_lanes),
         cmocka_unit_test(nothing_moves_to_fewer_lanes),
+        cmocka_unit_test(a_write_of_exec_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
