@@ -1,7 +1,8 @@
 #include "analysis/demanded_bits.h"
 
+#include "analysis/demanded.h"
 #include "analysis/formula.h"
-#include "base/bits.h"
+#include "ir/meaning.h"
 
 enum { MAX_DEPTH = 1 };
 
@@ -17,133 +18,66 @@ static bool is_written_constant(Operand source, uint32_t *value)
     return is_immediate(source) && !has_modifiers(source);
 }
 
-static uint32_t up_to_highest(uint32_t bits)
+static ConstantSources other_constants(const Inst *user, unsigned index)
 {
-    return (uint32_t)low_mask(bit_length(bits));
-}
-
-/* The demand on a step's left operand, or on either if the step commutes or subtracts. `other` is
- * the other operand, or NULL if it has no name. */
-static uint32_t through_step(Step step, unsigned width, const Operand *other, uint32_t bits)
-{
-    uint32_t k = 0;
-    bool is_constant = other && is_written_constant(*other, &k);
-    unsigned shift = k & (width - 1);
-    switch (step) {
-    case STEP_AND:
-        return is_constant ? bits & k : bits;
-    case STEP_OR:
-        return is_constant ? bits & ~k : bits;
-    case STEP_XOR:
-        return bits;
-    case STEP_ADD:
-    case STEP_SUB:
-    case STEP_MUL:
-        return up_to_highest(bits);
-    case STEP_MUL_U24:
-    case STEP_MUL_I24:
-        return up_to_highest(bits) & 0xffffff;
-    case STEP_SHL:
-        return is_constant ? bits >> shift : up_to_highest(bits);
-    case STEP_SHR:
-        return is_constant ? bits << shift : UINT32_MAX;
-    case STEP_SAR:
-        if (!is_constant)
-            return UINT32_MAX;
-        return bits << shift | (bits & ~(UINT32_MAX >> shift) ? 1U << 31 : 0);
-    default:
-        return UINT32_MAX;
+    ConstantSources constants = {0};
+    for (unsigned i = 0; i < user->src_count; i++) {
+        uint32_t value;
+        unsigned width = lane_bits(type_of_source(user, i));
+        if (i != index && width > 1 && width <= 32 &&
+            is_written_constant(value_of(user->src[i]), &value))
+            set_constant_source(&constants, i, value);
     }
+    return constants;
 }
 
-static uint32_t through_formula(const Formula *formula, const Operand *source, uint32_t bits)
+/* Whether its term says all that it does with a source. A tie can keep bits that the term does not.
+ */
+static bool is_described(const Use *use)
 {
-    unsigned width = formula->width;
-    bits &= (uint32_t)low_mask(width);
-    if (source == formula->c)
-        return step_shifts(formula->second) ? width - 1
-                                            : through_step(formula->second, width, NULL, bits);
-    if (formula->c)
-        bits = through_step(formula->second, width, formula->c, bits);
-    if (source == formula->b && step_shifts(formula->first))
-        return width - 1;
-    return through_step(formula->first, width, source == formula->a ? formula->b : formula->a,
-                        bits);
+    const Inst *user = use->user;
+    return source_index(use) < user->src_count && !has_trait(user, TRAIT_GENERIC | TRAIT_TIED) &&
+           lane_bits(type_of_source(user, source_index(use))) > 1;
 }
 
-static uint32_t through_bit_field(const Inst *user, const Operand *source)
+static bool is_copied(const Use *use)
 {
-    uint32_t offset, width;
-    if (source != &user->src[0])
-        return 31;
-    if (!is_written_constant(user->src[1], &offset) || !is_written_constant(user->src[2], &width))
-        return UINT32_MAX;
-    return (uint32_t)low_mask(width & 31) << (offset & 31);
+    return op_of(use->user) == COPY && !source_index(use);
 }
 
-/* The demand on a source as the operation sees it, after any selection. */
-static uint32_t through_operation(const Inst *user, const Operand *source, uint32_t bits)
+/* The bits of the value that a use names on which these bits of the user's dst[0] depend. */
+static uint64_t demanded_by_user(const Use *use, uint64_t result_bits)
 {
-    Formula formula;
-    if (formula_of(user, &formula))
-        return through_formula(&formula, source, bits);
-    if (has_modifiers(user->dst[0]) || user->clamp)
-        return UINT32_MAX;
-
-    switch (op_of(user)) {
-    case COPY:
-    case V_MOV_B32:
-    case V_NOT_B32:
-    case V_BFI_B32:
-        return bits;
-    case V_CNDMASK_B32:
-        return source == &user->src[2] ? UINT32_MAX : bits;
-    case V_BFE_U32:
-    case V_BFE_I32:
-        return through_bit_field(user, source);
-    case V_ALIGNBIT_B32:
-        return source == &user->src[2] ? 31 : UINT32_MAX;
-    case V_LSHLREV_B64:
-    case V_LSHRREV_B64:
-    case V_ASHRREV_I64:
-        return source == &user->src[0] ? 63 : UINT32_MAX;
-    case V_CVT_F32_UBYTE0:
-        return 0xff;
-    default:
-        return UINT32_MAX;
-    }
+    const Inst *user = use->user;
+    if (!is_described(use))
+        return is_copied(use) ? result_bits : UINT64_MAX;
+    ConstantSources constants = other_constants(user, source_index(use));
+    uint64_t of_results[MAX_TERM_RESULTS] = {result_bits, has_one_result(user) ? 0 : UINT64_MAX,
+                                             UINT64_MAX};
+    return demanded_of_input(inst_term_in_any_mode(user->block->function, user), &constants,
+                             of_results, source_index(use));
 }
 
-/* The bits of the value that `source` names on which these bits of the user's dst[0] depend. */
-static uint32_t demanded_of_source(const Inst *user, const Operand *source, uint32_t result_bits)
+/* The same, as bits of the register. */
+static uint32_t demanded_of_register(const Use *use, uint64_t result_bits)
 {
-    size_t index = (size_t)(source - user->src);
-    if (index >= user->src_count || !user->dst_count || source->modifiers ||
-        has_trait(user, TRAIT_TIED) || !has_one_result(user))
-        return UINT32_MAX;
-
-    uint32_t bits = through_operation(user, source, result_bits);
-    if (index < signature_of(user)->src_count) {
-        Type type = type_of_source(user, index);
-        if (type == TYPE_B16 || type == TYPE_F16)
-            bits &= 0xffff;
-    }
-    bits = (bits & (uint32_t)low_mask(selection_width(source->sel)))
-           << selection_offset(source->sel);
-    return source->sub.halves == 1 ? (bits & 0xffff) << 16 * source->sub.offset : bits;
+    uint32_t bits = (uint32_t)demanded_by_user(use, result_bits);
+    Subreg part = use->operand->sub;
+    return part.halves == 1 && part.offset < 2 ? (bits & 0xffff) << 16 * part.offset : bits;
 }
 
-/* Whether leaving out some bits of its result could leave out any of its sources'. */
-static bool passes_demand_on(const Inst *user)
+/* Whether leaving out some bits of the user's result could leave out any of this source's. */
+static bool passes_demand_on(const Use *use)
 {
-    Formula formula;
-    Op op = op_of(user);
-    return op == COPY || op == V_MOV_B32 || op == V_NOT_B32 || op == V_BFI_B32 ||
-           op == V_CNDMASK_B32 || formula_of(user, &formula);
+    const Inst *user = use->user;
+    Type type = type_of_result(user);
+    bool is_integer = type == TYPE_B16 || type == TYPE_B32 || type == TYPE_PK_B16;
+    return (is_copied(use) || (is_described(use) && is_integer)) && is_virtual(user->dst[0]) &&
+           user->dst[0].reg->class->halves <= 2;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it */
-static uint32_t walk_uses(const Reg *reg, unsigned depth, Demand *demand)
+static uint32_t walk_uses(const Reg *reg, unsigned depth, DemandedBits *demand)
 {
     if (reg->class->halves > 2 || !reg->def)
         return UINT32_MAX;
@@ -155,10 +89,9 @@ static uint32_t walk_uses(const Reg *reg, unsigned depth, Demand *demand)
             bits = UINT32_MAX;
         } else {
             demand->users[demand->user_count++] = user;
-            uint32_t result_bits = UINT32_MAX;
-            if (depth < MAX_DEPTH && passes_demand_on(user) && is_virtual(user->dst[0]))
-                result_bits = walk_uses(user->dst[0].reg, depth + 1, demand);
-            bits |= demanded_of_source(user, use->operand, result_bits);
+            bool goes_on = depth < MAX_DEPTH && passes_demand_on(use);
+            bits |= demanded_of_register(
+                use, goes_on ? walk_uses(user->dst[0].reg, depth + 1, demand) : UINT64_MAX);
         }
         if (bits == UINT32_MAX) {
             demand->user_count = first_user;
@@ -168,7 +101,7 @@ static uint32_t walk_uses(const Reg *reg, unsigned depth, Demand *demand)
     return bits;
 }
 
-void demanded_bits_of(const Reg *reg, Demand *demand)
+void demanded_bits_of(const Reg *reg, DemandedBits *demand)
 {
     /* The walk relies on constants, so it cannot offer to change one. */
     uint32_t value;

@@ -8,13 +8,13 @@
 
 enum { MAX_DEMAND_USERS = 12 };
 
-typedef struct Demand {
+typedef struct DemandedBits {
     uint32_t bits;
     /* The users, direct or not, that may see the other bits. No other instruction can. */
     unsigned user_count;
     const Inst *users[MAX_DEMAND_USERS];
-} Demand;
+} DemandedBits;
 
-void demanded_bits_of(const Reg *reg, Demand *demand);
+void demanded_bits_of(const Reg *reg, DemandedBits *demand);
 
 #endif

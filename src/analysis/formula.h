@@ -1,5 +1,6 @@
-/* Integer instructions as formulas, so that a fact about addition or shifting is stated once for
- * the scalar, vector, reversed, 16-bit and fused operations alike. */
+/* Integer instructions as one or two steps, so that a rule about addition or shifting is written
+ * once for the scalar, vector, reversed and fused operations alike. The steps are read from their
+ * terms. */
 #ifndef GCNOPT_ANALYSIS_FORMULA_H
 #define GCNOPT_ANALYSIS_FORMULA_H
 
@@ -32,18 +33,25 @@ typedef struct Formula {
 } Formula;
 
 /* What dst[0] is. False for other operations, and where a clamp, a modifier or a destination
- * selection has a say. A source may still have a selection. */
+ * selection has a say. A source may still have a selection. Here and below, the instruction
+ * must be in a block. */
 bool formula_of(const Inst *inst, Formula *formula);
 
 /* Whether its carry-out or SCC, which no formula describes, is absent or unused. */
 bool has_one_result(const Inst *inst);
 
 /* The step of an operation that has just one, or else STEP_NONE. */
-Step sole_step(Op op);
+Step sole_step(const Inst *inst);
+
+/* Whether its operation, on 16-bit or 32-bit integers, may have a bit provenance. */
+bool inst_may_copy_bits(const Inst *inst);
 
 /* The full-rate 32-bit VALU operation that rules draft for these steps, or UNMODELLED. `reversed`
  * tells whether it takes b before a. */
-Op formula_operation(const Target *target, Step first, Step second, bool *reversed);
+Op formula_operation(const Function *function, Step first, Step second, bool *reversed);
+
+/* The result of that operation, for one step. */
+uint32_t step_fold(const Function *function, Step step, uint32_t a, uint32_t b);
 
 static inline bool step_shifts(Step step)
 {

@@ -32,6 +32,26 @@ bool text_strip_suffix(Text *text, Text suffix)
     return true;
 }
 
+bool text_strip_prefix(Text *text, Text prefix)
+{
+    if (!text_starts_with(*text, prefix))
+        return false;
+    *text = text_between(text->start + prefix.length, text_end(*text));
+    return true;
+}
+
+bool text_to_unsigned(Text text, uint64_t *number)
+{
+    enum { MOST_DIGITS = 18 };
+    *number = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (i == MOST_DIGITS || text.start[i] < '0' || text.start[i] > '9')
+            return false;
+        *number = 10 * *number + (unsigned)(text.start[i] - '0');
+    }
+    return text.length;
+}
+
 Text text_split(Text *rest, char separator)
 {
     if (!rest->length)

@@ -108,6 +108,11 @@ Text text_before(Text text, Text part);
 /* Removes `suffix` from the end of `text`, if it is there. */
 bool text_strip_suffix(Text *text, Text suffix);
 
+bool text_strip_prefix(Text *text, Text prefix);
+
+/* False unless it is a decimal number of at most 18 digits, and nothing else. */
+bool text_to_unsigned(Text text, uint64_t *number);
+
 /* Takes what comes before the first `separator` (or all) out of `rest`, with the separator. */
 Text text_split(Text *rest, char separator);
 

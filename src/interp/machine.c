@@ -152,11 +152,13 @@ static InputKey key_of_register(uint64_t index)
     return (InputKey)index + 2;
 }
 
-static uint32_t input_word(const Inputs *inputs, uint64_t index, uint64_t lane)
+static uint32_t input_word(const Machine *machine, uint64_t index, uint64_t lane)
 {
     Origin origin = index >= WORD_VGPR0 ? ORIGIN_VECTOR_REGISTER : ORIGIN_SCALAR_REGISTER;
-    uint32_t word = inputs_word(inputs, origin, key_of_register(index), (unsigned)lane);
-    return index == WORD_SCC ? word & 1 : word;
+    uint32_t word = inputs_word(machine->inputs, origin, key_of_register(index), (unsigned)lane);
+    EntryValue entry = function_entry_value(machine->function, (unsigned)index);
+    word &= index == WORD_SCC ? 1 : ~entry.zeros;
+    return word > entry.max ? word - entry.max : word;
 }
 
 /* A cell's words, and how to find a lane among them. Every lane of a scalar finds the same one. */
@@ -214,7 +216,7 @@ OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, Storage stor
     cell->input_key = cell->is_input ? key_of_register(index) : 0;
     FOR_EACH_LANE (lane, storage == STORAGE_SCALAR ? 1 : lanes)
         *word_at(row, lane) =
-            cell->is_input ? (Word){input_word(machine->inputs, index, lane), 0}
+            cell->is_input ? (Word){input_word(machine, index, lane), 0}
                            : (Word){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX};
 }
 
@@ -388,6 +390,6 @@ void machine_describe_inputs(const Machine *machine, unsigned lane, Buffer *out)
             continue;
         buffer_add_string(out, ", $");
         phys_print(out, PHYS_WORDS(index, 1));
-        buffer_format(out, " = 0x%08x", input_word(machine->inputs, index, lane));
+        buffer_format(out, " = 0x%08x", input_word(machine, index, lane));
     }
 }

@@ -1,5 +1,25 @@
 #include "ir/ir.h"
 
+#include "base/bits.h"
+
+/* A work-item id is below the size of its group. A caller need not pass the ids that are not used.
+ */
+EntryValue function_entry_value(const Function *function, unsigned word)
+{
+    enum { LARGEST_GROUP = 1024 };
+    uint32_t size = function->max_work_group_size;
+    uint32_t last = (size && size < LARGEST_GROUP ? size : LARGEST_GROUP) - 1;
+    EntryValue value = {0, UINT32_MAX};
+    for (size_t i = 0; function->is_entry && i < COUNT_OF(function->work_item_ids); i++) {
+        WorkItemId id = function->work_item_ids[i];
+        if (!id.mask || !phys_equal(id.reg, PHYS_WORDS(word, 1)))
+            continue;
+        value.zeros |= id.mask & ~(uint32_t)(low_mask(bit_length(last)) << trailing_zeros(id.mask));
+        value.max = id.mask == UINT32_MAX ? last : ~value.zeros;
+    }
+    return value;
+}
+
 void inst_print_opcode(Buffer *out, const Inst *inst)
 {
     if (op_of(inst) == UNMODELLED)

@@ -133,6 +133,12 @@ struct Block {
     struct BlockSyntax *syntax; /* the parser's notes for the printer */
 };
 
+/* Where the hardware puts one of a kernel's three work-item ids. */
+typedef struct WorkItemId {
+    PhysReg reg;   /* of no size, if it is nowhere */
+    uint32_t mask; /* the bits of that register that it takes */
+} WorkItemId;
+
 typedef struct Function {
     Arena *arena;
     Pool reg_pool, block_pool, edge_pool;
@@ -151,7 +157,10 @@ typedef struct Function {
     bool writes_mode;
     bool has_wqm_outputs;   /* "amdgpu-ps-wqm-outputs": its results are computed for whole quads */
     bool has_foreign_forms; /* the input has an opcode that its GPU lacks */
-    PhysReg scratch_descriptor; /* scratchRSrcReg */
+    PhysReg scratch_descriptor;   /* scratchRSrcReg */
+    bool is_entry;                /* the hardware starts it, and no call does */
+    uint32_t max_work_group_size; /* from "amdgpu-flat-work-group-size"; 0 if that is absent */
+    WorkItemId work_item_ids[3];
     VECTOR(Block *) blocks;
     VECTOR(Reg *) regs;
     bool has_had_rival_defs; /* if not, it is certainly in SSA form */
@@ -170,6 +179,13 @@ static inline bool function_mode_varies(const Function *function)
 {
     return function->writes_mode || function->dynamic_mode;
 }
+
+/* What is certain of a 32-bit physical register when the function starts. */
+typedef struct EntryValue {
+    uint32_t zeros, max;
+} EntryValue;
+
+EntryValue function_entry_value(const Function *function, unsigned word);
 
 typedef enum Direction { BACKWARD = -1, FORWARD = 1 } Direction;
 

@@ -31,10 +31,17 @@ const Term *inst_term(const Function *function, const Inst *inst)
     return meaning_of(function->terms, &computation);
 }
 
+const Term *inst_term_in_any_mode(const Function *function, const Inst *inst)
+{
+    Computation computation = inst_computation(function, inst);
+    computation.mode = (FpMode){0};
+    return meaning_of(function->terms, &computation);
+}
+
 const Term *op_term(const Function *function, Op op)
 {
     Computation computation =
-        computation_plain(&function->target, function->mode, (Form){.op = (uint16_t)op});
+        computation_plain(&function->target, (FpMode){0}, (Form){.op = (uint16_t)op});
     return meaning_of(function->terms, &computation);
 }
 

@@ -62,6 +62,7 @@ typedef struct TermCache {
     Arena *arena;
     struct CachedTerm *slots;
     uint32_t count, capacity;
+    struct OpSummary *summaries; /* what analysis/formula.c has read from terms, by Op */
 } TermCache;
 
 const Term *meaning_of(TermCache *cache, const Computation *computation);

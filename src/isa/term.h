@@ -47,7 +47,7 @@ typedef enum Primitive {
     PRIM_FMUL,
     PRIM_FMA,       /* x * y + z, rounded once */
     PRIM_FSCALE,    /* x * 2^y, for a signed y of 32 bits */
-    PRIM_FMIN,      /* -0 is below +0. A NaN wins if its FloatClass is in k, and loses if not. */
+    PRIM_FMIN,      /* -0 is below +0. A NaN wins if its FpClass is in k, and loses if not. */
     PRIM_FMAX,      /* likewise */
     PRIM_FROUND,    /* x to a whole number, by Rounding k */
     PRIM_FCONVERT,  /* any float x to this width, by Rounding k */
@@ -55,19 +55,19 @@ typedef enum Primitive {
     PRIM_TO_INT,    /* any float x toward zero, saturated to this width, signed or not; NaN to 0 */
     PRIM_FEXPONENT, /* 32 bits: the n with 2^(n-1) <= |x| < 2^n, or else 0, for any float x */
     PRIM_FCOMPARE,  /* 1 bit: as PRIM_COMPARE, of floats. The two zeros are equal. */
-    PRIM_FCLASS,    /* 1 bit: whether the FloatClass of any float x is in any y */
+    PRIM_FCLASS,    /* 1 bit: whether the FpClass of any float x is in any y */
 } Primitive;
 
 typedef enum Rounding { ROUND_NEAREST_EVEN, ROUND_TOWARD_ZERO, ROUND_DOWN, ROUND_UP } Rounding;
 
 /* The bits of a class test's mask. */
-typedef enum FloatClass {
+typedef enum FpClass {
     FLOAT_SIGNALING_NAN = 1 << 0,
     FLOAT_QUIET_NAN = 1 << 1,
     FLOAT_NAN = FLOAT_SIGNALING_NAN | FLOAT_QUIET_NAN,
     FLOAT_INFINITY = 1 << 2 | 1 << 9, /* the negative one, and the positive */
     FLOAT_ZERO = 1 << 5 | 1 << 6,
-} FloatClass;
+} FpClass;
 
 /* In the parameter of PRIM_UNKNOWN: the result is read as a float. */
 #define UNKNOWN_FLOAT (UINT64_C(1) << 63)
@@ -92,6 +92,11 @@ typedef struct Node {
     uint8_t needed_by;          /* the results that depend on it, a bit for each */
     uint64_t parameter;
 } Node;
+
+static inline bool node_is_float(const Node *node)
+{
+    return node->primitive >= PRIM_FLUSH;
+}
 
 /* It holds only nodes that some result needs, and no two alike. */
 typedef struct Term {

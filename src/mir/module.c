@@ -8,6 +8,7 @@ typedef struct Attributes {
     Target target; /* unnamed if there is no "target-cpu" */
     Text features;
     bool optnone, dynamic_mode, has_wqm_outputs;
+    uint32_t max_work_group_size; /* or 0 */
 } Attributes;
 
 struct IrFunction {
@@ -44,6 +45,15 @@ static void read_cpu(Module *module, const Scanner *in, Text name, Target *targe
     }
 }
 
+/* The second of two sizes, "1,256". llc ignores a pair that is out of order. */
+static uint32_t greater_size(Text sizes)
+{
+    uint64_t least, most;
+    bool is_pair =
+        text_to_unsigned(text_split(&sizes, ','), &least) && text_to_unsigned(sizes, &most);
+    return is_pair && least && least <= most && most <= UINT32_MAX ? (uint32_t)most : 0;
+}
+
 /* string-attribute = STRING ["=" STRING] */
 static bool read_string_attribute(Module *module, Scanner *in, Attributes *attributes)
 {
@@ -58,6 +68,8 @@ static bool read_string_attribute(Module *module, Scanner *in, Attributes *attri
         attributes->features = text_copy(module->arena, value);
     else if (text_is(key, "amdgpu-ps-wqm-outputs"))
         attributes->has_wqm_outputs = true;
+    else if (text_is(key, "amdgpu-flat-work-group-size"))
+        attributes->max_work_group_size = greater_size(value);
     else if (text_starts_with(key, TEXT("denormal-fp-math")))
         attributes->dynamic_mode |= text_contains(value, TEXT("dynamic"));
     return true;
@@ -141,8 +153,8 @@ static void read_header(Module *module, Scanner *in)
             more = read_attribute(module, in, &own);
         }
     }
-    if (own.target.name || own.features.length || own.optnone || own.dynamic_mode ||
-        own.has_wqm_outputs) {
+    if (own.target.name || own.max_work_group_size || own.features.length || own.optnone ||
+        own.dynamic_mode || own.has_wqm_outputs) {
         VECTOR_PUSH(module->arena, function->attributes, ARENA_NEW(module->arena, Attributes));
         *VECTOR_LAST(function->attributes) = own;
     }
@@ -242,6 +254,8 @@ void module_describe_function(Module *module, Function *function)
             function->target = attributes->target;
         if (attributes->features.length)
             features = attributes->features;
+        if (attributes->max_work_group_size)
+            function->max_work_group_size = attributes->max_work_group_size;
         function->optnone |= attributes->optnone;
         function->dynamic_mode |= attributes->dynamic_mode;
         function->has_wqm_outputs |= attributes->has_wqm_outputs;

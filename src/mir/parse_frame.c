@@ -187,6 +187,8 @@ static bool read_info_key(const Yaml *yaml, Text key, Text value)
     Parser *parser = yaml->parser;
     if (text_is(key, "noSignedZerosFPMath"))
         return yaml_boolean(yaml, value, &parser->function->no_signed_zeros);
+    if (text_is(key, "isEntryFunction"))
+        parser->function->is_entry = text_is(value, "true");
     if (!text_is(key, "scratchRSrcReg"))
         return true;
     Scanner resume = parser->in;
@@ -198,9 +200,32 @@ static bool read_info_key(const Yaml *yaml, Text key, Text value)
     return ok;
 }
 
+/* The one that this key of argumentInfo is about, or NULL. */
+static WorkItemId *work_item_id_named(Function *function, Text key)
+{
+    if (!text_strip_prefix(&key, TEXT("workItemID")) || key.length != 1 || *key.start < 'X' ||
+        *key.start > 'Z')
+        return NULL;
+    WorkItemId *id = &function->work_item_ids[*key.start - 'X'];
+    *id = (WorkItemId){.mask = UINT32_MAX};
+    return id;
+}
+
+/* What cannot be read only leaves the id unknown. */
+static void read_work_item_key(WorkItemId *id, Text key, Text value)
+{
+    uint64_t mask;
+    if (text_is(key, "mask"))
+        id->mask = text_to_unsigned(value, &mask) && mask <= UINT32_MAX ? (uint32_t)mask : 0;
+    else if (!text_is(key, "reg") || !text_strip_prefix(&value, TEXT("$")) ||
+             !phys_parse(value, &id->reg))
+        id->reg = (PhysReg){0};
+}
+
 HOT_PATH static bool parse_function_info(Yaml *yaml)
 {
-    uint64_t mode_level = UINT64_MAX;
+    uint64_t mode_level = UINT64_MAX, id_level = UINT64_MAX;
+    WorkItemId *id = NULL;
     while (yaml_advance(yaml)) {
         Text key, value;
         if (!yaml_entry(yaml, &key, &value))
@@ -208,6 +233,12 @@ HOT_PATH static bool parse_function_info(Yaml *yaml)
         if (yaml_level(yaml) > mode_level) {
             read_mode_key(yaml, key, value);
             continue;
+        }
+        if (id && yaml_level(yaml) > id_level) {
+            read_work_item_key(id, key, value);
+        } else {
+            id = work_item_id_named(yaml->parser->function, key);
+            id_level = yaml_level(yaml);
         }
         mode_level = text_is(key, "mode") ? yaml_level(yaml) : UINT64_MAX;
         read_info_key(yaml, key, value);

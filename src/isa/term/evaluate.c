@@ -166,89 +166,90 @@ static uint64_t undefined_bits(const Node *node, Bits x, Bits y, Bits z)
 /* ---- One node in all lanes ---- */
 
 /* A node's values, in the order of the lanes in hand. One that is the same in all is kept once. */
-typedef struct Column {
+typedef struct NodeValues {
     uint64_t *values;
     const uint64_t *undefined;
     unsigned index_mask; /* 0 if it is kept once */
-} Column;
+} NodeValues;
 
 static const uint64_t all_defined[MAX_LANES];
 
-static Bits bits_at(const Column *column, uint64_t index)
+static Bits bits_at(const NodeValues *node, uint64_t index)
 {
-    index &= column->index_mask;
-    return (Bits){column->values[index], column->undefined[index]};
+    index &= node->index_mask;
+    return (Bits){node->values[index], node->undefined[index]};
 }
 
-/* The state of one evaluation. A column has room for `count` values, and then their undefined bits.
+/* The state of one evaluation. Each node has room for `count` values, and then their undefined
+ * bits.
  */
 typedef struct Evaluator {
     const Evaluation *evaluation;
     unsigned count; /* of the lanes in hand */
-    Column *columns;
+    NodeValues *nodes;
 } Evaluator;
 
-static void fill_input(const Evaluator *evaluator, const Node *node, Column *column)
+static void fill_input(const Evaluator *evaluator, const Node *node, NodeValues *out)
 {
     const Evaluation *evaluation = evaluator->evaluation;
     const Bits *lanes = evaluation->inputs[node->parameter].lane;
     bool is_uniform = evaluation->uniform >> node->parameter & 1;
     uint64_t mask = low_mask(node->width), any_undefined = 0;
-    uint64_t *values = column->values, *undefined = values + evaluator->count;
+    uint64_t *values = out->values, *undefined = values + evaluator->count;
     unsigned i = 0;
     FOR_EACH_LANE (lane, is_uniform ? 1 : evaluation->lanes) {
         values[i] = lanes[lane].value & mask;
         any_undefined |= undefined[i++] = lanes[lane].undefined & mask;
     }
-    column->index_mask = is_uniform ? 0 : MAX_LANES - 1;
-    column->undefined = any_undefined ? undefined : all_defined;
+    out->index_mask = is_uniform ? 0 : MAX_LANES - 1;
+    out->undefined = any_undefined ? undefined : all_defined;
 }
 
-static void fill_lane_numbers(const Evaluator *evaluator, Column *column)
+static void fill_lane_numbers(const Evaluator *evaluator, NodeValues *out)
 {
-    uint64_t *next = column->values;
+    uint64_t *next = out->values;
     FOR_EACH_LANE (lane, evaluator->evaluation->lanes)
         *next++ = lane;
-    column->index_mask = MAX_LANES - 1;
+    out->index_mask = MAX_LANES - 1;
 }
 
-static void fill_from_other_lanes(const Evaluator *evaluator, const Node *node, Column *column)
+static void fill_from_other_lanes(const Evaluator *evaluator, const Node *node, NodeValues *out)
 {
-    const Column *x = &evaluator->columns[node->args[0]], *y = &evaluator->columns[node->args[1]];
-    uint64_t *undefined = column->values + evaluator->count;
-    column->index_mask = y->index_mask;
-    column->undefined = undefined;
+    const NodeValues *x = &evaluator->nodes[node->args[0]], *y = &evaluator->nodes[node->args[1]];
+    uint64_t *undefined = out->values + evaluator->count;
+    out->index_mask = y->index_mask;
+    out->undefined = undefined;
     for (unsigned i = 0; i < (y->index_mask ? evaluator->count : 1); i++) {
         Bits lane = bits_at(y, i);
         bool exists = lane.value < evaluator->count;
         Bits bits = bits_at(x, exists ? lane.value : 0);
-        column->values[i] = bits.value;
+        out->values[i] = bits.value;
         undefined[i] = exists && !lane.undefined ? bits.undefined : low_mask(node->width);
     }
 }
 
-ALWAYS_INLINE void fill_values(Primitive primitive, Node node, const Column *columns,
+ALWAYS_INLINE void fill_values(Primitive primitive, Node node, const NodeValues *nodes,
                                unsigned count, uint64_t *restrict values)
 {
-    Column x = columns[node.args[0]], y = columns[node.args[1]], z = columns[node.args[2]];
+    NodeValues x = nodes[node.args[0]], y = nodes[node.args[1]], z = nodes[node.args[2]];
     uint64_t mask = low_mask(node.width);
     for (unsigned i = 0; i < count; i++)
         values[i] = mask & apply(primitive, &node, x.values[i & x.index_mask],
                                  y.values[i & y.index_mask], z.values[i & z.index_mask]);
 }
 
-static void fill_computed(const Evaluator *evaluator, const Node *node, Column *column)
+static void fill_computed(const Evaluator *evaluator, const Node *node, NodeValues *out)
 {
-    const Column *columns = evaluator->columns;
-    const Column *x = &columns[node->args[0]], *y = &columns[node->args[1]],
-                 *z = &columns[node->args[2]];
-    column->index_mask = x->index_mask | y->index_mask | z->index_mask;
-    unsigned count = column->index_mask ? evaluator->count : 1;
+    const NodeValues *nodes = evaluator->nodes;
+    const NodeValues *x = &nodes[node->args[0]], *y = &nodes[node->args[1]],
+                     *z = &nodes[node->args[2]];
+    out->index_mask = x->index_mask | y->index_mask | z->index_mask;
+    unsigned count = out->index_mask ? evaluator->count : 1;
 
     /* The cheap primitives each get a loop of their own, with no switch inside it. */
-#define OWN_LOOP(primitive)                                            \
-    case primitive:                                                    \
-        fill_values(primitive, *node, columns, count, column->values); \
+#define OWN_LOOP(primitive)                                       \
+    case primitive:                                               \
+        fill_values(primitive, *node, nodes, count, out->values); \
         break;
     switch (node->primitive) {
         // clang-format off
@@ -257,33 +258,33 @@ static void fill_computed(const Evaluator *evaluator, const Node *node, Column *
     OWN_LOOP(PRIM_SHL)     OWN_LOOP(PRIM_SHR)    OWN_LOOP(PRIM_ADD)     OWN_LOOP(PRIM_SUB)
     OWN_LOOP(PRIM_MUL)     OWN_LOOP(PRIM_FLUSH)
             // clang-format on
-            default : fill_values(node->primitive, *node, columns, count, column->values);
+            default : fill_values(node->primitive, *node, nodes, count, out->values);
     }
 #undef OWN_LOOP
 
     if (x->undefined == all_defined && y->undefined == all_defined && z->undefined == all_defined &&
         node->primitive != PRIM_UNDEFINE)
         return;
-    uint64_t *undefined = column->values + evaluator->count, any_undefined = 0;
+    uint64_t *undefined = out->values + evaluator->count, any_undefined = 0;
     for (unsigned i = 0; i < count; i++)
         any_undefined |= undefined[i] =
             undefined_bits(node, bits_at(x, i), bits_at(y, i), bits_at(z, i)) &
             low_mask(node->width);
-    column->undefined = any_undefined ? undefined : all_defined;
+    out->undefined = any_undefined ? undefined : all_defined;
 }
 
-static void fill_column(const Evaluator *evaluator, const Node *node, Column *column)
+static void fill_node(const Evaluator *evaluator, const Node *node, NodeValues *out)
 {
     if (node->primitive == PRIM_INPUT)
-        fill_input(evaluator, node, column);
+        fill_input(evaluator, node, out);
     else if (node->primitive == PRIM_CONSTANT)
-        column->values[0] = node->parameter;
+        out->values[0] = node->parameter;
     else if (node->primitive == PRIM_LANE)
-        fill_lane_numbers(evaluator, column);
+        fill_lane_numbers(evaluator, out);
     else if (node->primitive == PRIM_READ_LANE)
-        fill_from_other_lanes(evaluator, node, column);
+        fill_from_other_lanes(evaluator, node, out);
     else
-        fill_computed(evaluator, node, column);
+        fill_computed(evaluator, node, out);
 }
 
 /* ---- Terms ---- */
@@ -293,19 +294,19 @@ HOT_PATH void term_evaluate(const Term *term, const Evaluation *evaluation, Wave
     unsigned count = count_ones(evaluation->lanes);
     if (!count)
         return;
-    Column columns[term->count];
+    NodeValues nodes[term->count];
     uint64_t room[term->count][2 * count];
-    Evaluator evaluator = {evaluation, count, columns};
+    Evaluator evaluator = {evaluation, count, nodes};
     for (unsigned id = 0; id < term->count; id++) {
-        columns[id] = (Column){room[id], all_defined, 0};
+        nodes[id] = (NodeValues){room[id], all_defined, 0};
         if (id == NO_NODE || term->nodes[id].needed_by & evaluation->wanted)
-            fill_column(&evaluator, &term->nodes[id], &columns[id]);
+            fill_node(&evaluator, &term->nodes[id], &nodes[id]);
     }
     for (unsigned result = 0; evaluation->wanted >> result; result++) {
-        Column column = columns[term->results[result]];
+        NodeValues out = nodes[term->results[result]];
         unsigned i = 0;
         FOR_EACH_LANE (lane, evaluation->wanted >> result & 1 ? evaluation->lanes : 0)
-            results[result].lane[lane] = bits_at(&column, i++);
+            results[result].lane[lane] = bits_at(&out, i++);
     }
 }
 

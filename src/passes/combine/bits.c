@@ -12,11 +12,11 @@ static bool leaves_unchanged(Step step, Known x, uint32_t k, uint32_t bits)
     case STEP_MIN_U:
         return x.max <= k;
     case STEP_MAX_U:
-        return x.ones >= k;
+        return x.min >= k;
     case STEP_MIN_I:
-        return k <= INT32_MAX && x.max <= k;
+        return x.signed_max <= (int32_t)k;
     default:
-        return x.max <= INT32_MAX && (int32_t)x.ones >= (int32_t)k;
+        return x.signed_min >= (int32_t)k;
     }
 }
 
@@ -30,7 +30,7 @@ static bool refuse_needed_mask(Rewrite *rw, const Inst *inst, Operand x, Known k
     const Inst *sum = reg_sole_user(inst->dst[0].reg);
     if (!sum || op_of(sum) != V_ADD_CO_U32 || has_one_result(sum) || !def_of(sum->dst[0]))
         return false;
-    Demand demand;
+    DemandedBits demand;
     demanded_bits_of(sum->dst[0].reg, &demand);
     return demand.bits && !(cleared & low_mask(bit_length(demand.bits))) &&
            require_one_result(rw, sum);
@@ -44,16 +44,17 @@ static bool drop_needless_operation(Rewrite *rw, const Inst *inst)
     uint32_t k;
     if (!match_with_constant(inst, op_of(inst), &x, &k) || !is_virtual(x) || !is_plain_ssa(inst))
         return false;
-    Demand demand;
+    DemandedBits demand;
     demanded_bits_of(inst->dst[0].reg, &demand);
     uint32_t bits = demand.bits & (uint32_t)low_mask(16 * operand_halves(inst->dst[0]));
     uint32_t computed = type_of_result(inst) == TYPE_B16 ? UINT16_MAX : UINT32_MAX;
     Known known = known_of(rw, x);
-    Step step = sole_step(op_of(inst));
-    if (!leaves_unchanged(step, known_step(STEP_AND, known, known_constant(computed)), k & computed,
+    Step step = sole_step(inst);
+    if (!leaves_unchanged(step, known_field(known, 0, count_ones(computed)), k & computed,
                           bits & computed))
         return step == STEP_AND &&
-               refuse_needed_mask(rw, inst, x, known, bits & computed & ~known.zeros & ~k);
+               refuse_needed_mask(rw, inst, x, known,
+                                  bits & computed & ~(uint32_t)known.zeros & ~k);
     if (!require_one_result(rw, inst))
         return false;
     if (bits & ~computed & ~(known.zeros & known_of(rw, value_of(inst->dst[0])).zeros))
@@ -75,7 +76,7 @@ static bool multiply_24_bits(Rewrite *rw, const Inst *inst)
     if (known_of(rw, x).max <= LARGEST && known_of(rw, y).max <= LARGEST)
         return replace_if_cheaper(rw, inst, DRAFT(rw, narrow, x, y));
 
-    Demand demand;
+    DemandedBits demand;
     demanded_bits_of(inst->dst[0].reg, &demand);
     if (!is_low || demand.bits > LARGEST)
         return refuse(rw, NULL, "%s may need more than 24 bits",

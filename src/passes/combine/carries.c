@@ -12,7 +12,7 @@ static Inst *draft_with_carry(Rewrite *rw, Operand x, uint32_t k, Operand carry,
  * and likewise for k - 1, and for a difference. */
 static bool add_flag_as_carry(Rewrite *rw, const Inst *inst)
 {
-    Step step = sole_step(op_of(inst));
+    Step step = sole_step(inst);
     const Operand *sides[] = {&inst->src[1], &inst->src[0]};
     for (unsigned i = 0; i < (step_commutes(step) ? 2U : 1U); i++) {
         uint32_t way[2];

@@ -3,15 +3,15 @@
 bool chain_can_fuse(const Rewrite *rw, const Chain *chain, Step step)
 {
     bool reversed;
-    return step && formula_operation(rw->target, step, chain->joint, &reversed) != UNMODELLED;
+    return step && formula_operation(rw->function, step, chain->joint, &reversed) != UNMODELLED;
 }
 
 unsigned chain_length(const Rewrite *rw, const Chain *chain)
 {
     unsigned steps = 0, loose = 0;
     for (unsigned i = 0; i < chain->count; i++) {
-        steps += chain->terms[i].step != STEP_NONE;
-        loose += !chain_can_fuse(rw, chain, chain->terms[i].step);
+        steps += chain->leaves[i].step != STEP_NONE;
+        loose += !chain_can_fuse(rw, chain, chain->leaves[i].step);
     }
     if (!loose)
         return steps;
@@ -29,26 +29,26 @@ static Operand value_so_far(Rewrite *rw, const Total *total)
     return total->draft ? insert_at_anchor(rw, total->draft) : total->value;
 }
 
-static Total total_of(Rewrite *rw, const Term *term)
+static Total total_of(Rewrite *rw, const Leaf *leaf)
 {
-    return (Total){term->step ? draft_step(rw, term->step, term->a, term->b) : NULL, term->a};
+    return (Total){leaf->step ? draft_step(rw, leaf->step, leaf->a, leaf->b) : NULL, leaf->a};
 }
 
-static Operand term_value(Rewrite *rw, const Term *term)
+static Operand leaf_value(Rewrite *rw, const Leaf *leaf)
 {
-    Total total = total_of(rw, term);
+    Total total = total_of(rw, leaf);
     return value_so_far(rw, &total);
 }
 
 Inst *draft_chain(Rewrite *rw, const Chain *chain)
 {
-    /* Loose terms go first, in pairs where the GPU can. Each of the others then takes one
+    /* Loose leaves go first, in pairs where the GPU can. Each of the others then takes one
      * instruction. */
-    const Term *order[MAX_TERMS] = {chain->terms};
+    const Leaf *order[MAX_LEAVES] = {chain->leaves};
     unsigned loose = 0, last = chain->count;
     for (unsigned i = 0; i < chain->count; i++)
-        order[chain_can_fuse(rw, chain, chain->terms[i].step) ? --last : loose++] =
-            &chain->terms[i];
+        order[chain_can_fuse(rw, chain, chain->leaves[i].step) ? --last : loose++] =
+            &chain->leaves[i];
 
     Step joint = chain->joint;
     Total total = total_of(rw, order[0]);
@@ -58,9 +58,9 @@ Inst *draft_chain(Rewrite *rw, const Chain *chain)
             total.draft = draft_fused(rw, order[i]->step, joint, order[i]->a, order[i]->b, sum);
             continue;
         }
-        Operand next = term_value(rw, order[i]);
+        Operand next = leaf_value(rw, order[i]);
         if (i + 1 < loose && chain_can_fuse(rw, chain, joint))
-            total.draft = draft_fused(rw, joint, joint, sum, next, term_value(rw, order[++i]));
+            total.draft = draft_fused(rw, joint, joint, sum, next, leaf_value(rw, order[++i]));
         else
             total.draft = draft_step(rw, joint, next, sum);
     }

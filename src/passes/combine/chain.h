@@ -1,21 +1,21 @@
-/* Joining several terms with OR, XOR or addition, in the fewest instructions. */
+/* Joining several leaves with OR, XOR or addition, in the fewest instructions. */
 #ifndef GCNOPT_PASSES_COMBINE_CHAIN_H
 #define GCNOPT_PASSES_COMBINE_CHAIN_H
 
 #include "passes/combine/combine.h"
 
-enum { MAX_TERMS = 8 };
+enum { MAX_LEAVES = 8 };
 
 /* `step(a, b)`, or just a if there is no step. */
-typedef struct Term {
+typedef struct Leaf {
     Step step;
     Operand a, b;
-} Term;
+} Leaf;
 
 typedef struct Chain {
     Step joint;
     unsigned count;
-    Term terms[MAX_TERMS];
+    Leaf leaves[MAX_LEAVES];
 } Chain;
 
 /* Whether one instruction does this step and then the joint. */

@@ -2,7 +2,6 @@
  *
  * The hardware converts a NaN to 0, saturates at the ends of the 32-bit range, and keeps the order
  * of its inputs. So a select that bounds one is an integer minimum or maximum, or nothing. */
-#include "ir/meaning.h"
 #include "passes/combine/combine.h"
 #include "passes/combine/evaluate.h"
 #include "passes/combine/masks.h"
@@ -30,10 +29,7 @@ static bool convert(Rewrite *rw, const Inst *conversion, uint64_t x, uint32_t *r
 
 static uint32_t apply_bound(const Rewrite *rw, Bound bound, uint32_t value)
 {
-    bool reversed;
-    Op op = formula_operation(rw->target, bound.step, STEP_NONE, &reversed);
-    uint64_t sources[MAX_SOURCES] = {value, bound.limit};
-    return (uint32_t)meaning_fold(op_term(rw->function, op), sources).value;
+    return step_fold(rw->function, bound.step, value, bound.limit);
 }
 
 static bool bounds_nothing(const Rewrite *rw, Bound bound)
@@ -131,7 +127,7 @@ static bool bound_after_conversion(Rewrite *rw, const Inst *inst)
         if (!conversion || !as_select(inst, &select) || !match_constant(select.way[arm], &chosen) ||
             !match_bound(rw, conversion, conversion->src[0], select.mask, arm, &bound))
             continue;
-        Demand demand;
+        DemandedBits demand;
         demanded_bits_of(inst->dst[0].reg, &demand);
         if ((chosen ^ bound.limit) & demand.bits)
             return refuse(rw, NULL, "the constant selected is not the one compared with");

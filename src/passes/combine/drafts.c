@@ -8,7 +8,7 @@
 Inst *draft_step(Rewrite *rw, Step step, Operand a, Operand b)
 {
     bool reversed;
-    Op op = formula_operation(rw->target, step, STEP_NONE, &reversed);
+    Op op = formula_operation(rw->function, step, STEP_NONE, &reversed);
     assert(op != UNMODELLED);
     return reversed ? DRAFT(rw, op, b, a) : DRAFT(rw, op, a, b);
 }
@@ -16,7 +16,7 @@ Inst *draft_step(Rewrite *rw, Step step, Operand a, Operand b)
 Inst *draft_fused(Rewrite *rw, Step first, Step second, Operand a, Operand b, Operand c)
 {
     bool reversed;
-    Op op = formula_operation(rw->target, first, second, &reversed);
+    Op op = formula_operation(rw->function, first, second, &reversed);
     assert(op != UNMODELLED);
     return DRAFT(rw, op, a, b, c);
 }

@@ -13,7 +13,7 @@ static void revalue(Rewrite *rw, const Inst *inst)
     rewrite_revalue(rw, inst->dst[0].reg);
 }
 
-bool release_undemanded(Rewrite *rw, const Demand *demand)
+bool release_undemanded(Rewrite *rw, const DemandedBits *demand)
 {
     enum {
         PROMISES = INST_NUW | INST_NSW | INST_EXACT | INST_DISJOINT | INST_NNEG | INST_SAMESIGN

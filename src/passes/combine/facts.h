@@ -3,6 +3,7 @@
 #define GCNOPT_PASSES_COMBINE_FACTS_H
 
 #include "analysis/demanded_bits.h"
+#include "analysis/formula.h"
 #include "analysis/known_bits.h"
 #include "rewrite/rewrite.h"
 
@@ -10,6 +11,6 @@ Known known_of(Rewrite *rw, Operand source);
 
 /* For a rule that has staged a change to the bits of the anchor's result that nobody demands. Its
  * users lose flags such as nsw, which may have rested on those bits. Always true. */
-bool release_undemanded(Rewrite *rw, const Demand *demand);
+bool release_undemanded(Rewrite *rw, const DemandedBits *demand);
 
 #endif

@@ -1,7 +1,7 @@
-/* Bit fields: shorter ways to put a mosaic together. */
+/* Bit fields: shorter ways to put a permutation together. */
 #include "passes/combine/chain.h"
 #include "passes/combine/combine.h"
-#include "passes/combine/mosaic.h"
+#include "passes/combine/permutation.h"
 
 /* Whether a source is a field of another register: a shift or a mask of it, by a constant. */
 static bool is_field(Operand source)
@@ -9,7 +9,7 @@ static bool is_field(Operand source)
     const Inst *def = def_of(source);
     if (!def || !has_trait(def, TRAIT_VALU))
         return false;
-    Step step = sole_step(op_of(def));
+    Step step = sole_step(def);
     return (step == STEP_AND || step_shifts(step)) &&
            (is_immediate(def->src[0]) || is_immediate(def->src[1]));
 }
@@ -30,50 +30,51 @@ static bool refuse_shared_field(Rewrite *rw, const Inst *inst)
     return false;
 }
 
-/* False unless the anchor, and some instruction that it alone uses, make a mosaic. */
-static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_tiles, Demand *demand,
-                       Mosaic *mosaic)
+/* False unless the anchor, and some instruction that it alone uses, make a permutation. */
+static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_groups, DemandedBits *demand,
+                       BitPermutation *permutation)
 {
     bool has_inner = false;
     FOR_EACH_SOURCE (source, inst)
-        has_inner |= mosaic_may_enter(*source);
+        has_inner |= permutation_may_enter(*source);
     if (!has_inner)
         return op_of(inst) != REG_SEQUENCE && refuse_shared_field(rw, inst);
     if (!def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 || !is_vgpr(inst->dst[0]))
         return false;
     demanded_bits_of(inst->dst[0].reg, demand);
-    return mosaic_of_anchor(rw, demand->bits, most_tiles, mosaic) && mosaic->count && mosaic->freed;
+    return permutation_of_anchor(rw, demand->bits, most_groups, permutation) &&
+           permutation->count && permutation->freed;
 }
 
-static bool replace_within_demand(Rewrite *rw, Inst *draft, const Demand *demand)
+static bool replace_within_demand(Rewrite *rw, Inst *draft, const DemandedBits *demand)
 {
     return replace_if_cheaper(rw, rw->anchor, draft) && release_undemanded(rw, demand);
 }
 
-/* ---- One tile ---- */
+/* ---- One group ---- */
 
-static uint32_t bits_of_right_shift(const Tile *tile)
+static uint32_t bits_of_right_shift(const BitGroup *group)
 {
-    return UINT32_MAX >> tile->rotation;
+    return UINT32_MAX >> group->rotation;
 }
 
 /* Of the masks that would do, an inline constant if there is one. */
-static Operand mask_of(const Rewrite *rw, const Tile *tile)
+static Operand mask_of(const Rewrite *rw, const BitGroup *group)
 {
-    uint32_t widest = tile->mask | tile->spare;
-    return immediate32(is_inline_word(rw->target, widest) ? widest : tile->mask);
+    uint32_t widest = group->mask | group->spare;
+    return immediate32(is_inline_word(rw->target, widest) ? widest : group->mask);
 }
 
-/* The tile as a register, or as one shift or mask of it. */
-static bool as_term(const Rewrite *rw, const Tile *tile, Term *term)
+/* The group as a register, or as one shift or mask of it. */
+static bool as_leaf(const Rewrite *rw, const BitGroup *group, Leaf *leaf)
 {
-    if (!tile->rotation)
-        *term = (Term){tile_fits(tile, UINT32_MAX) ? STEP_NONE : STEP_AND, tile->source,
-                       mask_of(rw, tile)};
-    else if (tile_fits(tile, bits_of_right_shift(tile)))
-        *term = (Term){STEP_SHR, tile->source, immediate(tile->rotation)};
-    else if (tile_fits(tile, ~bits_of_right_shift(tile)))
-        *term = (Term){STEP_SHL, tile->source, immediate(32 - tile->rotation)};
+    if (!group->rotation)
+        *leaf = (Leaf){group_fits(group, UINT32_MAX) ? STEP_NONE : STEP_AND, group->source,
+                       mask_of(rw, group)};
+    else if (group_fits(group, bits_of_right_shift(group)))
+        *leaf = (Leaf){STEP_SHR, group->source, immediate(group->rotation)};
+    else if (group_fits(group, ~bits_of_right_shift(group)))
+        *leaf = (Leaf){STEP_SHL, group->source, immediate(32 - group->rotation)};
     else
         return false;
     return true;
@@ -88,46 +89,46 @@ static Inst *draft_sdwa(Rewrite *rw, Op op, Operand constant, Operand source, Se
 }
 
 /* SDWA reads a byte or a word, which an AND can then trim or a shift can move left. */
-static Inst *draft_selected(Rewrite *rw, const Tile *tile)
+static Inst *draft_selected(Rewrite *rw, const BitGroup *group)
 {
     if (!target_has(rw->target, FEATURE_SDWA))
         return NULL;
     for (Selection sel = SEL_BYTE_0; sel < SEL_COUNT; sel++) {
         uint32_t field = (uint32_t)low_mask(selection_width(sel));
-        unsigned left = (selection_offset(sel) - tile->rotation) & 31;
-        if (!left && !(tile->mask & ~field))
-            return draft_sdwa(rw, V_AND_B32, mask_of(rw, tile), tile->source, sel);
-        if (left && tile_fits(tile, field << left))
-            return draft_sdwa(rw, V_LSHLREV_B32, immediate(left), tile->source, sel);
+        unsigned left = (selection_offset(sel) - group->rotation) & 31;
+        if (!left && !(group->mask & ~field))
+            return draft_sdwa(rw, V_AND_B32, mask_of(rw, group), group->source, sel);
+        if (left && group_fits(group, field << left))
+            return draft_sdwa(rw, V_LSHLREV_B32, immediate(left), group->source, sel);
     }
     return NULL;
 }
 
-/* One instruction for a tile that is no term. NULL if there is none. */
-static Inst *draft_extract(Rewrite *rw, const Tile *tile)
+/* One instruction for a group that is no leaf. NULL if there is none. */
+static Inst *draft_extract(Rewrite *rw, const BitGroup *group)
 {
-    Operand x = tile->source, rotation = immediate(tile->rotation);
-    unsigned width = bit_length(tile->mask);
-    if (tile->rotation + width <= 32 && tile_fits(tile, (uint32_t)low_mask(width)))
+    Operand x = group->source, rotation = immediate(group->rotation);
+    unsigned width = bit_length(group->mask);
+    if (group->rotation + width <= 32 && group_fits(group, (uint32_t)low_mask(width)))
         return DRAFT(rw, V_BFE_U32, x, rotation, immediate(width));
-    if (tile_fits(tile, UINT32_MAX))
+    if (group_fits(group, UINT32_MAX))
         return DRAFT(rw, V_ALIGNBIT_B32, x, x, rotation);
-    return draft_selected(rw, tile);
+    return draft_selected(rw, group);
 }
 
-static bool replace_with_tile(Rewrite *rw, const Tile *tile, const Demand *demand)
+static bool replace_with_group(Rewrite *rw, const BitGroup *group, const DemandedBits *demand)
 {
-    Term term;
-    if (!as_term(rw, tile, &term)) {
-        Inst *extract = draft_extract(rw, tile);
+    Leaf leaf;
+    if (!as_leaf(rw, group, &leaf)) {
+        Inst *extract = draft_extract(rw, group);
         if (!extract)
             return refuse(rw, NULL, "no one instruction gives bits %#x of %s, rotated by %u",
-                          tile->mask, name_of(rw, tile->source), tile->rotation);
+                          group->mask, name_of(rw, group->source), group->rotation);
         return replace_within_demand(rw, extract, demand);
     }
-    if (!term.step)
-        return replace_with_value(rw, rw->anchor, term.a) && release_undemanded(rw, demand);
-    return replace_within_demand(rw, draft_step(rw, term.step, term.a, term.b), demand);
+    if (!leaf.step)
+        return replace_with_value(rw, rw->anchor, leaf.a) && release_undemanded(rw, demand);
+    return replace_within_demand(rw, draft_step(rw, leaf.step, leaf.a, leaf.b), demand);
 }
 
 /* (x << 8) >> 24  ==>  bfe x, 16, 8
@@ -135,81 +136,83 @@ static bool replace_with_tile(Rewrite *rw, const Tile *tile, const Demand *deman
  * and so for any shifts, masks and packing that leave one field of one register. */
 static bool extract_field(Rewrite *rw, const Inst *inst)
 {
-    Demand demand;
-    Mosaic mosaic;
-    return take_apart(rw, inst, 1, &demand, &mosaic) && !mosaic.ones &&
-           replace_with_tile(rw, &mosaic.tiles[0], &demand);
+    DemandedBits demand;
+    BitPermutation permutation;
+    return take_apart(rw, inst, 1, &demand, &permutation) && !permutation.ones &&
+           replace_with_group(rw, &permutation.groups[0], &demand);
 }
 
-/* ---- Several tiles ---- */
+/* ---- Several groups ---- */
 
-/* ALIGNBIT or BFI, for two tiles that meet edge to edge. */
-static Inst *draft_splice(Rewrite *rw, const Mosaic *mosaic)
+/* ALIGNBIT or BFI, for two groups that meet edge to edge. */
+static Inst *draft_splice(Rewrite *rw, const BitPermutation *permutation)
 {
-    if (mosaic->count != 2 || mosaic->ones ||
-        mosaic->tiles[0].rotation != mosaic->tiles[1].rotation)
+    if (permutation->count != 2 || permutation->ones ||
+        permutation->groups[0].rotation != permutation->groups[1].rotation)
         return NULL;
     for (unsigned i = 0; i < 2; i++) {
-        const Tile *low = &mosaic->tiles[i], *high = &mosaic->tiles[!i];
+        const BitGroup *low = &permutation->groups[i], *high = &permutation->groups[!i];
         uint32_t bits =
             low->rotation ? bits_of_right_shift(low) : low->mask | ~(high->mask | high->spare);
-        if (!tile_fits(low, bits) || !tile_fits(high, ~bits))
+        if (!group_fits(low, bits) || !group_fits(high, ~bits))
             continue;
         if (low->rotation)
             return DRAFT(rw, V_ALIGNBIT_B32, high->source, low->source, immediate(low->rotation));
-        if (bits < ~bits || is_inline_word(rw->target, bits))
+        if (bits < ~bits ||
+            (is_inline_word(rw->target, bits) && !is_inline_word(rw->target, ~bits)))
             return DRAFT(rw, V_BFI_B32, immediate32(bits), low->source, high->source);
         return DRAFT(rw, V_BFI_B32, immediate32(~bits), high->source, low->source);
     }
     return NULL;
 }
 
-/* The tile as a term. Returns the instruction, if one is needed, whose result is the term's a. */
-static Inst *draft_term(Rewrite *rw, const Tile *tile, Term *term)
+/* The group as a leaf. Returns the instruction, if one is needed, whose result is the leaf's a. */
+static Inst *draft_leaf(Rewrite *rw, const BitGroup *group, Leaf *leaf)
 {
-    if (as_term(rw, tile, term))
+    if (as_leaf(rw, group, leaf))
         return NULL;
-    Inst *extract = draft_extract(rw, tile);
-    *term = (Term){0};
+    Inst *extract = draft_extract(rw, group);
+    *leaf = (Leaf){0};
     if (extract && extract->form.encoding != ENCODING_SDWA)
         return extract;
 
-    Operand x = tile->source;
-    *term = (Term){.step = STEP_AND, .b = mask_of(rw, tile)};
-    if (!(tile->mask & ~bits_of_right_shift(tile)))
-        return draft_step(rw, STEP_SHR, x, immediate(tile->rotation));
-    if (!(tile->mask & bits_of_right_shift(tile)))
-        return draft_step(rw, STEP_SHL, x, immediate(32 - tile->rotation));
-    return DRAFT(rw, V_ALIGNBIT_B32, x, x, immediate(tile->rotation));
+    Operand x = group->source;
+    *leaf = (Leaf){.step = STEP_AND, .b = mask_of(rw, group)};
+    if (!(group->mask & ~bits_of_right_shift(group)))
+        return draft_step(rw, STEP_SHR, x, immediate(group->rotation));
+    if (!(group->mask & bits_of_right_shift(group)))
+        return draft_step(rw, STEP_SHL, x, immediate(32 - group->rotation));
+    return DRAFT(rw, V_ALIGNBIT_B32, x, x, immediate(group->rotation));
 }
 
 /* The selector's choice for one byte of the result, adding to `sources` if need be. -1 if the byte
  * is not a whole byte of one of two registers, or of a constant that PERM can make. */
-static int choose_byte(const Mosaic *mosaic, unsigned shift, Operand sources[2])
+static int choose_byte(const BitPermutation *permutation, unsigned shift, Operand sources[2])
 {
     uint32_t byte = 0xffU << shift;
-    if (mosaic->ones & byte)
-        return (mosaic->ones & byte) == byte ? PERM_ONES : -1;
+    if (permutation->ones & byte)
+        return (permutation->ones & byte) == byte ? PERM_ONES : -1;
     int choice = PERM_ZERO;
-    for (const Tile *tile = mosaic->tiles; tile < mosaic->tiles + mosaic->count; tile++) {
-        if (!(tile->mask & byte))
+    for (const BitGroup *group = permutation->groups;
+         group < permutation->groups + permutation->count; group++) {
+        if (!(group->mask & byte))
             continue;
-        unsigned which = sources[0].kind && !same_value(sources[0], tile->source);
-        if (choice != PERM_ZERO || tile->rotation % 8 || (byte & ~(tile->mask | tile->spare)) ||
-            (sources[which].kind && !same_value(sources[which], tile->source)))
+        unsigned which = sources[0].kind && !same_value(sources[0], group->source);
+        if (choice != PERM_ZERO || group->rotation % 8 || (byte & ~(group->mask | group->spare)) ||
+            (sources[which].kind && !same_value(sources[which], group->source)))
             return -1;
-        sources[which] = tile->source;
-        choice = (int)(4 * which + (shift + tile->rotation) % 32 / 8);
+        sources[which] = group->source;
+        choice = (int)(4 * which + (shift + group->rotation) % 32 / 8);
     }
     return choice;
 }
 
-static Inst *draft_permute(Rewrite *rw, const Mosaic *mosaic)
+static Inst *draft_permute(Rewrite *rw, const BitPermutation *permutation)
 {
     Operand sources[2] = {{0}};
     uint32_t selector = 0;
     for (unsigned shift = 0; shift < 32; shift += 8) {
-        int choice = choose_byte(mosaic, shift, sources);
+        int choice = choose_byte(permutation, shift, sources);
         if (choice < 0)
             return NULL;
         selector |= (uint32_t)choice << shift;
@@ -220,31 +223,31 @@ static Inst *draft_permute(Rewrite *rw, const Mosaic *mosaic)
     return DRAFT(rw, V_PERM_B32, high, sources[0], immediate32(selector));
 }
 
-/* The OR of the tiles, each made directly from its register. NULL if that takes over `most`
+/* The OR of the groups, each made directly from its register. NULL if that takes over `most`
  * instructions. */
-static Inst *draft_tile_by_tile(Rewrite *rw, const Mosaic *mosaic, unsigned most)
+static Inst *draft_group_by_group(Rewrite *rw, const BitPermutation *permutation, unsigned most)
 {
-    Chain chain = {.joint = STEP_OR, .count = mosaic->count};
-    Inst *first[MAX_TILES];
+    Chain chain = {.joint = STEP_OR, .count = permutation->count};
+    Inst *first[MAX_GROUPS];
     unsigned length = 0;
-    for (unsigned i = 0; i < mosaic->count; i++) {
-        first[i] = draft_term(rw, &mosaic->tiles[i], &chain.terms[i]);
+    for (unsigned i = 0; i < permutation->count; i++) {
+        first[i] = draft_leaf(rw, &permutation->groups[i], &chain.leaves[i]);
         length += first[i] != NULL;
     }
-    if (mosaic->ones)
-        chain.terms[chain.count++] = (Term){.a = immediate32(mosaic->ones)};
+    if (permutation->ones)
+        chain.leaves[chain.count++] = (Leaf){.a = immediate32(permutation->ones)};
     if (length + chain_length(rw, &chain) > most)
         return NULL;
-    for (unsigned i = 0; i < mosaic->count; i++)
+    for (unsigned i = 0; i < permutation->count; i++)
         if (first[i])
-            chain.terms[i].a = insert_at_anchor(rw, first[i]);
+            chain.leaves[i].a = insert_at_anchor(rw, first[i]);
     return draft_chain(rw, &chain);
 }
 
-static bool refuse_overlap(Rewrite *rw, const Mosaic *mosaic)
+static bool refuse_overlap(Rewrite *rw, const BitPermutation *permutation)
 {
-    const Tile *a = &mosaic->tiles[0], *b = &mosaic->tiles[1];
-    if (mosaic->count != 2 || !a->rotation || !b->rotation || !(a->mask & b->mask))
+    const BitGroup *a = &permutation->groups[0], *b = &permutation->groups[1];
+    if (permutation->count != 2 || !a->rotation || !b->rotation || !(a->mask & b->mask))
         return false;
     return refuse(rw, NULL, "the fields of %s and %s overlap in bits %#x", name_of(rw, a->source),
                   name_of(rw, b->source), a->mask & b->mask);
@@ -256,22 +259,22 @@ static bool refuse_overlap(Rewrite *rw, const Mosaic *mosaic)
  * and otherwise the same fields, from fewer shifts and masks. */
 static bool merge_fields(Rewrite *rw, const Inst *inst)
 {
-    Demand demand;
-    Mosaic mosaic;
-    if (!take_apart(rw, inst, MAX_TILES, &demand, &mosaic))
+    DemandedBits demand;
+    BitPermutation permutation;
+    if (!take_apart(rw, inst, MAX_GROUPS, &demand, &permutation))
         return false;
-    if (mosaic.count == 1 && !mosaic.ones)
-        return replace_with_tile(rw, &mosaic.tiles[0], &demand);
+    if (permutation.count == 1 && !permutation.ones)
+        return replace_with_group(rw, &permutation.groups[0], &demand);
 
     /* Any one instruction is better than PERM, whose selector takes a literal or a move. */
-    Inst *draft = draft_splice(rw, &mosaic);
+    Inst *draft = draft_splice(rw, &permutation);
     if (!draft)
-        draft = draft_tile_by_tile(rw, &mosaic, 1);
+        draft = draft_group_by_group(rw, &permutation, 1);
     if (!draft)
-        draft = draft_permute(rw, &mosaic);
+        draft = draft_permute(rw, &permutation);
     if (!draft)
-        draft = draft_tile_by_tile(rw, &mosaic, mosaic.freed);
-    return draft ? replace_within_demand(rw, draft, &demand) : refuse_overlap(rw, &mosaic);
+        draft = draft_group_by_group(rw, &permutation, permutation.freed);
+    return draft ? replace_within_demand(rw, draft, &demand) : refuse_overlap(rw, &permutation);
 }
 
 static const Rule rules[] = {

@@ -60,8 +60,8 @@ static const Inst *match_step(Rewrite *rw, Operand source, Step step, Operand *a
 {
     const Inst *def = original_def(source);
     Formula formula;
-    if (!def || sole_step(op_of(def)) != step || !formula_of(def, &formula) ||
-        formula.width != 32 || !match_producer(rw, source, op_of(def)))
+    if (!def || sole_step(def) != step || !formula_of(def, &formula) || formula.width != 32 ||
+        !match_producer(rw, source, op_of(def)))
         return NULL;
     *a = value_of(*formula.a);
     *b = value_of(*formula.b);

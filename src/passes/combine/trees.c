@@ -6,7 +6,7 @@
 typedef struct Tree {
     Chain chain;
     unsigned instructions;
-    uint32_t constant; /* all its constant terms, joined */
+    uint32_t constant; /* all its constant leaves, joined */
 } Tree;
 
 static Step last_step(const Formula *formula)
@@ -31,34 +31,34 @@ static bool fits_three_operands(const Rewrite *rw, const Formula *formula)
            is_inline_word(rw->target, k);
 }
 
-static void add_term(Tree *tree, Step step, Operand a, Operand b)
+static void add_leaf(Tree *tree, Step step, Operand a, Operand b)
 {
-    tree->chain.terms[tree->chain.count++] = (Term){step, value_of(a), value_of(b)};
+    tree->chain.leaves[tree->chain.count++] = (Leaf){step, value_of(a), value_of(b)};
 }
 
-/* Replaces a term that is a whole instruction with that instruction's own terms. */
+/* Replaces a leaf that is a whole instruction with that instruction's own leaves. */
 static void open_formula(Tree *tree, const Formula *formula)
 {
     if (formula->first == tree->chain.joint) {
-        add_term(tree, STEP_NONE, *formula->a, NO_OPERAND);
-        add_term(tree, STEP_NONE, *formula->b, NO_OPERAND);
+        add_leaf(tree, STEP_NONE, *formula->a, NO_OPERAND);
+        add_leaf(tree, STEP_NONE, *formula->b, NO_OPERAND);
     } else {
-        add_term(tree, formula->first, *formula->a, *formula->b);
+        add_leaf(tree, formula->first, *formula->a, *formula->b);
     }
     if (formula->c)
-        add_term(tree, STEP_NONE, *formula->c, NO_OPERAND);
+        add_leaf(tree, STEP_NONE, *formula->c, NO_OPERAND);
     tree->instructions++;
 }
 
-static void remove_term(Chain *chain, unsigned index)
+static void remove_leaf(Chain *chain, unsigned index)
 {
-    chain->terms[index] = chain->terms[--chain->count];
+    chain->leaves[index] = chain->leaves[--chain->count];
 }
 
-/* Constants take no term, so the instructions need a bound of their own. */
+/* Constants take no leaf, so the instructions need a bound of their own. */
 static bool has_room_to_open(const Tree *tree)
 {
-    return tree->chain.count + 2 <= MAX_TERMS && tree->instructions < 4 * MAX_TERMS;
+    return tree->chain.count + 2 <= MAX_LEAVES && tree->instructions < 4 * MAX_LEAVES;
 }
 
 static void gather_tree(Rewrite *rw, const Formula *root, Tree *tree)
@@ -66,18 +66,17 @@ static void gather_tree(Rewrite *rw, const Formula *root, Tree *tree)
     Chain *chain = &tree->chain;
     open_formula(tree, root);
     for (unsigned i = 0; i < chain->count && has_room_to_open(tree);) {
-        Term term = chain->terms[i];
+        Leaf leaf = chain->leaves[i];
         Formula inner;
         uint32_t k;
-        if (!term.step && match_constant(term.a, &k)) {
-            tree->constant =
-                known_step(chain->joint, known_constant(tree->constant), known_constant(k)).ones;
-            remove_term(chain, i);
-        } else if (!term.step && match_inner(rw, term.a, &inner) &&
+        if (!leaf.step && match_constant(leaf.a, &k)) {
+            tree->constant = step_fold(rw->function, chain->joint, tree->constant, k);
+            remove_leaf(chain, i);
+        } else if (!leaf.step && match_inner(rw, leaf.a, &inner) &&
                    (last_step(&inner) == chain->joint ||
                     (!inner.second && chain_can_fuse(rw, chain, inner.first) &&
                      fits_three_operands(rw, &inner)))) {
-            remove_term(chain, i);
+            remove_leaf(chain, i);
             open_formula(tree, &inner);
         } else {
             i++;
@@ -94,7 +93,7 @@ static bool has_immediate(const Inst *inst)
  * sums that both carry out are no such tree: they are the low halves of wider ones. */
 static bool refuse_pair(Rewrite *rw, const Inst *outer)
 {
-    Step step = sole_step(op_of(outer));
+    Step step = sole_step(outer);
     for (unsigned side = 0; step && side < 2; side++) {
         const Inst *inner = def_of(outer->src[side]);
         bool reversed;
@@ -102,7 +101,7 @@ static bool refuse_pair(Rewrite *rw, const Inst *outer)
             (!has_one_result(inner) && !has_one_result(outer)))
             continue;
         if (!(has_immediate(inner) && has_immediate(outer)) &&
-            formula_operation(rw->target, step, step, &reversed) == UNMODELLED)
+            formula_operation(rw->function, step, step, &reversed) == UNMODELLED)
             continue;
         if (!require_plain_ssa(rw, outer) || !require_one_result(rw, outer) ||
             !require_plain_ssa(rw, inner) || !require_one_result(rw, inner) ||
@@ -123,16 +122,16 @@ static bool regroup_tree(Rewrite *rw, const Inst *inst)
         has_inner |= def_of(*source) && source->reg->use_count == 1;
     if (!has_inner || !match_formula(inst, &root) || !has_one_result(inst))
         return refuse_pair(rw, inst);
-    Tree tree; /* its terms are many, and are not worth clearing */
+    Tree tree; /* its leaves are many, and are not worth clearing */
     tree.chain.joint = last_step(&root);
     tree.chain.count = tree.instructions = tree.constant = 0;
     gather_tree(rw, &root, &tree);
     if (tree.instructions < 2)
         return refuse_pair(rw, inst);
-    if (tree.constant && tree.chain.count == MAX_TERMS)
+    if (tree.constant && tree.chain.count == MAX_LEAVES)
         return false;
     if (tree.constant)
-        add_term(&tree, STEP_NONE, immediate32(tree.constant), NO_OPERAND);
+        add_leaf(&tree, STEP_NONE, immediate32(tree.constant), NO_OPERAND);
 
     unsigned length = chain_length(rw, &tree.chain);
     return length && length < tree.instructions &&

@@ -18,12 +18,25 @@ ByteSet selection_bytes(Selection sel)
     return ((1U << byte_count(sel)) - 1) << first_byte(sel);
 }
 
-bool selection_of_field(uint32_t offset, uint32_t width, Selection *sel)
+/* An entry of Bytes.from for the byte at this position, which the copy has some bits of. */
+static bool byte_of(BitCopy copy, unsigned position, uint8_t *from)
 {
-    for (*sel = SEL_BYTE_0; *sel < SEL_COUNT; ++*sel)
-        if (selection_offset(*sel) == offset && selection_width(*sel) == width)
-            return true;
-    return false;
+    int first = copy.is_sign ? copy.shift - 7 : copy.shift + 8 * (int)position;
+    if (*from != ZERO || (uint8_t)(copy.mask >> 8 * position) != UINT8_MAX || first % 8)
+        return false;
+    *from = (uint8_t)(first / 8 | (copy.is_sign ? SIGN : 0));
+    return first / 8 < WORD_BYTES;
+}
+
+bool bytes_of(const Provenance *provenance, Bytes *bytes)
+{
+    *bytes = (Bytes){{ZERO, ZERO, ZERO, ZERO}};
+    for (const BitCopy *copy = provenance->copies; copy < provenance->copies + provenance->count;
+         copy++)
+        for (unsigned i = 0; i < WORD_BYTES; i++)
+            if ((uint8_t)(copy->mask >> 8 * i) && !byte_of(*copy, i, &bytes->from[i]))
+                return false;
+    return provenance->count && !provenance->ones;
 }
 
 /* Moves `count` bytes from position `from` to position `to`, and extends them upward. */
@@ -44,11 +57,6 @@ Bytes bytes_read(Choice choice)
 Bytes bytes_written(Choice choice)
 {
     return moved(0, first_byte(choice.sel), byte_count(choice.sel), choice.is_signed);
-}
-
-Bytes bytes_low_half(Bytes step)
-{
-    return bytes_then(step, bytes_read((Choice){SEL_WORD_0, false}));
 }
 
 Bytes bytes_then(Bytes first, Bytes second)
@@ -76,8 +84,9 @@ bool bytes_keep(Bytes step, ByteSet kept)
 }
 
 /* Tries zero extension first, since any source can have that. */
-static bool choose(Bytes (*effect)(Choice), Bytes wanted, ByteSet demanded, Choice *choice)
+ALWAYS_INLINE bool choose(Bytes (*effect)(Choice), Bytes wanted, ByteSet demanded, Choice *choice)
 {
+#pragma GCC unroll 14 /* so that each effect is a constant */
     for (unsigned i = 0; i < 2 * SEL_COUNT; i++) {
         *choice = (Choice){(Selection)(i % SEL_COUNT), i >= SEL_COUNT};
         if (agree(effect(*choice), wanted, demanded))

@@ -4,6 +4,7 @@
 #ifndef GCNOPT_PASSES_SDWA_BYTES_H
 #define GCNOPT_PASSES_SDWA_BYTES_H
 
+#include "analysis/provenance.h"
 #include "isa/selection.h"
 
 #include <stdbool.h>
@@ -30,17 +31,14 @@ typedef struct Choice {
 /* The bytes of the register that a selection names. */
 ByteSet selection_bytes(Selection sel);
 
-/* The selection of `width` bits from bit `offset`. False if there is none. */
-bool selection_of_field(uint32_t offset, uint32_t width, Selection *sel);
+/* False unless it has copies, all of whole bytes of one input or of their signs, and no ones. */
+bool bytes_of(const Provenance *provenance, Bytes *bytes);
 
 /* A source selection brings its field down and extends it. */
 Bytes bytes_read(Choice choice);
 
 /* A result selection takes the low bytes up to its field, with zeros below, and extends that. */
 Bytes bytes_written(Choice choice);
-
-/* The same step, if it then clears the high half, as a 16-bit operation does. */
-Bytes bytes_low_half(Bytes step);
 
 /* One step and then another. */
 Bytes bytes_then(Bytes first, Bytes second);

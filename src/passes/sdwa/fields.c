@@ -1,80 +1,77 @@
 /* Recognises the shifts, masks and field extracts that only move whole bytes. */
-#include "base/bits.h"
+#include "ir/meaning.h"
 #include "passes/sdwa/sdwa.h"
 
-static bool match_move(const Inst *inst, Operand from, Bytes bytes, ByteMove *move)
+/* The provenance of a plain instruction's result in one source, if the others are constants. */
+static bool match_provenance(const Inst *inst, unsigned index, Provenance *provenance)
 {
-    *move = (ByteMove){from, bytes};
-    return is_virtual(from) && def_of(inst->dst[0]) == inst && inst_is_plain(inst);
-}
-
-static bool is_16_bit(const Inst *inst)
-{
-    return type_of_result(inst) == TYPE_B16;
-}
-
-/* A shift by n keeps the field from bit n to the top of its type, or fills that field. */
-static bool match_shifted_field(const Inst *shift, Selection *sel)
-{
-    uint32_t amount = 0;
-    return match_constant(shift->src[0], &amount) && amount &&
-           selection_of_field(amount, (is_16_bit(shift) ? 16 : 32) - amount, sel);
-}
-
-/* Which field an extract takes, and from what. V_BFE reads a width of 32 as 0, so that is none. */
-static bool match_field(const Inst *inst, Operand *from, Selection *sel)
-{
-    uint32_t offset = 0, width = 0, mask = 0;
-    switch (op_of(inst)) {
-    case V_LSHRREV_B32:
-    case V_ASHRREV_I32:
-    case V_LSHRREV_B16:
-    case V_ASHRREV_I16:
-        *from = inst->src[1];
-        return match_shifted_field(inst, sel);
-    case V_BFE_U32:
-    case V_BFE_I32:
-        *from = inst->src[0];
-        return match_constant(inst->src[1], &offset) && match_constant(inst->src[2], &width) &&
-               selection_of_field(offset, width, sel);
-    default:
-        return match_with_constant(inst, V_AND_B32, from, &mask) && is_low_mask(mask) &&
-               selection_of_field(0, count_ones(mask), sel);
+    ConstantSources constants = {0};
+    if (!is_virtual(inst->src[index]))
+        return false;
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        uint32_t value = 0;
+        if (i == index)
+            continue;
+        if (!match_constant(inst->src[i], &value))
+            return false;
+        set_constant_source(&constants, i, value);
     }
+    return provenance_of(inst_term_in_any_mode(inst->block->function, inst), &constants, UINT32_MAX,
+                         provenance);
 }
 
-bool match_extract(const Rewrite *rw, const Inst *inst, ByteMove *move)
+static bool may_move_bytes(const Inst *inst)
 {
-    Op op = op_of(inst);
-    Operand from;
-    Choice field = {.is_signed = op == V_ASHRREV_I32 || op == V_ASHRREV_I16 || op == V_BFE_I32};
-    if (!match_field(inst, &from, &field.sel))
+    return !has_trait(inst, TRAIT_GENERIC) && def_of(inst->dst[0]) == inst && inst_is_plain(inst);
+}
+
+/* Undefined bytes are given as zeros, and `defined` leaves them out. */
+static bool match_byte_move(const Inst *inst, ByteMove *move, ByteSet *defined)
+{
+    Provenance provenance;
+    for (unsigned i = may_move_bytes(inst) ? inst->src_count : 0; i-- > 0;) {
+        if (match_provenance(inst, i, &provenance) && bytes_of(&provenance, &move->bytes)) {
+            move->from = inst->src[i];
+            *defined = provenance.undefined ? LOW_HALF_BYTES : ALL_BYTES;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool match_extract(const Inst *inst, ByteMove *move)
+{
+    ByteSet defined, computed = type_of_result(inst) == TYPE_B16 ? LOW_HALF_BYTES : ALL_BYTES;
+    Choice field;
+    if (!match_byte_move(inst, move, &defined) || !choose_read(move->bytes, computed, &field) ||
+        field.sel == SEL_DWORD)
         return false;
     /* Where a 16-bit shift leaves the high half undefined, the extension will do for it. */
-    Bytes bytes = bytes_read(field);
-    if (is_16_bit(inst) && form_high_half(rw->target, inst->form) == HIGH_HALF_ZEROED)
-        bytes = bytes_low_half(bytes);
-    return match_move(inst, from, bytes, move);
+    if (defined != ALL_BYTES)
+        move->bytes = bytes_read(field);
+    return true;
 }
 
 bool refuse_odd_field(Rewrite *rw, const Inst *inst)
 {
-    uint32_t offset = 0, width = 0;
-    Selection sel;
-    if ((op_of(inst) != V_BFE_U32 && op_of(inst) != V_BFE_I32) ||
-        !match_constant(inst->src[1], &offset) || !match_constant(inst->src[2], &width) ||
-        (width != 8 && width != 16) || selection_of_field(offset, width, &sel))
+    Provenance provenance;
+    /* It takes both an offset and a width to name such a field. */
+    if (inst->src_count != 3 || !may_move_bytes(inst) || !match_provenance(inst, 0, &provenance) ||
+        !provenance.count)
         return false;
-    return require_sdwa(rw) &&
-           refuse(rw, NULL, "SDWA cannot select %u bits that start at bit %u", width, offset);
+    BitCopy field = provenance.copies[0];
+    if ((field.mask != UINT8_MAX && field.mask != UINT16_MAX) || field.shift <= 0)
+        return false;
+    return require_sdwa(rw) && refuse(rw, NULL, "SDWA cannot select %u bits that start at bit %d",
+                                      count_ones(field.mask), field.shift);
 }
 
 bool match_placement(const Inst *inst, ByteMove *move)
 {
-    Choice field = {.is_signed = false};
-    return (op_of(inst) == V_LSHLREV_B32 || op_of(inst) == V_LSHLREV_B16) &&
-           match_shifted_field(inst, &field.sel) &&
-           match_move(inst, inst->src[1], bytes_written(field), move);
+    ByteSet defined;
+    Choice field;
+    return match_byte_move(inst, move, &defined) && choose_write(move->bytes, &field) &&
+           selection_offset(field.sel);
 }
 
 bool require_saves_instruction(Rewrite *rw, const Inst *extract, const Inst *placement)
@@ -82,7 +79,7 @@ bool require_saves_instruction(Rewrite *rw, const Inst *extract, const Inst *pla
     ByteMove move;
     if (extract->block != placement->block || !has_sdwa_form(rw, extract) ||
         !has_sdwa_form(rw, placement) || !match_placement(placement, &move) ||
-        !match_extract(rw, extract, &move))
+        !match_extract(extract, &move))
         return true;
     return refuse(rw, placement, "merging %s with %s would only trade one of them for a move",
                   mention(rw, extract), mention(rw, placement));

@@ -22,7 +22,7 @@ typedef struct ByteMove {
 /* A placement takes one up, as a result selection does. */
 #define PLACEMENTS OPS(V_LSHLREV_B32, V_LSHLREV_B16)
 
-bool match_extract(const Rewrite *rw, const Inst *inst, ByteMove *move);
+bool match_extract(const Inst *inst, ByteMove *move);
 
 /* Gives the reason if it is no extract only because its byte or word is out of line. Always false.
  */

@@ -149,7 +149,7 @@ static bool extract_into_users(Rewrite *rw, const Inst *inst)
 {
     ByteMove extract;
     Readers readers = {0};
-    if (!match_extract(rw, inst, &extract))
+    if (!match_extract(inst, &extract))
         return refuse_odd_field(rw, inst);
     if (!rewrite_choose_case(rw, case_of(inst)) || !require_sdwa(rw) ||
         !find_readers(rw, inst, &readers))
@@ -186,7 +186,7 @@ static bool extract_beside_accumulator(Rewrite *rw, const Inst *inst)
         else
             VECTOR_PUSH(rw->drafts, readers, use);
     }
-    return readers.count < inst->dst[0].reg->use_count && match_extract(rw, inst, &extract) &&
+    return readers.count < inst->dst[0].reg->use_count && match_extract(inst, &extract) &&
            select_in_readers(rw, readers, extract);
 }
 

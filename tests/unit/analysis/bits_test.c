@@ -3,7 +3,7 @@
 #include "analysis/known_bits.h"
 #include "base/bits.h"
 #include "ir/edit.h"
-#include "isa/meaning.h"
+#include "ir/meaning.h"
 #include "support/unit.h"
 
 enum { INPUTS = 2, VALUES = 8, FUNCTIONS = 6000, RUNS = 8 };
@@ -11,6 +11,7 @@ enum { INPUTS = 2, VALUES = 8, FUNCTIONS = 6000, RUNS = 8 };
 typedef struct Trial {
     Function function;
     Block block;
+    TermCache terms;
     uint64_t random;
     Op ops[OP_COUNT];
     unsigned op_count;
@@ -30,21 +31,18 @@ static uint32_t edge_value(Trial *trial)
     return choices[next(trial) % COUNT_OF(choices)];
 }
 
+/* Those that make one integer register from others, within a lane. */
 static void choose_operations(Trial *trial)
 {
-    static const Op others[] = {V_NOT_B32,     V_BFE_U32,       V_BFE_I32,    V_BFI_B32,
-                                V_MED3_I32,    V_MOV_B32,       V_MUL_HI_U32, V_ALIGNBIT_B32,
-                                V_CNDMASK_B32, V_CVT_F32_UBYTE0};
-    Operand operands[MAX_SOURCES + 1] = {{0}};
     for (Op op = 1; op < OP_COUNT; op++) {
-        Inst inst = {
-            .form = {.op = (uint16_t)op}, .dst = operands, .src = operands, .extra = operands};
-        Formula formula;
-        if (formula_of(&inst, &formula))
+        const Signature *signature = &operations[op].signature;
+        bool fits = (signature->dst[0] == TYPE_B16 || signature->dst[0] == TYPE_B32) &&
+                    !(operations[op].traits & (TRAIT_EFFECTS | TRAIT_CROSS_LANE));
+        for (unsigned i = 0; i < signature->src_count; i++)
+            fits &= !type_is_float(signature->src[i]) && lane_bits(signature->src[i]) <= 32;
+        if (fits)
             trial->ops[trial->op_count++] = op;
     }
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        trial->ops[trial->op_count++] = others[i];
 }
 
 static Operand random_source(Trial *trial, unsigned below)
@@ -62,7 +60,8 @@ static Operand random_source(Trial *trial, unsigned below)
 static void make_function(Trial *trial, Arena *arena)
 {
     Function *function = &trial->function;
-    *function = (Function){.arena = arena};
+    *function = (Function){.arena = arena, .terms = &trial->terms};
+    trial->terms = (TermCache){.arena = arena};
     function->target = gpu_named(next(trial) % 2 ? "gfx900" : "gfx1030");
     trial->block = (Block){0};
     ir_append_block(function, &trial->block);
@@ -78,6 +77,8 @@ static void make_function(Trial *trial, Arena *arena)
         draft.dst[0] = (Operand){.kind = OPERAND_VIRTUAL, .flags = OPERAND_DEF, .reg = reg};
         FOR_EACH_SOURCE (source, &draft)
             *source = random_source(trial, i);
+        if (lane_bits(operations[op].signature.src[2]) == 1)
+            draft.src[2] = virtual_register(function->regs.items[0]);
         ir_append(function, &trial->block, &draft);
     }
     Inst sink = {.traits = TRAIT_GENERIC | TRAIT_EFFECTS};
@@ -91,17 +92,12 @@ static void run(const Function *function, Bits values[VALUES], unsigned first)
 {
     for (unsigned i = first; i < VALUES; i++) {
         const Inst *inst = function->regs.items[i]->def;
-        Computation computation = computation_plain(&function->target, function->mode, inst->form);
+        Computation computation = inst_computation(function, inst);
         Bits sources[MAX_SOURCES] = {{0}};
         for (unsigned j = 0; j < inst->src_count; j++) {
             Operand source = inst->src[j];
-            computation.src[j].sel = source.sel;
             sources[j] =
                 is_virtual(source) ? values[source.reg->index] : (Bits){(uint32_t)source.value, 0};
-            if (type_of_source(inst, j) == TYPE_MASK) {
-                sources[j] = (Bits){is_virtual(source) ? values[0].value & 1 : 1, 0};
-                computation.src[j].sel = SEL_DWORD;
-            }
         }
         values[i] = evaluate_computation(&computation, 0, sources);
     }
@@ -136,13 +132,13 @@ static unsigned check_known(Trial *trial, const Bits values[VALUES])
         Known known = known_bits_of(bits, virtual_register(trial->function.regs.items[i]));
         assert_int_equal(values[i].value & known.zeros, 0);
         assert_int_equal(~values[i].value & known.ones, 0);
-        assert_true(values[i].value <= known.max);
+        assert_in_range(values[i].value, known.min, known.max);
         found += count_ones(known.zeros | known.ones);
     }
     return found;
 }
 
-static bool is_listed(const Demand *demand, const Inst *inst)
+static bool is_listed(const DemandedBits *demand, const Inst *inst)
 {
     for (unsigned i = 0; i < demand->user_count; i++) {
         if (demand->users[i] == inst)
@@ -155,7 +151,7 @@ static unsigned check_demanded(Trial *trial, const Bits values[VALUES])
 {
     const Function *function = &trial->function;
     unsigned index = INPUTS + next(trial) % (VALUES - INPUTS - 1);
-    Demand demand;
+    DemandedBits demand;
     demanded_bits_of(function->regs.items[index], &demand);
 
     Bits changed[VALUES];
@@ -184,9 +180,9 @@ static void undemanded_bits_reach_only_the_listed_users(void **state)
 static void a_long_sum_of_bytes_stays_small(void **state)
 {
     (void)state;
-    Known byte = known_step(STEP_AND, NOTHING_KNOWN, known_constant(0xff)), sum = byte;
+    Known byte = known_bounded(32, 0, 0xff), sum = byte;
     for (unsigned i = 1; i < 256; i++)
-        sum = known_step(STEP_ADD, sum, byte);
+        sum = known_of_node(&(Node){PRIM_ADD, 32, 32}, &sum, &byte, &(Known){0});
     assert_int_equal(sum.max, 256 * 255);
     assert_int_equal(sum.zeros, 0xffff0000);
 }

@@ -70,8 +70,9 @@ static void check_source_pairs(bool clears_high_half, bool reads_low_half)
                      clears_high_half ? UINT16_MAX : UINT32_MAX,
                      reads_low_half ? UINT16_MAX : UINT32_MAX};
         Bytes first = bytes_read(pair.first);
-        Bytes both =
-            bytes_then(clears_high_half ? bytes_low_half(first) : first, bytes_read(pair.second));
+        Bytes both = bytes_then(
+            clears_high_half ? bytes_then(first, bytes_read((Choice){SEL_WORD_0, false})) : first,
+            bytes_read(pair.second));
         Choice chosen;
         bool found = choose_read(both, reads_low_half ? LOW_HALF_BYTES : ALL_BYTES, &chosen);
         check_outcome(pair, found, chosen);
@@ -114,13 +115,19 @@ static void kept_bytes_are_those_that_evaluate_unchanged(void **state)
 static void only_whole_bytes_and_words_are_fields(void **state)
 {
     (void)state;
-    for (uint32_t offset = 0; offset <= 32; offset++) {
+    for (uint32_t offset = 0; offset < 32; offset++) {
         for (uint32_t width = 0; width <= 32; width++) {
-            Selection sel = SEL_DWORD;
-            bool is_field = (width == 8 || width == 16) && offset % width == 0 && offset < 32;
-            assert_int_equal(selection_of_field(offset, width, &sel), is_field);
-            assert_true(!is_field ||
-                        (selection_offset(sel) == offset && selection_width(sel) == width));
+            Provenance field = {
+                .count = width != 0,
+                .copies = {{low_mask(width) & UINT32_MAX >> offset % 32, (int)offset}}};
+            Bytes bytes;
+            Choice choice = {SEL_DWORD};
+            unsigned kept = count_ones(field.copies[0].mask);
+            bool is_field = (kept == 8 || kept == 16 || kept == 32) && offset % kept == 0;
+            assert_int_equal(bytes_of(&field, &bytes) && choose_read(bytes, ALL_BYTES, &choice),
+                             is_field);
+            assert_true(!is_field || (selection_offset(choice.sel) == offset &&
+                                      selection_width(choice.sel) == kept));
         }
     }
 }
