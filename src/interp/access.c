@@ -137,7 +137,8 @@ typedef struct Execution {
     Memory *memory;
     const Inst *inst;
     const MemoryOp *op;
-    uint64_t lanes, key;
+    uint64_t lanes;
+    uint32_t execution;
     Addresses addresses;
 } Execution;
 
@@ -186,6 +187,12 @@ static void store_element(Execution *run, MemoryField field, uint64_t start)
     }
 }
 
+InputKey input_key_of_load(const Inst *load, uint32_t execution, uint64_t offset)
+{
+    uint64_t hash = hash_mix(hash_mix(1, (uint64_t)load->id << 32 | execution), offset);
+    return (InputKey)hash << 1 | (setting(load, MEMORY_OFFSET) + offset) / 4 % 2;
+}
+
 static Bits load_word(Execution *run, const Transfer *load, InputKey key)
 {
     if (run->addresses.undefined >> load->lane & 1 && !run->memory->first)
@@ -208,8 +215,7 @@ static void load_element(Execution *run, Place result, uint64_t start)
 {
     for (unsigned offset = 0; offset < run->op->bytes; offset += 4) {
         Wave wave;
-        InputKey key = (InputKey)hash_mix(run->key, start + offset) << 1 |
-                       (setting(run->inst, MEMORY_OFFSET) + offset) / 4 % 2;
+        InputKey key = input_key_of_load(run->inst, run->execution, start + offset);
         FOR_EACH_LANE (lane, run->lanes) {
             Transfer load = transfer_at(run, lane, start + offset);
             wave.lane[lane] = extend(load_word(run, &load, key), run->op);
@@ -232,13 +238,13 @@ bool is_simple_access(const Inst *inst)
     return true;
 }
 
-void access_run(Machine *machine, Memory *memory, const Inst *inst, uint64_t key)
+void access_run(Machine *machine, Memory *memory, const Inst *inst, uint32_t execution)
 {
     Execution run;
     run.machine = machine;
     run.memory = memory;
     run.inst = inst;
-    run.key = key;
+    run.execution = execution;
     run.op = memory_op_of(inst);
     bool is_load = run.op->kind == ACCESS_LOAD;
     bool is_scalar = run.op->format == FORMAT_SMEM ||

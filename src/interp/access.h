@@ -19,8 +19,11 @@ void access_find_addresses(Machine *machine, const Inst *inst, uint64_t lanes, A
 /* Whether access_run can run it: it moves bytes, and is neither volatile nor atomic. */
 bool is_simple_access(const Inst *inst);
 
-/* `key` names this execution of it, among the inputs. */
-void access_run(Machine *machine, Memory *memory, const Inst *inst, uint64_t key);
+/* `offset` is that of the word among the bytes that it loads. */
+InputKey input_key_of_load(const Inst *load, uint32_t execution, uint64_t offset);
+
+/* `execution` counts those that it has had in this run. */
+void access_run(Machine *machine, Memory *memory, const Inst *inst, uint32_t execution);
 
 /* Runs SI_SPILL_S32_TO_VGPR or SI_RESTORE_S32_FROM_VGPR. */
 void access_run_lane_spill(Machine *machine, const Inst *inst);

@@ -125,8 +125,8 @@ static Input decode_input(Machine *machine, const Inst *inst, unsigned number)
 /* The results to work out, a bit for each. Most carries go to a register that nothing reads. */
 static uint8_t results_wanted(const Inst *inst, const Term *term)
 {
-    bool has_second =
-        inst->dst_count > 1 && (!is_virtual(inst->dst[1]) || inst->dst[1].reg->use_count);
+    bool has_second = inst->dst_count > 1 &&
+                      (!is_virtual(inst->dst[1]) || inst->dst[1].reg->use_count || !inst->block);
     return (uint8_t)(1U | (has_second ? 2U : 0) |
                      (term->results[RESULT_EXEC] ? 1U << RESULT_EXEC : 0));
 }
@@ -265,4 +265,13 @@ bool compute_inst(Machine *machine, const Inst *inst)
         machine_move(machine, move->target, move->source, lanes_for(machine, move->target));
     }
     return true;
+}
+
+bool compute_draft(Machine *machine, const Inst *inst)
+{
+    Inst draft = *inst;
+    draft.block = NULL;
+    draft.id = 0;
+    machine->decoded[machine->trusts_flags][draft.id] = NULL;
+    return compute_inst(machine, &draft);
 }

@@ -252,8 +252,18 @@ static bool try_search_runs(Check *check, unsigned usual_runs)
     return true;
 }
 
+static bool try_dictated_run(Check *check)
+{
+    choose_inputs(check);
+    inputs_fix_lanes(&check->inputs, check->inputs.dictation->exec);
+    record_next_run(check);
+    return compare_run(check);
+}
+
 static bool try_runs(Check *check, unsigned runs)
 {
+    if (check->inputs.dictation)
+        return try_dictated_run(check);
     unsigned usual_runs = runs ? runs : USUAL_RUNS;
     return try_usual_runs(check, usual_runs, runs ? 0 : FEWEST_STEPS) &&
            try_search_runs(check, usual_runs);
@@ -318,6 +328,7 @@ Comparison equiv_compare(Arena *arena, const Function *before, const Function *a
         .of_after = coverage_for(arena, after),
         .doubt = "no run did anything that can be seen",
     };
+    check.inputs.dictation = options.dictation;
     Comparison comparison = judge(&check, before, after, options.runs);
     comparison.executed = list_executed(&check, after);
     return comparison;

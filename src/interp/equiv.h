@@ -18,6 +18,7 @@ typedef struct EquivOptions {
     uint64_t seed; /* the same seed gives the same runs */
     unsigned runs; /* how many sets of inputs to try; 0 suits the number to the function */
     Author author;
+    const struct Dictation *dictation; /* if so, there is one run, on these inputs */
 } EquivOptions;
 
 /* What one of the two functions did where they part. */

@@ -35,11 +35,20 @@ static bool moves_vector_to_scalar(const Inst *inst)
     return false;
 }
 
+const char *find_vector_in_scalar(const Function *function)
+{
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            if (moves_vector_to_scalar(inst))
+                return "it copies a VGPR to an SGPR, which may then hold a value for each lane";
+    return NULL;
+}
+
 /* What one function has that bears on the question. */
 typedef struct Census {
     Table unknown_actions; /* the Opaque of each opcode whose meaning is not known */
     VECTOR(Opaque *) unknown;
-    bool has_vector_in_scalar, has_stack_object;
+    bool has_stack_object;
 } Census;
 
 static Text action_key(const Opaque *opaque)
@@ -64,7 +73,6 @@ static Census take_census(Arena *arena, const Function *function)
     Census census = {0};
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INST (inst, block) {
-            census.has_vector_in_scalar |= moves_vector_to_scalar(inst);
             FOR_EACH_SOURCE (source, inst)
                 census.has_stack_object |=
                     source->kind == OPERAND_FRAME_INDEX && !has_trait(inst, TRAIT_DEBUG);
@@ -97,8 +105,8 @@ static const Inst *find_replaceable(const Census *one, const Census *other)
 Text find_gap_in_model(Arena *arena, const Function *before, const Function *after)
 {
     Census first = take_census(arena, before), second = take_census(arena, after);
-    if (first.has_vector_in_scalar)
-        return TEXT("it copies a VGPR to an SGPR, which may then hold a value for each lane");
+    if (find_vector_in_scalar(before))
+        return text_of(find_vector_in_scalar(before));
     if (first.has_stack_object && !second.has_stack_object && after->is_allocated)
         return TEXT("only the first has stack objects, whose places in the frame are not modelled");
     const Inst *lone = find_replaceable(&first, &second);

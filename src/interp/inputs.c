@@ -166,6 +166,10 @@ uint32_t inputs_word(const Inputs *inputs, Origin origin, InputKey key, unsigned
 {
     bool is_scalar = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT;
     lane = is_scalar ? 0 : lane;
+    uint32_t word;
+    if (inputs->dictation &&
+        inputs->dictation->choose(inputs->dictation->context, key, lane, &word))
+        return word;
     Distribution distribution = inputs->distributions[origin];
     Random random = {hash_mix(hash_mix(distribution.seed, key), lane)};
     if (is_scalar && inputs->variation && hash_mix(inputs->variation, key) % 4 == 0)
@@ -178,7 +182,7 @@ uint32_t inputs_word(const Inputs *inputs, Origin origin, InputKey key, unsigned
         kind = kind_on_offer(inputs, &random);
     else if (kind == KIND_LANE_BY_LANE)
         kind = kind_on_offer(inputs, &(Random){distribution.seed + lane});
-    uint32_t word = random_kind(&random, inputs, kind, key, lane);
+    word = random_kind(&random, inputs, kind, key, lane);
 
     for (unsigned i = 0; i < inputs->patch_count; i++) {
         Patch patch = inputs->patches[i];
@@ -272,6 +276,13 @@ void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes)
     inputs->typed_count = random_below(&random, 4) ? inputs->typed->count : 0;
     for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
         inputs->distributions[origin] = random_distribution(inputs, &random, origin);
+}
+
+void inputs_fix_lanes(Inputs *inputs, uint64_t exec)
+{
+    inputs->first_lane = 0;
+    inputs->lane_count = inputs->wave_size;
+    inputs->exec = exec;
 }
 
 void inputs_vary(Inputs *inputs, unsigned run)

@@ -27,6 +27,18 @@ typedef struct Distribution {
  * an odd word from an even one. */
 typedef uint32_t InputKey;
 
+static inline InputKey input_key_of_register(uint64_t word)
+{
+    return (InputKey)word + 2;
+}
+
+/* Inputs that someone else has chosen. `choose` is false for one that is still to be invented. */
+typedef struct Dictation {
+    uint64_t exec;
+    bool (*choose)(void *context, InputKey key, unsigned lane, uint32_t *word);
+    void *context;
+} Dictation;
+
 /* A change to one input, in one lane. A scalar gets it in every lane. */
 typedef struct Patch {
     InputKey key;
@@ -57,12 +69,16 @@ typedef struct Inputs {
     uint64_t exec;                   /* the same, as a mask */
     Patch patches[MAX_PATCHES];      /* applied in order */
     unsigned patch_count;
+    const Dictation *dictation; /* or NULL */
 } Inputs;
 
 Inputs inputs_for(Arena *arena, const Function *function);
 
 /* Picks the inputs of the `run`th run, with this many of the wave's lanes active. */
 void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes);
+
+/* Starts with just these lanes active. */
+void inputs_fix_lanes(Inputs *inputs, uint64_t exec);
 
 /* Changes the data, but keeps the scalars, which decide much of the path. */
 void inputs_vary(Inputs *inputs, unsigned run);

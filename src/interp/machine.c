@@ -147,15 +147,11 @@ Place place_inbox(Operand result, Place place)
 
 /* ---- Cells ---- */
 
-static InputKey key_of_register(uint64_t index)
-{
-    return (InputKey)index + 2;
-}
-
 static uint32_t input_word(const Machine *machine, uint64_t index, uint64_t lane)
 {
     Origin origin = index >= WORD_VGPR0 ? ORIGIN_VECTOR_REGISTER : ORIGIN_SCALAR_REGISTER;
-    uint32_t word = inputs_word(machine->inputs, origin, key_of_register(index), (unsigned)lane);
+    uint32_t word =
+        inputs_word(machine->inputs, origin, input_key_of_register(index), (unsigned)lane);
     EntryValue entry = function_entry_value(machine->function, (unsigned)index);
     word &= index == WORD_SCC ? 1 : ~entry.zeros;
     return word > entry.max ? word - entry.max : word;
@@ -213,7 +209,7 @@ OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, Storage stor
     Row row = claim_cell(machine, index, storage, lanes);
     Cell *cell = &machine->registers->cells[index];
     cell->is_input = index < WORD_END;
-    cell->input_key = cell->is_input ? key_of_register(index) : 0;
+    cell->input_key = cell->is_input ? input_key_of_register(index) : 0;
     FOR_EACH_LANE (lane, storage == STORAGE_SCALAR ? 1 : lanes)
         *word_at(row, lane) =
             cell->is_input ? (Word){input_word(machine, index, lane), 0}

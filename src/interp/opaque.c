@@ -71,13 +71,12 @@ static bool is_argument(const Inst *inst, const Operand *operand)
            phys_state(operand->phys) != STATE_EXEC;
 }
 
-/* In wave32, an implicit $vcc or $exec stands for its low half. */
-static Operand as_meant(const Machine *machine, const Inst *inst, const Operand *operand)
+Operand operand_as_meant(const Function *function, const Inst *inst, const Operand *operand)
 {
     if (operand < inst->extra || !is_physical(*operand) || operand->phys.halves != 4 ||
         !(phys_state(operand->phys) & (STATE_VCC | STATE_EXEC)))
         return *operand;
-    Operand mask = machine_mask(machine, operand->phys.first / 2U);
+    Operand mask = mask_register(&function->target, operand->phys.first / 2U);
     mask.flags = operand->flags;
     return mask;
 }
@@ -103,8 +102,7 @@ static void sample_address(Machine *machine, const Inst *inst, uint64_t lanes, S
     }
 }
 
-/* A narrow store reads only the bits that it stores. */
-static uint64_t bits_read(const Inst *inst, const Operand *operand)
+uint64_t bits_read(const Inst *inst, const Operand *operand)
 {
     const MemoryOp *op = memory_op_of(inst);
     if (!op->bytes || op->bytes >= 4 || operand != memory_source(inst, MEMORY_DATA))
@@ -115,7 +113,7 @@ static uint64_t bits_read(const Inst *inst, const Operand *operand)
 static void sample_argument(Machine *machine, const Inst *inst, const Operand *operand,
                             uint64_t lanes, Samples *samples)
 {
-    Place place = place_of(machine, as_meant(machine, inst, operand));
+    Place place = place_of(machine, operand_as_meant(machine->function, inst, operand));
     Argument argument = {operand, place.storage == STORAGE_CONSTANT ? 0 : place.halves,
                          samples->bits.count};
     VECTOR_PUSH(machine->arena, samples->arguments, argument);
@@ -212,7 +210,7 @@ static InputKey key_of_word(Bits key, uint64_t word)
 static void invent_result(Machine *machine, const Opaque *opaque, const Event *event,
                           const Operand *result, const Wave *keys)
 {
-    Place place = place_of(machine, as_meant(machine, opaque->inst, result));
+    Place place = place_of(machine, operand_as_meant(machine->function, opaque->inst, result));
     bool is_vector = place.storage == STORAGE_VECTOR;
     Origin origin = is_vector ? ORIGIN_VECTOR_RESULT : ORIGIN_SCALAR_RESULT;
     NarrowLoad narrow = narrow_load_of(opaque->inst);

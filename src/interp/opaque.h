@@ -27,6 +27,12 @@ typedef struct Opaque {
 
 Opaque opaque_describe(const Inst *inst, Author author);
 
+/* In wave32, an implicit $vcc or $exec stands for its low half. */
+Operand operand_as_meant(const Function *function, const Inst *inst, const Operand *operand);
+
+/* A narrow store reads only the bits that it stores. */
+uint64_t bits_read(const Inst *inst, const Operand *operand);
+
 /* Adds what reaches the instruction to `samples`. */
 Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples);
 

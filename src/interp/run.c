@@ -28,14 +28,12 @@ static bool is_condition(Operand source)
     return word >= WORD_SRC_VCCZ && word <= WORD_SRC_SCC;
 }
 
-/* Whether llc will bring the waiting lanes back at the top of the block, once it lowers this. That
- * is the first half of an SI_ELSE, and all of an SI_END_CF. */
-static bool wakes_lanes_at_top(const Inst *inst)
+bool wakes_lanes_at_top(const Inst *inst, const Block *block)
 {
     if (op_of(inst) != SI_ELSE && op_of(inst) != SI_END_CF)
         return false;
     const Inst *def = def_of(inst->src[0]);
-    if (def && def->block != inst->block)
+    if (def && def->block != block)
         return true;
     return op_of(inst) == SI_ELSE && (!def || op_of(def) == PHI);
 }
@@ -50,7 +48,7 @@ static BlockSummary *summarise_blocks(Arena *arena, const Function *function)
     BlockSummary *summaries = ARENA_ARRAY(arena, BlockSummary, function->blocks.count);
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INST (inst, block) {
-            summaries[block->index].wakes_lanes |= wakes_lanes_at_top(inst);
+            summaries[block->index].wakes_lanes |= wakes_lanes_at_top(inst, block);
             FOR_EACH_SOURCE (source, inst)
                 summaries[block->index].reads_condition |= is_condition(*source);
         }
@@ -204,8 +202,7 @@ static void run_access(Runner *runner, Opaque *opaque)
     opaque->executions = opaque->in_run == runner->runs ? opaque->executions + 1 : 0;
     opaque->in_run = runner->runs;
     memory->stray_load.inst = NULL;
-    access_run(&runner->machine, memory, opaque->inst,
-               hash_mix(1, (uint64_t)opaque->inst->id << 32 | opaque->executions));
+    access_run(&runner->machine, memory, opaque->inst, opaque->executions);
     if (memory->bytes_stored != earlier_bytes)
         runner->before_last_store = runner->path.count;
     if (memory_op_of(opaque->inst)->format != FORMAT_DS)
@@ -350,7 +347,7 @@ static Visit run_block(Runner *runner, const Block *block)
     receive_phis(machine, block, STORAGE_SCALAR, 1);
     BlockSummary summary = runner->summaries[block->index];
     for (const Inst *inst = block->first; inst && summary.wakes_lanes; inst = inst->next)
-        if (wakes_lanes_at_top(inst))
+        if (wakes_lanes_at_top(inst, block))
             switch_on(machine, inst->src[0]);
     welcome_new_lanes(machine, &visit);
     visit.leaving = machine->exec;

@@ -48,4 +48,8 @@ Runner runner_for(Machine machine, Trace *trace, unsigned side, Author author);
 
 void runner_run(Runner *runner, Limits limits);
 
+/* Whether llc will bring the waiting lanes back at the top of the block, once it lowers this. That
+ * is the first half of an SI_ELSE, and all of an SI_END_CF. */
+bool wakes_lanes_at_top(const Inst *inst, const Block *block);
+
 #endif

@@ -171,7 +171,8 @@ HOT_PATH bool rewrite_commit(Rewrite *rw)
 
     driver->rewrites++;
     if (driver->observer.rewrite) {
-        Attempt attempt = {rw->function, rw->pass, rw->rule, rw->anchor};
+        Attempt attempt = {rw->function,      rw->pass,          rw->rule,      rw->anchor,
+                           rw->matched.items, rw->matched.count, rw->known_bits};
         driver->observer.rewrite(driver->observer.context, &attempt, rw->changes.items,
                                  rw->changes.count);
     }

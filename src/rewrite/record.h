@@ -31,12 +31,23 @@ static inline bool change_removes(const Change *change)
     return change->kind == CHANGE_REPLACE || change->kind == CHANGE_ERASE;
 }
 
+/* A def that a matcher has looked at for an attempt. */
+typedef struct MatchedDef {
+    const Inst *def;
+    bool is_recomputed; /* the drafts work from its sources; else they rely on what it wrote */
+} MatchedDef;
+
 /* One rule's attempt at one instruction. Valid only during the callback. */
 typedef struct Attempt {
     const Function *function;
     const Pass *pass;
     const Rule *rule;
     const Inst *anchor; /* the instruction that the rule was tried on; for at_use, the user */
+
+    /* What a rewrite rests on. */
+    const MatchedDef *matched;
+    size_t matched_count;
+    const struct KnownBits *known_bits; /* NULL if no rule has asked for any */
 } Attempt;
 
 typedef struct Observer {

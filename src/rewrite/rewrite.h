@@ -18,12 +18,6 @@ typedef struct NewRegister {
     const Change *change; /* whose draft defines it; set by the lane check */
 } NewRegister;
 
-/* A def that a matcher has looked at for this attempt. */
-typedef struct MatchedDef {
-    const Inst *def;
-    bool is_recomputed; /* the drafts work from its sources; else they rely on what it wrote */
-} MatchedDef;
-
 /* More VGPRs that the staged changes would keep alive. */
 typedef struct Reservation {
     int words;
