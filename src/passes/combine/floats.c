@@ -3,13 +3,17 @@
 
 enum { MAX_MODIFIED_USES = 8 };
 
-static unsigned sign_modifiers(Step step, uint32_t k)
+/* The modifiers that do what a bitwise step does with this constant; 0 if none do. */
+static unsigned sign_modifiers(const Rewrite *rw, Step step, uint32_t k)
 {
-    if (step == STEP_AND)
-        return k == INT32_MAX ? MODIFIER_ABS : 0;
-    if (k != SIGN_BIT)
+    if (k != SIGN_BIT && k != INT32_MAX)
         return 0;
-    return step == STEP_XOR ? MODIFIER_NEG : MODIFIER_NEG | MODIFIER_ABS;
+    uint32_t of_zeros = step_fold(rw->function, step, 0, k);
+    uint32_t of_ones = step_fold(rw->function, step, UINT32_MAX, k);
+    if ((of_zeros & INT32_MAX) != 0 || (of_ones & INT32_MAX) != INT32_MAX)
+        return 0;
+    return (of_zeros & SIGN_BIT ? MODIFIER_NEG : 0U) |
+           ((of_zeros ^ of_ones) & SIGN_BIT ? 0U : MODIFIER_ABS);
 }
 
 static bool takes_sign_modifiers(const Use *use)
@@ -32,7 +36,7 @@ static bool sign_to_modifier(Rewrite *rw, const Inst *inst)
     if (!match_with_constant(inst, op_of(inst), &x, &k) || !match_formula(inst, &formula) ||
         !has_one_result(inst))
         return false;
-    unsigned modifiers = sign_modifiers(formula.first, k);
+    unsigned modifiers = sign_modifiers(rw, formula.first, k);
     const Reg *result = inst->dst[0].reg;
     if (!modifiers || !is_virtual(x) || !result->use_count || result->use_count > MAX_MODIFIED_USES)
         return false;

@@ -50,15 +50,18 @@ static bool bitwise_identity(Rewrite *rw, const Inst *def, const Use *use)
 {
     if (!meets_constant(def, use))
         return false;
-    const Inst *user = use->user;
-    Op op = op_of(user);
-    bool is_and = op == V_AND_B32 || op == S_AND_B32, is_or = op == V_OR_B32 || op == S_OR_B32;
     uint32_t constant = (uint32_t)folded_constant(def, use).value;
-    uint32_t neutral = is_and ? UINT32_MAX : 0;
-    if (constant == neutral)
-        return become_move(rw, user, user->src[1 - source_index(use)]);
-    return (is_and || is_or) && constant == ~neutral &&
-           become_move(rw, user, immediate32(constant));
+    if (constant != 0 && constant != UINT32_MAX)
+        return false;
+    /* Each bit is treated alike, so these two values of x stand for all. */
+    const Inst *user = use->user;
+    const Term *term = op_term(rw->function, op_of(user));
+    uint32_t of_zeros = (uint32_t)meaning_fold(term, (uint64_t[MAX_SOURCES]){0, constant}).value;
+    uint32_t of_ones =
+        (uint32_t)meaning_fold(term, (uint64_t[MAX_SOURCES]){UINT32_MAX, constant}).value;
+    if (of_zeros == of_ones)
+        return become_move(rw, user, immediate32(of_zeros));
+    return !of_zeros && become_move(rw, user, user->src[1 - source_index(use)]);
 }
 
 static const Rule rules[] = {

@@ -1,6 +1,8 @@
 #include "rewrite/lanes/masks.h"
 
 #include "analysis/copies.h"
+#include "analysis/known.h"
+#include "ir/meaning.h"
 
 #include <sys/param.h>
 
@@ -20,38 +22,43 @@ static bool is_exec(const Rewrite *rw, Operand source)
     return same_value(source, mask_register(rw->target, WORD_EXEC));
 }
 
-static bool is_and(const Inst *inst)
+static bool reads_exec(const Rewrite *rw, const Inst *inst)
 {
-    return op_of(inst) == S_AND_B32 || op_of(inst) == S_AND_B64;
+    FOR_EACH_SOURCE (source, inst)
+        if (is_exec(rw, *source))
+            return true;
+    return false;
 }
 
 static bool is_and_with_exec(const Rewrite *rw, const Inst *inst)
 {
-    return is_and(inst) && (is_exec(rw, inst->src[0]) || is_exec(rw, inst->src[1]));
+    return (op_of(inst) == S_AND_B32 || op_of(inst) == S_AND_B64) && reads_exec(rw, inst);
 }
 
-static bool is_and_not(const Inst *inst)
+static bool is_scalar_copy(const Inst *copy)
 {
-    return op_of(inst) == S_ANDN2_B32 || op_of(inst) == S_ANDN2_B64;
+    return inst_is_move(copy) && is_sgpr(copy->dst[0]) &&
+           operand_halves(copy->src[0]) == operand_halves(copy->dst[0]);
 }
 
-static bool is_or_or_xor(const Inst *inst)
+/* Whether it is scalar, and each bit of its first result depends only on the same bit of each
+ * source. */
+static bool is_bitwise(const Rewrite *rw, const Inst *inst)
 {
-    return op_is_among(op_of(inst), OPS(S_OR_B32, S_OR_B64, S_XOR_B32, S_XOR_B64));
-}
-
-static bool is_scalar_move(const Inst *inst)
-{
-    return inst_is_move(inst) && is_sgpr(inst->dst[0]) &&
-           (!is_register(inst->src[0]) ||
-            operand_halves(inst->src[0]) == operand_halves(inst->dst[0]));
-}
-
-/* Whether each bit of its first result depends only on the same bit of each source. */
-static bool is_bitwise(const Inst *inst)
-{
-    return is_scalar_move(inst) || is_and(inst) || is_and_not(inst) || is_or_or_xor(inst) ||
-           op_is_among(op_of(inst), OPS(S_ORN2_B32, S_ORN2_B64));
+    enum {
+        BITWISE =
+            1 << PRIM_CONSTANT | 1 << PRIM_INPUT | 1 << PRIM_AND | 1 << PRIM_OR | 1 << PRIM_XOR
+    };
+    if (op_of(inst) == COPY)
+        return is_scalar_copy(inst);
+    if (!has_trait(inst, TRAIT_SALU) || has_trait(inst, TRAIT_GENERIC | TRAIT_EFFECTS) ||
+        !inst_is_plain(inst))
+        return false;
+    const Term *term = op_term(rw->function, op_of(inst));
+    for (const Node *node = term->nodes; node < term->nodes + term->count; node++)
+        if ((node->needed_by & 1) && !((uint64_t)BITWISE >> node->primitive & 1))
+            return false;
+    return term->inputs == (1U << inst->src_count) - 1 && inst->src_count;
 }
 
 /* ---- Whether anything reads the inactive bits ---- */
@@ -71,10 +78,10 @@ static bool reads_by_lane(const Rewrite *rw, const Use *use)
             type_of_source(user, index) == TYPE_MASK);
 }
 
-static bool passes_on(const Use *use)
+static bool passes_on(const Rewrite *rw, const Use *use)
 {
     const Inst *user = use->user;
-    return is_bitwise(user) && source_index(use) < user->src_count && def_of(user->dst[0]) &&
+    return is_bitwise(rw, user) && source_index(use) < user->src_count && def_of(user->dst[0]) &&
            (user->dst_count == 1 || (user->dst[1].flags & OPERAND_DEAD));
 }
 
@@ -88,7 +95,7 @@ static bool is_read_by_lane(Rewrite *rw, Site maker, const Reg *mask, unsigned *
             return false;
         if (reads_by_lane(rw, use)
                 ? !covers(rw, maker, site_of(rw, user).region)
-                : !passes_on(use) || !is_read_by_lane(rw, maker, user->dst[0].reg, budget))
+                : !passes_on(rw, use) || !is_read_by_lane(rw, maker, user->dst[0].reg, budget))
             return false;
     }
     return true;
@@ -106,7 +113,7 @@ static bool are_inactive_bits_unread(Rewrite *rw, Region region, const Reg *mask
 /* ---- What the inactive bits are ---- */
 
 /* llc takes only a plain compare to depend on EXEC. It moves a carry or a class test to where other
- * lanes are active, and logic on them follows. */
+ * lanes are active, and logic on them follows unless it reads EXEC. */
 typedef enum Mobility { STAYS, MAY_BE_MOVABLE, MOVABLE } Mobility;
 
 typedef struct InactiveBits {
@@ -145,19 +152,23 @@ static InactiveBits inactive_bits_of_source(Rewrite *rw, Site reader, unsigned i
 static InactiveBits inactive_bits_of(Rewrite *rw, Site def, Region region, unsigned depth)
 {
     const Inst *inst = def.inst;
-    if (is_and_with_exec(rw, inst))
-        return (InactiveBits){region_equal(def.region, region), STAYS};
-    if (!is_bitwise(inst))
+    if (!is_bitwise(rw, inst))
         return (InactiveBits){makes_mask(inst) && region_equal(def.region, region),
                               mobility_of(inst)};
-    InactiveBits a = inactive_bits_of_source(rw, def, 0, region, depth);
-    if (inst->src_count == 1)
-        return a;
-    InactiveBits b = inactive_bits_of_source(rw, def, 1, region, depth);
-    bool are_clear = is_and(inst)       ? a.are_clear || b.are_clear
-                     : is_and_not(inst) ? a.are_clear
-                                        : is_or_or_xor(inst) && a.are_clear && b.are_clear;
-    return (InactiveBits){are_clear, MAX(a.mobility, b.mobility)};
+    if (op_of(inst) == COPY)
+        return inactive_bits_of_source(rw, def, 0, region, depth);
+
+    const Term *term = op_term(rw->function, op_of(inst));
+    Known sources[MAX_SOURCES];
+    Mobility mobility = STAYS;
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        InactiveBits source = inactive_bits_of_source(rw, def, i, region, depth);
+        unsigned width = term->input_widths[i];
+        sources[i] = source.are_clear ? known_constant(width, 0) : known_nothing(width);
+        mobility = MAX(mobility, source.mobility);
+    }
+    return (InactiveBits){known_of_term(term, sources).max == 0,
+                          reads_exec(rw, inst) ? STAYS : mobility};
 }
 /* NOLINTEND(misc-no-recursion) */
 
@@ -179,10 +190,7 @@ static bool may_change_inactive_bits(const Rewrite *rw, const Inst *old, const I
         return !is_edited_in_place(rw, old);
     if (!is_and_with_exec(rw, old))
         return makes_mask(maker) && !maker->block;
-    FOR_EACH_SOURCE (source, maker)
-        if (is_exec(rw, *source) && !maker->block)
-            return false;
-    return true;
+    return maker->block || !reads_exec(rw, maker);
 }
 
 bool check_mask(Rewrite *rw, const Inst *old, Operand mask, Site maker)
