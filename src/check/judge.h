@@ -24,13 +24,13 @@ static inline bool is_wide_sum(Op op)
 }
 
 /* The registers that may stand in an operand's place. */
-typedef struct Room {
+typedef struct OperandConstraint {
     uint16_t members;                     /* Member bits */
     uint8_t scalar_halves, vector_halves; /* they differ for a true16 source */
-} Room;
+} OperandConstraint;
 
-Room room_for_result(const Judge *judge, unsigned index);
-Room room_for_source(const Judge *judge, unsigned index);
+OperandConstraint constraint_for_result(const Judge *judge, unsigned index);
+OperandConstraint constraint_for_source(const Judge *judge, unsigned index);
 
 /* Whether a source takes a literal: a word that follows the instruction. */
 bool needs_literal(const Judge *judge, unsigned index);

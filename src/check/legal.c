@@ -316,11 +316,12 @@ const RegClass *legal_class_for(const Function *function, const Inst *inst, cons
     if (has_trait(inst, TRAIT_GENERIC) || operand >= inst->extra)
         return NULL;
     Judge judge = judge_of(function, inst);
-    Room room = operand < inst->src ? room_for_result(&judge, (unsigned)(operand - inst->dst))
-                                    : room_for_source(&judge, (unsigned)(operand - inst->src));
+    OperandConstraint constraint =
+        operand < inst->src ? constraint_for_result(&judge, (unsigned)(operand - inst->dst))
+                            : constraint_for_source(&judge, (unsigned)(operand - inst->src));
     /* Where either bank will do, the operand keeps its own. */
-    unsigned vector = room.members & ~(unsigned)MEMBERS_SCALAR;
-    if (!vector || (is_sgpr(*operand) && room.members & MEMBERS_SCALAR))
-        return class_within(room.scalar_halves, room.members & MEMBERS_SCALAR);
-    return class_within(room.vector_halves, vector);
+    unsigned vector = constraint.members & ~(unsigned)MEMBERS_SCALAR;
+    if (!vector || (is_sgpr(*operand) && constraint.members & MEMBERS_SCALAR))
+        return class_within(constraint.scalar_halves, constraint.members & MEMBERS_SCALAR);
+    return class_within(constraint.vector_halves, vector);
 }

@@ -35,29 +35,29 @@ static unsigned members_for(const Judge *judge, Slot slot, unsigned usual)
     }
 }
 
-static Room room_of(const Judge *judge, Type type, unsigned members)
+static OperandConstraint constraint_of(const Judge *judge, Type type, unsigned members)
 {
     Form form = judge->inst->form;
     uint8_t halves = (uint8_t)(type_bits(judge->target, type) / 16);
     if (target_has(judge->target, FEATURE_ALIGNED_TUPLES))
         members &= ~(unsigned)MEMBERS_ODD;
     if (halves != 1)
-        return (Room){(uint16_t)members, halves, halves};
+        return (OperandConstraint){(uint16_t)members, halves, halves};
 
     /* From gfx11 on, a short encoding spends a bit of each register number on choosing the half. */
     bool is_true16 = form.variant == VARIANT_TRUE16 || form.op == V_SWAP_B16;
     if ((is_true16 || form.variant == VARIANT_FAKE16) && form.encoding != ENCODING_E64 &&
         form.encoding != ENCODING_E64_DPP && form.op != V_FMA_MIX_F16)
         members &= MEMBERS_SCALAR | MEMBER_VGPR_BELOW_128;
-    return (Room){(uint16_t)members, 2, is_true16 ? 1 : 2};
+    return (OperandConstraint){(uint16_t)members, 2, is_true16 ? 1 : 2};
 }
 
-Room room_for_result(const Judge *judge, unsigned index)
+OperandConstraint constraint_for_result(const Judge *judge, unsigned index)
 {
     Type type = judge->signature->dst[index];
     if (type == TYPE_MASK)
-        return room_of(judge, type, MEMBERS_SCALAR);
-    return room_of(judge, type, members_for(judge, judge->signature->dst_slot, MEMBERS_VGPR));
+        return constraint_of(judge, type, MEMBERS_SCALAR);
+    return constraint_of(judge, type, members_for(judge, judge->signature->dst_slot, MEMBERS_VGPR));
 }
 
 /* Whether the encoding has only a VGPR's number for a source that could otherwise be anything. */
@@ -70,30 +70,30 @@ static bool takes_only_vgpr(const Judge *judge, unsigned index)
            (encoding == ENCODING_SDWA && judge->target->generation == GFX8);
 }
 
-Room room_for_source(const Judge *judge, unsigned index)
+OperandConstraint constraint_for_source(const Judge *judge, unsigned index)
 {
     Type type = judge->signature->src[index];
     if (type == TYPE_MASK)
-        return room_of(judge, type, MEMBERS_SCALAR & ~(MEMBERS_EXEC | MEMBER_M0));
+        return constraint_of(judge, type, MEMBERS_SCALAR & ~(MEMBERS_EXEC | MEMBER_M0));
     bool lacks_scalar_path =
         op_of(judge->inst) == V_ACCVGPR_WRITE_B32 && !target_has(judge->target, FEATURE_GFX90A);
     unsigned usual = takes_only_vgpr(judge, index) || lacks_scalar_path
                          ? MEMBERS_VGPR
                          : MEMBERS_VGPR | MEMBERS_SCALAR;
-    return room_of(judge, type, members_for(judge, judge->signature->src_slot[index], usual));
+    return constraint_of(judge, type, members_for(judge, judge->signature->src_slot[index], usual));
 }
 
 /* Why registers of these kinds do not fit. */
-static Violation misfit(unsigned members, Room room)
+static Violation misfit(unsigned members, OperandConstraint constraint)
 {
-    unsigned excess = members & ~(unsigned)room.members;
-    if (!room.members)
+    unsigned excess = members & ~(unsigned)constraint.members;
+    if (!constraint.members)
         return "has a register where it takes only a constant";
-    if (excess & MEMBERS_AGPR && !(room.members & MEMBERS_AGPR))
+    if (excess & MEMBERS_AGPR && !(constraint.members & MEMBERS_AGPR))
         return "cannot take an AGPR there";
-    if (excess & MEMBERS_VGPR && !(room.members & MEMBERS_VGPR))
+    if (excess & MEMBERS_VGPR && !(constraint.members & MEMBERS_VGPR))
         return "cannot take a VGPR there";
-    if (excess & MEMBERS_SCALAR && !(room.members & MEMBERS_SCALAR))
+    if (excess & MEMBERS_SCALAR && !(constraint.members & MEMBERS_SCALAR))
         return "cannot take an SGPR there";
     if (excess & MEMBERS_SCALAR)
         return "has a scalar operand that could be M0 or EXEC, which it cannot take there";
@@ -102,7 +102,7 @@ static Violation misfit(unsigned members, Room room)
     return "can reach only the first 128 VGPRs with a 16-bit operand in this encoding";
 }
 
-static Violation check_register(const Judge *judge, Operand operand, Room room)
+static Violation check_register(const Judge *judge, Operand operand, OperandConstraint constraint)
 {
     unsigned members = is_virtual(operand) ? class_members_of_part(operand.reg->class, operand.sub)
                                            : phys_member(operand.phys);
@@ -110,11 +110,12 @@ static Violation check_register(const Judge *judge, Operand operand, Room room)
         bool is_unknown = is_virtual(operand) ? !operand.reg->class->members : !operand.phys.halves;
         return is_unknown && judge->is_lenient ? NULL : "cannot take that register or subregister";
     }
-    if (members & ~(unsigned)room.members)
-        return misfit(members, room);
+    if (members & ~(unsigned)constraint.members)
+        return misfit(members, constraint);
     if (members == MEMBER_NULL && !target_has(judge->target, FEATURE_NULL_REGISTER))
         return "uses the null register, which this GPU lacks";
-    unsigned halves = members & MEMBERS_SCALAR ? room.scalar_halves : room.vector_halves;
+    unsigned halves =
+        members & MEMBERS_SCALAR ? constraint.scalar_halves : constraint.vector_halves;
     return operand_halves(operand) == halves ? NULL : "has a register of the wrong size";
 }
 
@@ -281,7 +282,7 @@ Violation check_each_operand(const Judge *judge, Layout layout)
         if (layout.implicit_results >> i & 1)
             violation = check_implicit(judge, inst->dst[i], judge->signature->dst[i]);
         else if (is_register(inst->dst[i]))
-            violation = check_register(judge, inst->dst[i], room_for_result(judge, i));
+            violation = check_register(judge, inst->dst[i], constraint_for_result(judge, i));
         else
             violation = "has a result that is not a register";
     }
@@ -289,7 +290,7 @@ Violation check_each_operand(const Judge *judge, Layout layout)
         if (layout.implicit_sources >> i & 1)
             violation = check_implicit(judge, inst->src[i], judge->signature->src[i]);
         else if (is_register(inst->src[i]))
-            violation = check_register(judge, inst->src[i], room_for_source(judge, i));
+            violation = check_register(judge, inst->src[i], constraint_for_source(judge, i));
         else
             violation = check_constant(judge, i);
     }
