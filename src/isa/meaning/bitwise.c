@@ -27,11 +27,13 @@ Expr funnel_shift(Expr high, Expr low, Expr count)
     return low_bits(lshr(concat(high, low), count), low.width);
 }
 
-/* V_LSHL_ADD_U64 shifts by at most 4. A larger count acts as 0. */
-Expr short_shift_count(Expr count)
+/* V_LSHL_ADD_U64 shifts by at most 4. The manual's prose takes a larger count as 0, and its
+ * pseudocode as it is. */
+Expr short_shift_add(Expr a, Expr count, Expr c)
 {
     count = low_bits(count, 3);
-    return choose(below(count, like(count, 5)), count, like(count, 0));
+    Expr is_short = below(count, like(count, 5));
+    return undefine(add(shl(a, count), c), choose(is_short, like(a, 0), like(a, UINT64_MAX)));
 }
 
 /* ---- Permutes ---- */

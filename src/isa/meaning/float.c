@@ -239,9 +239,11 @@ Expr into_high_half(Expr a)
     return concat(clamped_half(a), low_bits(old_value(a, 32), 16));
 }
 
+/* The pseudocode only moves the bits, and says nothing of the mode. */
 Expr from_bfloat(Expr a)
 {
-    return flush_output(fp_convert(ROUND_NEAREST_EVEN, concat(a, like(a, 0)), 32));
+    Expr bits = concat(a, like(a, 0));
+    return either(bits, flush_output(bits));
 }
 
 Expr to_float(Signedness signedness, Expr a)

@@ -147,12 +147,13 @@ Expr scalar_min(Signedness signedness, Expr a, Expr b)
                        compare(signedness, RELATION_LESS, a, b));
 }
 
-/* Of two that are equal, gfx11 began to choose the first. */
+/* Of two that are equal, gfx11 chooses the first. The manuals of earlier GPUs disagree. */
 Expr scalar_max(Signedness signedness, Expr a, Expr b)
 {
-    unsigned ties = computation_of(a)->generation >= GFX11 ? RELATION_EQUAL : 0;
-    return with_second(signedness == SIGNED ? smax(a, b) : umax(a, b),
-                       compare(signedness, RELATION_GREATER | ties, a, b));
+    Expr chose_first = compare(signedness, RELATION_GREATER | RELATION_EQUAL, a, b);
+    if (computation_of(a)->generation < GFX11)
+        chose_first = undefine(chose_first, compare(signedness, RELATION_EQUAL, a, b));
+    return with_second(signedness == SIGNED ? smax(a, b) : umax(a, b), chose_first);
 }
 
 /* ---- Sums over the elements of a word ---- */

@@ -92,7 +92,7 @@ Expr ones_below(Expr count, unsigned width);
 Expr bit_field(Signedness signedness, Expr a, Expr offset, Expr width);
 Expr single_bit(Expr position, unsigned width);
 Expr funnel_shift(Expr high, Expr low, Expr count);
-Expr short_shift_count(Expr count);
+Expr short_shift_add(Expr a, Expr count, Expr c);
 Expr permute_bytes(Expr bytes, Expr selectors);
 
 /* These give 32 bits, and -1 if there is no such bit. */

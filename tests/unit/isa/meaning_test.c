@@ -1,4 +1,4 @@
-/* Meanings against values worked from AMD's ISA manuals. */
+/* Meanings against values worked by hand from AMD's ISA manuals and pseudocode. */
 #include "base/vector.h"
 #include "isa/meaning.h"
 #include "support/unit.h"
@@ -14,8 +14,10 @@ enum { OP_SEL = MODIFIER_OP_SEL, OP_SEL_HI = MODIFIER_OP_SEL_HI };
 /* Unless it says otherwise: on gfx900, in IEEE mode, with denormals and DX10 clamp. */
 typedef struct Example {
     Op op;
-    uint64_t src[MAX_SOURCES], result;
+    uint64_t inputs[INPUT_COUNT], result;
     bool flag;
+    uint64_t undefined; /* bits of the result that must be */
+    bool flag_undefined;
     const char *gpu;
     bool clamp, no_ieee, no_dx10_clamp, flush_inputs, flush_outputs;
     Omod omod;
@@ -36,18 +38,22 @@ static void check(const Example *example)
     Computation computation = computation_plain(&target, mode, form);
     computation.omod = (uint8_t)example->omod;
     computation.clamp = example->clamp;
-    Bits sources[MAX_SOURCES];
-    for (unsigned i = 0; i < MAX_SOURCES; i++) {
-        sources[i] = (Bits){example->src[i], 0};
+    for (unsigned i = 0; i < MAX_SOURCES; i++)
         computation.src[i].modifiers = example->modifiers[i];
-    }
-    Bits first = evaluate_computation(&computation, 0, sources);
+    Bits inputs[INPUT_COUNT];
+    for (unsigned i = 0; i < INPUT_COUNT; i++)
+        inputs[i] = (Bits){example->inputs[i], 0};
+    Bits first = evaluate_computation(&computation, 0, inputs);
     uint64_t result = first.value & ~first.undefined;
-    uint64_t flag = evaluate_computation(&computation, 1, sources).value;
+    Bits flag = evaluate_computation(&computation, 1, inputs);
     const Operation *operation = &operations[example->op];
-    if (result != example->result || (operation->signature.dst_count > 1 && flag != example->flag))
+    bool is_right = result == example->result && !(example->undefined & ~first.undefined);
+    if (operation->signature.dst_count > 1)
+        is_right &= example->flag_undefined ? flag.undefined
+                                            : !flag.undefined && flag.value == example->flag;
+    if (!is_right)
         fail_msg("%.*s of 0x%" PRIx64 ", 0x%" PRIx64 " gave 0x%" PRIx64 " and %" PRIu64,
-                 TEXT_ARGS(operation->name), example->src[0], example->src[1], result, flag);
+                 TEXT_ARGS(operation->name), inputs[0].value, inputs[1].value, result, flag.value);
 }
 
 #define EXAMPLES(name, ...)                              \
@@ -152,6 +158,8 @@ EXAMPLES(special_floats,
     {GIVES(V_MED3_F32, MINUS, 0, MINUS | ONE, MINUS)},
     {GIVES(V_MED3_F32, 0, MINUS, 0, ONE)},
     {GIVES(V_MED3_F16, 0, 0xbc00, 0x8000, 0)},
+    {GIVES(V_MINIMUMMAXIMUM_F32, ONE, HALF, TWO, ONE), .gpu = "gfx1200"},
+    {GIVES(V_MAXIMUMMINIMUM_F32, QNAN, HALF, QNAN, ONE), .gpu = "gfx1200"},
     {GIVES(V_MUL_LEGACY_F32, 0, MINUS, INFINITE)},
     {GIVES(V_FRACT_F32, 0x3f7fffff, MINUS | LEAST_NORMAL)},
     {GIVES(V_FREXP_EXP_I32_F32, 0xffffff6c, 1)},
@@ -160,7 +168,59 @@ EXAMPLES(special_floats,
     /* (1 + 2^-12)^2 - 1: MAD rounds the product's last term away, and FMA keeps it. */
     {GIVES(V_MAD_F32, 0x3a000000, 0x3f800800, 0x3f800800, MINUS | ONE)},
     {GIVES(V_FMA_F32, 0x3a000400, 0x3f800800, 0x3f800800, MINUS | ONE)})
+
+EXAMPLES(bytes_and_quads,
+    {GIVES(V_LERP_U8, 0xff020180, 0xff0101ff, 0xff020200, 0x00010001)},
+    {GIVES(V_MSAD_U8, 0x112, 0x10ff0005, 0x2000ff02, 0)},
+    {GIVES(V_SAT_PK_U8_I16, 0x00ff, 0xff000100)},
+    {GIVES(V_SAT_PK_U8_I16, 0x1280, 0x00120080)},
+    {GIVES(V_DOT4_I32_IU8, 0x200, 0xff, 2, 2), .gpu = "gfx1100"},
+    {GIVES(V_DOT4_I32_IU8, 0, 0xff, 2, 2), .gpu = "gfx1100", .modifiers = {NEG}},
+    {GIVES(V_DOT8_I32_IU4, 0xfffffff1, 0xf0, 0xf0, 0), .gpu = "gfx1100", .modifiers = {0, NEG}},
+    {GIVES(S_QUADMASK_B32, 0x85, 0x10000802), true},
+    {GIVES(S_BITREPLICATE_B64_B32, 0xc000000000000033, 0x80000005)})
+
+EXAMPLES(conversions,
+    {GIVES(V_CVT_OFF_F32_I4, 0xbee00000, 25)},
+    {GIVES(V_CVT_OFF_F32_I4, 0x3ee00000, 7)},
+    {GIVES(V_CVT_PK_I16_F32, 0x7fffffff, MINUS | ONE, INFINITE), .gpu = "gfx1100"},
+    {GIVES(V_CVT_PK_U16_F32, 0x00020000, MINUS | ONE, TWO), .gpu = "gfx1100"},
+    {GIVES(S_CVT_HI_F32_F16, TWO, 0x40003c00), .gpu = "gfx1200"},
+    {GIVES(V_CVT_F32_BF16, SNAN_F32, 0x7fa0), .gpu = "gfx950"},
+    /* 1 + 3 * 2^-12 is nearer to the next f16 than to 1. */
+    {GIVES(V_CVT_F16_F32, 0x3c01, 0x3f801800)},
+    {GIVES(V_CVT_PKRTZ_F16_F32, 0x40003c00, 0x3f801800, TWO)},
+    {GIVES(V_MAD_MIXLO_F16, 0x12344200, ONE, TWO, ONE, [INPUT_PRESERVED] = 0x12345678)},
+    {GIVES(V_MAD_MIXHI_F16, 0x3c005678, ONE, TWO, ONE, [INPUT_PRESERVED] = 0x12345678), .clamp = true})
+
+EXAMPLES(exec_masks,
+    {GIVES(S_AND_SAVEEXEC_B64, 6, 3, [INPUT_EXEC] = 6), true},
+    {GIVES(S_ANDN2_SAVEEXEC_B64, 6, 2, [INPUT_EXEC] = 6), false},
+    {GIVES(S_ANDN1_SAVEEXEC_B64, 6, 2, [INPUT_EXEC] = 6), true},
+    {GIVES(S_ANDN2_WREXEC_B64, 1, 3, [INPUT_EXEC] = 6), true})
+
+EXAMPLES(where_authorities_disagree,
+    {GIVES(S_MAX_I32, 5, 5, 5), .flag_undefined = true},
+    {GIVES(S_MAX_I32, 5, 5, 5), true, .gpu = "gfx1100"},
+    {GIVES(S_MAX_I32, 5, 4, 5), false},
+    {GIVES(V_LSHL_ADD_U64, 0x11, 1, 4, 1), .gpu = "gfx942"},
+    {GIVES(V_LSHL_ADD_U64, 0, 1, 5, 1), .gpu = "gfx942", .undefined = 0x23},
+    {GIVES(V_CVT_RPI_I32_F32, 0, HALF - 1), .undefined = 1},
+    {GIVES(V_FMA_LEGACY_F32, 0, 0, ONE, MINUS), .gpu = "gfx1030", .undefined = MINUS},
+    {GIVES(V_CVT_F32_BF16, 0, 1), .gpu = "gfx950", .flush_outputs = true, .undefined = 0x10000})
 // clang-format on
+
+static void neg_of_packed_integers_is_no_sign_flip(void **state)
+{
+    (void)state;
+    Target target = gpu_named("gfx900");
+    Computation plain = computation_plain(&target, (FpMode){0}, (Form){.op = V_PK_ADD_U16});
+    Computation negated = plain;
+    negated.src[0].modifiers |= NEG | NEG_HI;
+    Bits inputs[INPUT_COUNT] = {{0x00010002}}, flipped[INPUT_COUNT] = {{0x80018002}};
+    assert_int_not_equal(evaluate_computation(&negated, 0, inputs).value,
+                         evaluate_computation(&plain, 0, flipped).value);
+}
 
 static Bits fold(Op op, uint64_t a, uint64_t b)
 {
@@ -194,6 +254,11 @@ int main(void)
         cmocka_unit_test(output_modifiers),
         cmocka_unit_test(denormals),
         cmocka_unit_test(special_floats),
+        cmocka_unit_test(bytes_and_quads),
+        cmocka_unit_test(conversions),
+        cmocka_unit_test(exec_masks),
+        cmocka_unit_test(where_authorities_disagree),
+        cmocka_unit_test(neg_of_packed_integers_is_no_sign_flip),
         cmocka_unit_test(folds_only_what_the_sources_settle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
