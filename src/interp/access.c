@@ -33,15 +33,13 @@ typedef struct Gathering {
 static void gather_place(Gathering *gathering, Place place, AddressRole role)
 {
     Wave wave;
-    machine_read(gathering->machine, place, gathering->lanes, &wave);
-    uint64_t within = low_mask(16 * place.halves);
-    FOR_EACH_LANE (lane, gathering->lanes) {
+    machine_read(gathering->machine, place, gathering->lanes, 16 * place.halves, &wave);
+    FOR_EACH_RANKED_LANE (rank, lane, gathering->lanes) {
         Address *address = &gathering->found->lane[lane];
-        uint64_t value = wave.lane[lane].value & within;
-        *address = role == ADDS_TO_OFFSET ? address_plus(*address, value)
-                                          : address_in_copy(*address, value);
-        gathering->found->undefined |= (uint64_t)((wave.lane[lane].undefined & within) != 0)
-                                       << lane;
+        Bits bits = wave_at(&wave, rank);
+        *address = role == ADDS_TO_OFFSET ? address_plus(*address, bits.value)
+                                          : address_in_copy(*address, bits.value);
+        gathering->found->undefined |= (uint64_t)(bits.undefined != 0) << lane;
     }
 }
 
@@ -173,10 +171,10 @@ static void store_element(Execution *run, MemoryField field, uint64_t start)
     unsigned shift = run->op->d16 == D16_HIGH ? 16 : 0;
     for (unsigned offset = 0; offset < run->op->bytes; offset += 4) {
         Wave wave;
-        machine_read(run->machine, place_part(data, offset / 2, 2), run->lanes, &wave);
-        FOR_EACH_LANE (lane, run->lanes) {
+        machine_read(run->machine, place_part(data, offset / 2, 2), run->lanes, 32, &wave);
+        FOR_EACH_RANKED_LANE (rank, lane, run->lanes) {
             Transfer store = transfer_at(run, lane, start + offset);
-            Bits bits = wave.lane[lane];
+            Bits bits = wave_at(&wave, rank);
             Bytes bytes = {(uint32_t)(bits.value >> shift) & store.mask,
                            (uint32_t)(bits.undefined >> shift) & store.mask, store.mask};
             if (run->op->format == FORMAT_SPILL)
@@ -216,9 +214,9 @@ static void load_element(Execution *run, Place result, uint64_t start)
     for (unsigned offset = 0; offset < run->op->bytes; offset += 4) {
         Wave wave;
         InputKey key = input_key_of_load(run->inst, run->execution, start + offset);
-        FOR_EACH_LANE (lane, run->lanes) {
+        FOR_EACH_RANKED_LANE (rank, lane, run->lanes) {
             Transfer load = transfer_at(run, lane, start + offset);
-            wave.lane[lane] = extend(load_word(run, &load, key), run->op);
+            wave_set(&wave, rank, extend(load_word(run, &load, key), run->op));
         }
         Place word = place_part(result, offset / 2, 2);
         machine_write(run->machine, word, run->lanes, &wave);

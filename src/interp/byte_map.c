@@ -18,9 +18,10 @@ static bool is_in_use(const ByteMap *map, const MapEntry *entry)
     return entry->bytes.present && entry->generation == map->generation;
 }
 
+/* Neighbouring words get neighbouring keys, and so mostly share a cache line. */
 static uint64_t key_of(Address address)
 {
-    return hash_mix(address.space, address.offset / 4);
+    return hash_mix(address.space, address.offset / 16) + address.offset / 4 % 4;
 }
 
 /* The key's entry, or the free one where it would go. */

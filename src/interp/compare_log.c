@@ -85,11 +85,11 @@ static bool find_patches(const CompareLog *log, const Machine *machine, uint64_t
 {
     InputKey low = machine_input_key(machine, moved->place);
     InputKey high = machine_input_key(machine, place_part(moved->place, 2, 2));
-    FOR_EACH_LANE (lane, low ? lanes : 0) {
+    FOR_EACH_RANKED_LANE (rank, lane, low ? lanes : 0) {
         if (is_requested(log, low, lane))
             continue;
-        uint64_t from = moved->values.lane[lane].value;
-        uint64_t to = other->values.lane[lane].value + (uint64_t)step;
+        uint64_t from = wave_at(&moved->values, rank).value;
+        uint64_t to = wave_at(&other->values, rank).value + (uint64_t)step;
         words[0] = patch_for(moved, low, lane, (uint32_t)from, (uint32_t)to);
         words[1] = patch_for(moved, high, lane, (uint32_t)(from >> 32), (uint32_t)(to >> 32));
         return true;
@@ -104,15 +104,15 @@ void compare_log_add(CompareLog *log, Machine *machine, const Inst *compare)
         return;
 
     uint64_t lanes = has_trait(compare, TRAIT_VALU) ? machine->exec : 1;
-    uint64_t within = low_mask(lane_bits(type_of_source(compare, 0)));
     Comparand sides[2];
     for (unsigned i = 0; i < 2; i++) {
         sides[i].place = place_of(machine, compare->src[i]);
-        machine_read(machine, sides[i].place, lanes, &sides[i].values);
+        machine_read(machine, sides[i].place, lanes, lane_bits(type_of_source(compare, 0)),
+                     &sides[i].values);
     }
-    FOR_EACH_LANE (lane, lanes)
-        note_order(log, site, sides[0].values.lane[lane].value & within,
-                   sides[1].values.lane[lane].value & within);
+    FOR_EACH_RANKED_LANE (rank, lane, lanes)
+        note_order(log, site, wave_at(&sides[0].values, rank).value,
+                   wave_at(&sides[1].values, rank).value);
 
     Order order = rarest_order(site, compare);
     if (site->seen_in[order] == log->run || log->requests.count == MOST_REQUESTS)
@@ -194,8 +194,6 @@ void follow_input(Machine *machine, const Inst *inst)
     case V_AND_B32:
         follow(machine, inst, inst->src[1], 0);
         /* fall through */
-    case S_MOV_B32:
-    case V_MOV_B32:
     case V_READFIRSTLANE_B32:
         follow(machine, inst, inst->src[0], 0);
         break;

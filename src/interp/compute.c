@@ -6,6 +6,7 @@
 /* What is worked out once for an instruction. A move has only its `source` and its `target`. */
 typedef struct Input {
     Place source, target;
+    uint8_t width;
     uint8_t number;     /* among the term's inputs */
     bool is_mask;       /* each lane reads its own bit */
     bool has_all_lanes; /* its inactive lanes hold what was written to them */
@@ -51,9 +52,8 @@ static void make_undefined(Machine *machine, Operand operand)
     uint64_t lanes = lanes_for(machine, place);
     for (unsigned half = 0; half < place.halves; half += 4) {
         Wave wave;
-        machine_read(machine, place_part(place, half, 4), lanes, &wave);
-        FOR_EACH_LANE (lane, lanes)
-            wave.lane[lane].undefined = UINT64_MAX;
+        machine_read(machine, place_part(place, half, 4), lanes, 64, &wave);
+        memset(wave.undefined, 0xff, sizeof wave.undefined);
         machine_write(machine, place_part(place, half, 4), lanes, &wave);
     }
 }
@@ -107,7 +107,7 @@ static bool keeps_inactive_lanes(Operand source)
     return !def || (has_trait(def, TRAIT_CROSS_LANE) && !(def->reads & STATE_EXEC));
 }
 
-static Input decode_input(Machine *machine, const Inst *inst, unsigned number)
+static Input decode_input(Machine *machine, const Inst *inst, const Term *term, unsigned number)
 {
     Operand operand = inst_input(machine->function, inst, number);
     Type type = number < MAX_SOURCES  ? type_of_source(inst, number)
@@ -117,6 +117,7 @@ static Input decode_input(Machine *machine, const Inst *inst, unsigned number)
     if (is_immediate(operand))
         place.constant = meaning_of_immediate(type, operand.value);
     return (Input){.source = place,
+                   .width = term->input_widths[number],
                    .number = (uint8_t)number,
                    .is_mask = type == TYPE_MASK,
                    .has_all_lanes = keeps_inactive_lanes(operand)};
@@ -140,6 +141,15 @@ static const Term *term_for(const Machine *machine, const Inst *inst)
     return meaning_of(function->terms, &computation);
 }
 
+/* Whether its one result is its one input, whole. */
+static bool is_move(const Decoded *decoded)
+{
+    const Node *result = &decoded->term->nodes[decoded->term->results[0]];
+    return result->primitive == PRIM_INPUT && decoded->wanted == 1 && decoded->input_count == 1 &&
+           result->width == 16 * decoded->results[0].halves && !decoded->mask_results &&
+           !decoded->inputs[0].is_mask && !decoded->writes_all_lanes;
+}
+
 static void decode_operation(Machine *machine, const Inst *inst, const Term *term, Decoded *decoded)
 {
     *decoded = (Decoded){.term = term, .wanted = results_wanted(inst, term)};
@@ -151,39 +161,52 @@ static void decode_operation(Machine *machine, const Inst *inst, const Term *ter
     decoded->writes_all_lanes = decoded->results[0].storage == STORAGE_VECTOR &&
                                 !(operations[op_of(inst)].reads & STATE_EXEC);
     for (uint32_t rest = term->inputs; rest; rest &= rest - 1)
-        decoded->inputs[decoded->input_count++] = decode_input(machine, inst, trailing_zeros(rest));
+        decoded->inputs[decoded->input_count++] =
+            decode_input(machine, inst, term, trailing_zeros(rest));
+    if (is_move(decoded)) {
+        decoded->inputs[0].target = decoded->results[0];
+        decoded->term = NULL;
+    }
 }
 
 static void spread_mask(Bits mask, uint64_t lanes, Wave *wave)
 {
-    FOR_EACH_LANE (lane, lanes)
-        wave->lane[lane] = (Bits){mask.value >> lane, mask.undefined >> lane};
+    FOR_EACH_RANKED_LANE (rank, lane, lanes)
+        wave_set(wave, rank, (Bits){mask.value >> lane & 1, mask.undefined >> lane & 1});
 }
 
 /* Inactive lanes get 0. */
 static Bits gather_mask(const Wave *wave, uint64_t lanes)
 {
     Bits mask = {0};
-    FOR_EACH_LANE (lane, lanes) {
-        mask.value |= wave->lane[lane].value << lane;
-        mask.undefined |= wave->lane[lane].undefined << lane;
+    FOR_EACH_RANKED_LANE (rank, lane, lanes) {
+        mask.value |= wave_at(wave, rank).value << lane;
+        mask.undefined |= wave_at(wave, rank).undefined << lane;
     }
     return mask;
 }
 
-/* Says whether lane 0 of the wave stands for all. */
-static bool read_input(Machine *machine, const Input *input, uint64_t lanes, Wave *wave)
+static void read_input(Machine *machine, const Input *input, uint64_t lanes, Wave *wave)
 {
-    bool is_uniform = input->source.storage != STORAGE_VECTOR;
-    machine_read(machine, input->source, is_uniform ? 1 : lanes, wave);
+    machine_read(machine, input->source, lanes,
+                 input->is_mask ? machine->inputs->wave_size : input->width, wave);
     if (input->is_mask) {
-        spread_mask(wave->lane[is_uniform ? 0 : trailing_zeros(lanes)], lanes, wave);
-        return false;
+        spread_mask(wave_at(wave, 0), lanes, wave);
+    } else if (lanes & ~machine->exec && input->source.storage == STORAGE_VECTOR &&
+               !input->has_all_lanes) {
+        wave->is_defined = false;
+        FOR_EACH_RANKED_LANE (rank, lane, lanes)
+            wave->undefined[rank] |= machine->exec >> lane & 1 ? 0 : low_mask(input->width);
     }
-    if (!is_uniform && !input->has_all_lanes)
-        FOR_EACH_LANE (lane, lanes & ~machine->exec)
-            wave->lane[lane].undefined = UINT64_MAX;
-    return is_uniform;
+}
+
+/* Keeps the values of `lanes`, of those of a whole wave. */
+static void pick_lanes(Wave *wave, uint64_t lanes)
+{
+    FOR_EACH_RANKED_LANE (rank, lane, wave->rank_mask ? lanes : 0) {
+        wave->values[rank] = wave->values[lane];
+        wave->undefined[rank] = wave->undefined[lane];
+    }
 }
 
 static void write_mask(Machine *machine, const Inst *inst, Place place, Bits mask)
@@ -206,13 +229,14 @@ static void compute_operation(Machine *machine, const Inst *inst, const Decoded 
                              .wanted = decoded->wanted};
     for (unsigned i = 0; lanes && i < decoded->input_count; i++) {
         const Input *input = &decoded->inputs[i];
-        if (read_input(machine, input, evaluation.lanes, &inputs[input->number]))
-            evaluation.uniform |= 1U << input->number;
+        read_input(machine, input, evaluation.lanes, &inputs[input->number]);
     }
     if (lanes)
         term_evaluate(term, &evaluation, results);
 
     for (unsigned i = 0; i < MAX_RESULTS && evaluation.wanted >> i & 1; i++) {
+        if (lanes && evaluation.lanes != lanes)
+            pick_lanes(&results[i], lanes);
         if (decoded->mask_results >> i & 1)
             write_mask(machine, inst, decoded->results[i], gather_mask(&results[i], lanes));
         else

@@ -1,6 +1,7 @@
 /* Chooses the runs and weighs their outcomes. */
 #include "interp/equiv.h"
 
+#include "interp/effort.h"
 #include "interp/gaps.h"
 #include "interp/search.h"
 #include "interp/witness.h"
@@ -8,26 +9,14 @@
 #include <sys/param.h>
 
 enum {
-    /* Every function gets this many runs, and a short one more, until it has taken these steps. */
-    USUAL_RUNS = 11,
-    FEWEST_STEPS = 1000,
-    MOST_USUAL_RUNS = 60,
-    /* Then comes a search for the blocks that have had too few visits. For each usual run, it may
-     * make so many fruitless runs in a row, and take these steps and one for each instruction. */
-    ENOUGH_VISITS = 16,
+    MOST_FRESH_RUNS = 60, /* unless the user asks for more */
+    /* For each of those, the search may make so many fruitless runs in a row. */
     BARREN_RUNS = 6,
-    SEARCH_STEPS = 2500,
-    /* It may go on so many times as long, while there has been nothing to compare. */
-    PERSISTENCE = 6,
-    /* One run is cut short after this many steps. The second function may take some times more. */
-    RUN_STEPS = 1000,
-    RUN_STEPS_PER_INST = 2,
+    BARREN_BLIND_RUNS = 30,
+    /* The second function may take so many times the steps of the first. */
     SECOND_FUNCTION_SLACK = 4,
     /* A few runs may agree by luck, among many whose differences are excused. */
     EXCUSES_PER_AGREEMENT = 4,
-    /* A function is short up to so many instructions, and huge above so many words of registers. */
-    SHORT_FUNCTION = 200,
-    HUGE_FUNCTION = 1 << 17,
 };
 
 typedef struct Visits {
@@ -43,6 +32,7 @@ typedef struct Coverage {
 typedef struct Check {
     Arena *arena;
     uint64_t seed;
+    Effort effort;
     Inputs inputs;
     Author author;
     ByteMap contents; /* of memory */
@@ -69,7 +59,7 @@ static Coverage coverage_for(Arena *arena, const Function *function)
 
 /* Counts a visit to each block whose work came before something that was compared. Says whether any
  * of them had had too few. */
-static bool count_visits(Coverage *coverage, const Runner *runner, uint32_t run)
+static bool count_visits(Coverage *coverage, const Runner *runner, uint32_t run, uint32_t enough)
 {
     bool is_useful = false;
     for (uint32_t i = 0; i < runner->confirmed; i++) {
@@ -77,15 +67,10 @@ static bool count_visits(Coverage *coverage, const Runner *runner, uint32_t run)
         if (visits->last_run == run)
             continue;
         visits->last_run = run;
-        is_useful |= visits->count++ < ENOUGH_VISITS;
-        coverage->wanting -= visits->count == ENOUGH_VISITS;
+        is_useful |= visits->count++ < enough;
+        coverage->wanting -= visits->count == enough;
     }
     return is_useful;
-}
-
-static uint64_t step_limit(const Check *check)
-{
-    return RUN_STEPS + (uint64_t)RUN_STEPS_PER_INST * check->before.machine.function->inst_ids;
 }
 
 /* What a run takes at its word. Each of these includes those before it. */
@@ -98,14 +83,15 @@ static void record(Check *check, Trust trust)
     check->before.machine.trusts_flags = trust >= TRUST_FLAGS;
     trace->memories[0].trusts_alias_analysis = trace->memories[1].trusts_alias_analysis =
         trust == TRUST_ALIAS_ANALYSIS;
-    runner_run(&check->before, (Limits){step_limit(check), UINT64_MAX, UINT32_MAX});
+    runner_run(&check->before, (Limits){check->effort.run_steps, UINT64_MAX, UINT32_MAX});
 }
 
 /* False if the second function parts from the recording. */
 static bool replay(Check *check)
 {
-    uint64_t steps = step_limit(check) + check->after.machine.function->inst_ids;
-    bool was_cut_in_loop = !check->trace.is_complete && check->before.steps > step_limit(check);
+    uint64_t steps = check->effort.run_steps + check->after.machine.function->inst_ids;
+    bool was_cut_in_loop =
+        !check->trace.is_complete && check->before.steps > check->effort.run_steps;
     runner_run(&check->after,
                (Limits){SECOND_FUNCTION_SLACK * steps,
                         was_cut_in_loop ? check->before.back_edges : UINT64_MAX, UINT32_MAX});
@@ -152,38 +138,16 @@ static bool compare_run(Check *check)
         return true;
     }
     check->agreed += trace->has_observed;
-    count_visits(&check->of_after, &check->after, check->runs);
+    count_visits(&check->of_after, &check->after, check->runs, check->effort.visits);
     return true;
 }
 
 /* ---- All runs ---- */
 
-/* A lane that is read by its number is seldom among the few that are usually active. */
-static bool reads_other_lanes(const Function *function)
-{
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INST (inst, block)
-            if (has_trait(inst, TRAIT_CROSS_LANE))
-                return true;
-    return false;
-}
-
-/* More lanes try more values at little cost, but with few a whole branch is often skipped. Each
- * lane of each register takes memory. */
-static unsigned lanes_for_run(const Check *check)
-{
-    const Machine *machine = &check->before.machine;
-    uint32_t length = machine->function->inst_ids;
-    if (check->runs % 4 == 3 || machine->cell_count > HUGE_FUNCTION)
-        return 2;
-    if (check->runs % USUAL_RUNS == 1 && length < RUN_STEPS && reads_other_lanes(machine->function))
-        return check->inputs.wave_size;
-    return length < SHORT_FUNCTION ? 30 : 8;
-}
-
 static void choose_inputs(Check *check)
 {
-    inputs_choose(&check->inputs, check->seed, check->runs, lanes_for_run(check));
+    inputs_choose(&check->inputs, check->seed, check->runs,
+                  effort_lanes(&check->effort, check->runs, check->inputs.wave_size));
 }
 
 /* Runs the first function, and says whether it reached a block or an outcome that needed it. */
@@ -195,7 +159,8 @@ static bool record_next_run(Check *check)
     check->steps += check->before.steps;
 
     const Runner *runner = &check->before;
-    if (!count_visits(&check->of_before, runner, ++check->runs) && !check->compares.has_new_outcome)
+    if (!count_visits(&check->of_before, runner, ++check->runs, check->effort.visits) &&
+        !check->compares.has_new_outcome)
         return false;
     search_add(&check->search, &check->inputs, &check->compares);
     if (2 * runner->path.count >= check->best_length)
@@ -205,9 +170,10 @@ static bool record_next_run(Check *check)
 }
 
 /* The try_ functions are false if a run shows a difference. */
-static bool try_usual_runs(Check *check, unsigned runs, uint64_t steps)
+static bool try_fresh_runs(Check *check)
 {
-    while (check->runs < runs || (check->steps < steps && check->runs < MOST_USUAL_RUNS)) {
+    while (check->runs < check->effort.runs ||
+           (check->steps < check->effort.fewest_steps && check->runs < MOST_FRESH_RUNS)) {
         choose_inputs(check);
         record_next_run(check);
         if (!compare_run(check))
@@ -229,19 +195,20 @@ static void choose_search_inputs(Check *check)
     }
 }
 
-static bool may_search_on(const Check *check, uint64_t usual_runs, uint64_t steps, uint64_t barren)
+static bool may_search_on(const Check *check, uint64_t steps, uint64_t barren)
 {
-    uint64_t effort = usual_runs * (check->agreed ? 1 : PERSISTENCE);
-    return steps < effort * (SEARCH_STEPS + check->before.machine.function->inst_ids) &&
-           barren < effort * (check->of_before.wanting ? BARREN_RUNS : 1);
+    const Effort *effort = &check->effort;
+    if (!check->agreed && check->of_before.wanting)
+        return steps < effort->blind_steps && barren < (uint64_t)effort->runs * BARREN_BLIND_RUNS;
+    return steps < effort->search_steps &&
+           barren < (uint64_t)effort->runs * (check->of_before.wanting ? BARREN_RUNS : 1);
 }
 
 /* Only the runs that are of use are compared. */
-static bool try_search_runs(Check *check, unsigned usual_runs)
+static bool try_search_runs(Check *check)
 {
     uint64_t first_step = check->steps;
-    for (uint64_t barren = 0; may_search_on(check, usual_runs, check->steps - first_step, barren);
-         barren++) {
+    for (uint64_t barren = 0; may_search_on(check, check->steps - first_step, barren); barren++) {
         choose_search_inputs(check);
         if (!record_next_run(check))
             continue;
@@ -260,13 +227,11 @@ static bool try_dictated_run(Check *check)
     return compare_run(check);
 }
 
-static bool try_runs(Check *check, unsigned runs)
+static bool try_runs(Check *check)
 {
     if (check->inputs.dictation)
         return try_dictated_run(check);
-    unsigned usual_runs = runs ? runs : USUAL_RUNS;
-    return try_usual_runs(check, usual_runs, runs ? 0 : FEWEST_STEPS) &&
-           try_search_runs(check, usual_runs);
+    return try_fresh_runs(check) && try_search_runs(check);
 }
 
 static const char *find_doubt(const Check *check)
@@ -303,9 +268,10 @@ static Comparison judge(Check *check, const Function *before, const Function *af
     Machine second = machine_for(check->arena, after, &check->inputs);
     first.registers = second.registers =
         register_file_for(check->arena, MAX(first.cell_count, second.cell_count));
+    check->effort = effort_for(before, runs, first.cell_count);
     check->before = runner_for(first, &check->trace, 0, check->author);
     check->after = runner_for(second, &check->trace, 1, check->author);
-    if (try_runs(check, runs)) {
+    if (try_runs(check)) {
         const char *doubt = find_doubt(check);
         return doubt ? not_judged(text_of(doubt)) : (Comparison){.verdict = VERDICT_SAME};
     }

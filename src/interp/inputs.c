@@ -330,9 +330,10 @@ static uint64_t global_address(const Inputs *inputs, Text symbol)
         relocation = text_split(&symbol, ' ');
     uint64_t offset = take_offset(&symbol);
     uint64_t address = text_hash(inputs->seed, symbol) + offset;
-    if (text_contains(relocation, TEXT("abs32-hi")))
+    if (text_starts_with(relocation, TEXT("target-flags(amdgpu-abs32-hi")))
         return address >> 32;
-    return text_contains(relocation, TEXT("abs32-lo")) ? (uint32_t)address : address;
+    return text_starts_with(relocation, TEXT("target-flags(amdgpu-abs32-lo")) ? (uint32_t)address
+                                                                              : address;
 }
 
 uint64_t inputs_constant(const Inputs *inputs, Operand operand)

@@ -87,6 +87,7 @@ void machine_reset(Machine *machine)
         cell->filled = cell->input_key = 0;
         cell->is_input = false;
     }
+    machine->slots.lanes = machine->slots.count = 0;
     machine->junk = inputs_junk(machine->inputs, 0);
     machine->control_was_undefined = false;
     machine->exec = 0;
@@ -127,18 +128,6 @@ Place place_of(const Machine *machine, Operand operand)
     return place_part(whole, operand.sub.offset, halves);
 }
 
-Place place_part(Place place, unsigned offset, unsigned halves)
-{
-    if (offset >= place.halves)
-        return (Place){.storage = STORAGE_UNDEFINED, .halves = halves};
-    if (place.storage == STORAGE_CONSTANT)
-        place.constant >>= 16 * offset;
-    else
-        place.first += offset;
-    place.halves = MIN(halves, place.halves - offset);
-    return place;
-}
-
 Place place_inbox(Operand result, Place place)
 {
     place.first += 2 * words_of(result.reg);
@@ -157,22 +146,25 @@ static uint32_t input_word(const Machine *machine, uint64_t index, uint64_t lane
     return word > entry.max ? word - entry.max : word;
 }
 
-/* A cell's words, and how to find a lane among them. Every lane of a scalar finds the same one. */
-typedef struct Row {
-    Word *words;
-    unsigned first_lane, index_mask;
-} Row;
-
-static Word *word_at(Row row, uint64_t lane)
+static uint8_t slot_of_lane(const Inputs *inputs, uint64_t lane)
 {
-    return &row.words[(lane - row.first_lane) & row.index_mask];
+    return (uint8_t)((lane - inputs->first_lane) & (inputs->wave_size - 1));
 }
 
-static Row row_of(const Machine *machine, const Cell *cell, Storage storage)
+/* All the lanes of anything but a vector share its one word. */
+static const Slots *slots_of(Machine *machine, Place place, uint64_t lanes)
 {
-    const Inputs *inputs = machine->inputs;
-    return (Row){cell->words, inputs->first_lane,
-                 storage == STORAGE_VECTOR ? inputs->wave_size - 1 : 0};
+    static const Slots only = {.count = 1};
+    Slots *slots = &machine->slots;
+    if (place.storage != STORAGE_VECTOR)
+        return &only;
+    if (slots->lanes != lanes) {
+        slots->lanes = lanes;
+        slots->count = 0;
+        FOR_EACH_LANE (lane, lanes)
+            slots->of_rank[slots->count++] = slot_of_lane(machine->inputs, lane);
+    }
+    return slots;
 }
 
 OUT_OF_LINE static void enlarge_cell(Machine *machine, Cell *cell, unsigned capacity)
@@ -186,7 +178,7 @@ OUT_OF_LINE static void enlarge_cell(Machine *machine, Cell *cell, unsigned capa
 
 /* Counts these lanes as filled, and the caller fills them. A cell has room only for the lanes that
  * start active, until another is used. */
-static Row claim_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
+static Word *claim_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
 {
     const Inputs *inputs = machine->inputs;
     RegisterFile *registers = machine->registers;
@@ -200,69 +192,79 @@ static Row claim_cell(Machine *machine, uint64_t index, Storage storage, uint64_
         registers->cells_in_use.items[registers->cells_in_use.count++] = (uint32_t)index;
     cell->filled |= storage == STORAGE_SCALAR ? UINT64_MAX : lanes;
     cell->input_key = 0;
-    return row_of(machine, cell, storage);
+    return cell->words;
 }
 
 /* Gives their first values to lanes that are read before they are written. */
 OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
 {
-    Row row = claim_cell(machine, index, storage, lanes);
+    Word *words = claim_cell(machine, index, storage, lanes);
     Cell *cell = &machine->registers->cells[index];
     cell->is_input = index < WORD_END;
     cell->input_key = cell->is_input ? input_key_of_register(index) : 0;
     FOR_EACH_LANE (lane, storage == STORAGE_SCALAR ? 1 : lanes)
-        *word_at(row, lane) =
+        words[storage == STORAGE_SCALAR ? 0 : slot_of_lane(machine->inputs, lane)] =
             cell->is_input ? (Word){input_word(machine, index, lane), 0}
                            : (Word){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX};
 }
 
 /* The first word of a place, of which these lanes can be read. `spare` holds it if no cell does. */
-static Row open_word(Machine *machine, Place place, uint64_t lanes, Word *spare)
+static Word *open_word(Machine *machine, Place place, uint64_t lanes, Word *spare)
 {
     if (!is_in_cells(place)) {
         *spare = place.storage == STORAGE_CONSTANT ? (Word){(uint32_t)place.constant, 0}
                                                    : (Word){machine->junk, UINT32_MAX};
-        return (Row){spare};
+        return spare;
     }
     const Cell *cell = &machine->registers->cells[place.first / 2];
     if (lanes & ~cell->filled)
         fill_cell(machine, place.first / 2, place.storage, lanes & ~cell->filled);
-    return row_of(machine, cell, place.storage);
+    return cell->words;
 }
 
 /* ---- Reading and writing ---- */
 
-static Bits join_words(Word low, Word high)
+/* Takes `width` bits from `offset` up, of which only the first `known` are there. */
+static void cut_to_width(Wave *wave, unsigned count, unsigned offset, unsigned known,
+                         unsigned width, uint32_t junk)
 {
-    return (Bits){low.value | (uint64_t)high.value << 32,
-                  low.undefined | (uint64_t)high.undefined << 32};
-}
-
-/* `word` with one of its halves taken from one of another's. */
-static Word with_half(Word word, unsigned half, Word other, unsigned other_half)
-{
-    uint32_t kept = half ? 0x0000ffff : 0xffff0000;
-    return (Word){(word.value & kept) | (other.value >> 16 * other_half << 16 * half & ~kept),
-                  (word.undefined & kept) |
-                      (other.undefined >> 16 * other_half << 16 * half & ~kept)};
-}
-
-HOT_PATH void machine_read(Machine *machine, Place place, uint64_t lanes, Wave *wave)
-{
-    Word junk = {machine->junk, UINT32_MAX}, spare[2];
-    Row low = open_word(machine, place, lanes, &spare[0]);
-    if (place.halves == 2 || place.storage == STORAGE_UNDEFINED) {
-        FOR_EACH_LANE (lane, lanes)
-            wave->lane[lane] = join_words(*word_at(low, lane), junk);
-    } else if (place.halves == 1) {
-        unsigned half = is_in_cells(place) && place.first % 2;
-        FOR_EACH_LANE (lane, lanes)
-            wave->lane[lane] = join_words(with_half(junk, 0, *word_at(low, lane), half), junk);
-    } else {
-        Row high = open_word(machine, place_part(place, 2, 2), lanes, &spare[1]);
-        FOR_EACH_LANE (lane, lanes)
-            wave->lane[lane] = join_words(*word_at(low, lane), *word_at(high, lane));
+    uint64_t kept = low_mask(MIN(known, width)), beyond = low_mask(width) & ~kept, undefined = 0;
+    for (unsigned i = 0; i < count; i++) {
+        wave->values[i] =
+            (wave->values[i] >> offset & kept) | (((uint64_t)junk << 32 | junk) & beyond);
+        undefined |= wave->undefined[i] = (wave->undefined[i] >> offset & kept) | beyond;
     }
+    wave->is_defined = !undefined;
+}
+
+HOT_PATH void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width,
+                           Wave *wave)
+{
+    Word spare;
+    const Slots *slots = slots_of(machine, place, lanes);
+    unsigned count = slots->count, taken = width > 32 && place.halves > 2 ? 64 : 32;
+    uint32_t undefined = 0;
+    const Word *words = open_word(machine, place, lanes, &spare);
+    for (unsigned i = 0; i < count; i++) {
+        Word word = words[slots->of_rank[i]];
+        wave->values[i] = word.value;
+        wave->undefined[i] = word.undefined;
+        undefined |= word.undefined;
+    }
+    if (taken == 64) {
+        words = open_word(machine, place_part(place, 2, 2), lanes, &spare);
+        for (unsigned i = 0; i < count; i++) {
+            Word word = words[slots->of_rank[i]];
+            wave->values[i] |= (uint64_t)word.value << 32;
+            wave->undefined[i] |= (uint64_t)word.undefined << 32;
+            undefined |= word.undefined;
+        }
+    }
+    wave->rank_mask = count > 1 ? MAX_LANES - 1 : 0;
+    wave->is_defined = !undefined;
+    if (width != taken || place.halves == 1)
+        cut_to_width(wave, count, is_in_cells(place) && place.first % 2 ? 16 : 0,
+                     MIN(taken, 16 * place.halves), width, machine->junk);
 }
 
 /* Keeps the machine's copies of EXEC and MODE true. */
@@ -284,51 +286,47 @@ static void note_write(Machine *machine, uint64_t index)
     }
 }
 
+static void write_half(Word *word, unsigned half, Bits bits)
+{
+    uint32_t kept = half ? 0x0000ffff : 0xffff0000;
+    *word = (Word){(word->value & kept) | ((uint32_t)bits.value << 16 * half & ~kept),
+                   (word->undefined & kept) | ((uint32_t)bits.undefined << 16 * half & ~kept)};
+}
+
 /* A scalar takes the value of the first lane. */
-static uint64_t lanes_taken(Place place, uint64_t lanes)
-{
-    return place.storage == STORAGE_SCALAR ? lanes & -lanes : lanes;
-}
-
-static Word word_of(Bits bits, unsigned index)
-{
-    return (Word){(uint32_t)(bits.value >> 32 * index), (uint32_t)(bits.undefined >> 32 * index)};
-}
-
 HOT_PATH void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave)
 {
     if (!is_in_cells(place) || !lanes)
         return;
-    lanes = lanes_taken(place, lanes);
+    const Slots *slots = slots_of(machine, place, lanes);
+    unsigned count = slots->count, rank_mask = wave->rank_mask;
     if (place.halves == 1) {
-        Row row = open_word(machine, place, lanes, NULL);
-        FOR_EACH_LANE (lane, lanes)
-            *word_at(row, lane) =
-                with_half(*word_at(row, lane), place.first % 2, word_of(wave->lane[lane], 0), 0);
+        Word *words = open_word(machine, place, lanes, NULL);
+        for (unsigned i = 0; i < count; i++)
+            write_half(&words[slots->of_rank[i]], place.first % 2, wave_at(wave, i));
     }
-    for (unsigned i = 0; i < 2 && i < place.halves / 2; i++) {
-        Row row = claim_cell(machine, place.first / 2 + i, place.storage, lanes);
-        FOR_EACH_LANE (lane, lanes)
-            *word_at(row, lane) = word_of(wave->lane[lane], i);
-        note_write(machine, place.first / 2 + i);
+    for (unsigned word = 0; word < 2 && word < place.halves / 2; word++) {
+        Word *words = claim_cell(machine, place.first / 2 + word, place.storage, lanes);
+        for (unsigned i = 0; i < count; i++)
+            words[slots->of_rank[i]] =
+                (Word){(uint32_t)(wave->values[i & rank_mask] >> 32 * word),
+                       (uint32_t)(wave->undefined[i & rank_mask] >> 32 * word)};
+        note_write(machine, place.first / 2 + word);
     }
 }
 
 Bits machine_get(Machine *machine, Operand operand)
 {
     Wave wave;
-    unsigned lane = machine->exec ? trailing_zeros(machine->exec) : 0;
-    machine_read(machine, place_of(machine, operand), UINT64_C(1) << lane, &wave);
-    return wave.lane[lane];
+    machine_read(machine, place_of(machine, operand), first_active_lane(machine), 64, &wave);
+    return wave_at(&wave, 0);
 }
 
 void machine_fill(Machine *machine, Place place, Bits bits)
 {
     Wave wave;
-    uint64_t lanes = lanes_for(machine, place);
-    FOR_EACH_LANE (lane, lanes)
-        wave.lane[lane] = bits;
-    machine_write(machine, place, lanes, &wave);
+    wave_set(&wave, 0, bits);
+    machine_write(machine, place, lanes_for(machine, place), &wave);
 }
 
 InputKey machine_input_key(const Machine *machine, Place place)
@@ -345,18 +343,9 @@ void machine_note_input(Machine *machine, Place place, InputKey key)
 static void move_word(Machine *machine, Place to, Place from, uint64_t lanes)
 {
     InputKey key = machine_input_key(machine, from);
-    if (to.halves == 1 || from.halves == 1) {
-        Wave wave;
-        machine_read(machine, from, lanes, &wave);
-        machine_write(machine, to, lanes, &wave);
-    } else {
-        Word spare;
-        Row source = open_word(machine, from, lanes, &spare);
-        Row target = claim_cell(machine, to.first / 2, to.storage, lanes);
-        FOR_EACH_LANE (lane, lanes)
-            *word_at(target, lane) = *word_at(source, lane);
-        note_write(machine, to.first / 2);
-    }
+    Wave wave;
+    machine_read(machine, from, lanes, 32, &wave);
+    machine_write(machine, to, lanes, &wave);
     machine_note_input(machine, to, key);
 }
 
@@ -367,8 +356,7 @@ HOT_PATH void machine_move(Machine *machine, Place to, Place from, uint64_t lane
     unsigned words = is_in_cells(to) && lanes ? (to.halves + 1) / 2 : 0;
     for (unsigned i = 0; i < words; i++) {
         unsigned offset = 2 * (backward ? words - 1 - i : i);
-        move_word(machine, place_part(to, offset, 2), place_part(from, offset, 2),
-                  lanes_taken(to, lanes));
+        move_word(machine, place_part(to, offset, 2), place_part(from, offset, 2), lanes);
     }
 }
 

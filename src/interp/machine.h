@@ -30,6 +30,13 @@ typedef struct RegisterFile {
     VECTOR(uint32_t) cells_in_use;
 } RegisterFile;
 
+/* Where a cell keeps the words of some lanes, by their rank. */
+typedef struct Slots {
+    uint64_t lanes;
+    unsigned count;
+    uint8_t of_rank[MAX_LANES];
+} Slots;
+
 typedef struct Machine {
     Arena *arena;
     const Function *function;
@@ -45,6 +52,7 @@ typedef struct Machine {
     RegisterFile *registers;
     uint32_t *first_cell; /* by Reg.index */
     uint32_t cell_count;
+    Slots slots;   /* of the lanes that were last used */
     uint32_t junk; /* what an undefined word holds in this run, unless it is a lane's own */
 } Machine;
 
@@ -58,22 +66,36 @@ void machine_reset(Machine *machine);
 Place place_of(const Machine *machine, Operand operand);
 
 /* As much of the part as lies within the place. */
-Place place_part(Place place, unsigned offset, unsigned halves);
+static inline Place place_part(Place place, unsigned offset, unsigned halves)
+{
+    if (offset >= place.halves)
+        return (Place){.storage = STORAGE_UNDEFINED, .halves = halves};
+    if (place.storage == STORAGE_CONSTANT)
+        place.constant >>= 16 * offset;
+    else
+        place.first += offset;
+    place.halves = halves < place.halves - offset ? halves : place.halves - offset;
+    return place;
+}
 
 /* Where a value waits on its way to a PHI's result, which is at `place`. */
 Place place_inbox(Operand result, Place place);
 
-/* The lanes in which to compute a result: the active ones, or for a scalar the first of them. */
-static inline uint64_t lanes_for(const Machine *machine, Place result)
+/* As a mask. With none active, it is lane 0. */
+static inline uint64_t first_active_lane(const Machine *machine)
 {
-    if (result.storage == STORAGE_VECTOR)
-        return machine->exec;
     return machine->exec ? machine->exec & -machine->exec : 1;
 }
 
-/* These carry the first 64 bits of a place. Bits beyond its end are read as undefined, as are lanes
- * of a virtual register that nothing has written. */
-void machine_read(Machine *machine, Place place, uint64_t lanes, Wave *wave);
+/* The lanes in which to compute a result: the active ones, or for a scalar the first of them. */
+static inline uint64_t lanes_for(const Machine *machine, Place result)
+{
+    return result.storage == STORAGE_VECTOR ? machine->exec : first_active_lane(machine);
+}
+
+/* These carry up to the first 64 bits of a place. Bits beyond its end are read as undefined, as are
+ * lanes of a virtual register that nothing has written. */
+void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width, Wave *wave);
 void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave);
 
 /* The same for one value: of the first active lane, and for every active lane. */

@@ -123,11 +123,10 @@ static void sample_argument(Machine *machine, const Inst *inst, const Operand *o
     for (unsigned half = 0; half < place.halves; half += 4) {
         Wave wave;
         Place chunk = place_part(place, half, 4);
-        machine_read(machine, chunk, lanes, &wave);
-        uint64_t within = low_mask(16 * chunk.halves);
-        FOR_EACH_LANE (lane, lanes) {
-            Bits bits = wave.lane[lane];
-            bits = (Bits){bits.value & within, (bits.undefined | ignored) & within};
+        machine_read(machine, chunk, lanes, 16 * chunk.halves, &wave);
+        FOR_EACH_RANKED_LANE (rank, lane, lanes) {
+            Bits bits = wave_at(&wave, rank);
+            bits.undefined |= ignored & low_mask(16 * chunk.halves);
             VECTOR_PUSH(machine->arena, samples->bits, bits);
         }
     }
@@ -143,6 +142,7 @@ Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
         .action = opaque->action,
         .exec = exec,
         .lanes = exec && has_lanes ? exec : 1,
+        .lane_count = exec && has_lanes ? count_ones(exec) : 1,
         .first_argument = samples->arguments.count,
     };
     if (has_memory_layout(inst))
@@ -159,12 +159,12 @@ Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
 /* Stirs in one argument. A word that only extends or repeats what is below it is left out, so that
  * a constant hashes like the register that held it. */
 static Bits hash_argument(Bits hash, const Samples *samples, const Event *event,
-                          const Argument *argument, uint64_t lane)
+                          const Argument *argument, uint64_t rank)
 {
     uint32_t below[2] = {0};
     unsigned words = argument->halves ? (argument->halves + 1) / 2 : 2;
     for (unsigned i = 0; i < words; i++) {
-        Bits chunk = *argument_bits(samples, event, argument, i / 2, lane);
+        Bits chunk = *argument_bits(samples, event, argument, i / 2, rank);
         uint32_t word = (uint32_t)(chunk.value >> i % 2 * 32);
         if (!i || (word && word != UINT32_MAX && word != below[0] && word != below[1]))
             hash.value = hash_mix(hash.value + i, word);
@@ -181,17 +181,17 @@ static void find_keys(const Opaque *opaque, const Samples *samples, const Event 
 {
     Bits start = {hash_mix(opaque->action, opaque->kind == OPAQUE_PURE ? 0 : time), 0};
     Bits of_all = start;
+    wave_set(keys, 0, start);
     unsigned arguments = opaque->kind == OPAQUE_EFFECT ? 0 : event->argument_count;
-    FOR_EACH_LANE (lane, event->lanes) {
+    FOR_EACH_RANKED_LANE (rank, lane, event->lanes) {
         Bits key = start;
         for (unsigned i = 0; i < arguments; i++)
-            key = hash_argument(key, samples, event, event_argument(samples, event, i), lane);
-        keys->lane[lane] = key;
+            key = hash_argument(key, samples, event, event_argument(samples, event, i), rank);
+        wave_set(keys, rank, key);
         of_all = (Bits){hash_mix(of_all.value + lane, key.value), of_all.undefined | key.undefined};
     }
     if (arguments && is_of_family(opaque->inst, FAMILY_CROSS_LANE))
-        FOR_EACH_LANE (lane, event->lanes)
-            keys->lane[lane] = of_all;
+        wave_set(keys, 0, of_all);
 }
 
 static uint32_t extend_loaded(NarrowLoad load, uint32_t word)
@@ -219,18 +219,19 @@ static void invent_result(Machine *machine, const Opaque *opaque, const Event *e
     for (unsigned half = 0; half < place.halves && lanes; half += 2) {
         Wave wave;
         uint64_t offset = ((uint64_t)(result - opaque->inst->dst) << 8) + half / 2;
-        FOR_EACH_LANE (lane, lanes) {
-            uint32_t word = inputs_word(machine->inputs, origin,
-                                        key_of_word(keys->lane[lane], offset), (unsigned)lane);
+        FOR_EACH_RANKED_LANE (rank, lane, lanes) {
+            Bits key = wave_at(keys, rank);
+            uint32_t word =
+                inputs_word(machine->inputs, origin, key_of_word(key, offset), (unsigned)lane);
             if (state == STATE_SCC)
                 word &= 1;
             else if (state == STATE_EXEC) /* some lanes are switched off, but seldom all */
                 word = (uint32_t)(event->exec >> 16 * half) & (word | ~word >> 1);
-            wave.lane[lane] = (Bits){extend_loaded(narrow, word), keys->lane[lane].undefined};
+            wave_set(&wave, rank, (Bits){extend_loaded(narrow, word), key.undefined});
         }
         Place part = place_part(place, half, 2);
         machine_write(machine, part, lanes, &wave);
-        machine_note_input(machine, part, key_of_word(keys->lane[trailing_zeros(lanes)], offset));
+        machine_note_input(machine, part, key_of_word(wave_at(keys, 0), offset));
     }
 }
 

@@ -301,6 +301,8 @@ static bool run_inst(Runner *runner, const Inst *inst)
 {
     Machine *machine = &runner->machine;
     switch (op_of(inst)) {
+    case UNMODELLED:
+        return run_opaque(runner, inst);
     case PHI:
         return false;
     case S_BRANCH:

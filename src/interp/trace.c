@@ -33,11 +33,11 @@ static bool is_32_bit(uint64_t constant)
     return fits_signed((int64_t)constant, 32) || constant <= UINT32_MAX;
 }
 
-static Bits chunk_of(SampledEvent sampled, const Argument *argument, unsigned chunk, uint64_t lane)
+static Bits chunk_of(SampledEvent sampled, const Argument *argument, unsigned chunk, uint64_t rank)
 {
     if (chunk && 4 * chunk >= argument->halves)
         return (Bits){0, 0};
-    return *argument_bits(sampled.samples, sampled.event, argument, chunk, lane);
+    return *argument_bits(sampled.samples, sampled.event, argument, chunk, rank);
 }
 
 static Difference compare_argument(Trace *trace, SampledEvent first, SampledEvent second,
@@ -47,9 +47,9 @@ static Difference compare_argument(Trace *trace, SampledEvent first, SampledEven
     const Argument *found = event_argument(second.samples, second.event, index);
     unsigned halves = MAX(expected->halves, found->halves);
     for (unsigned chunk = 0; chunk == 0 || 4 * chunk < halves; chunk++) {
-        FOR_EACH_LANE (lane, second.event->lanes) {
-            Bits a = chunk_of(first, expected, chunk, lane);
-            Bits b = chunk_of(second, found, chunk, lane);
+        FOR_EACH_RANKED_LANE (rank, lane, second.event->lanes) {
+            Bits a = chunk_of(first, expected, chunk, rank);
+            Bits b = chunk_of(second, found, chunk, rank);
             unsigned width = halves - 4 * chunk < 4 ? 16 * (halves - 4 * chunk) : 64;
             if (!halves) /* -1 and 4294967295 are one 32-bit constant */
                 width = is_32_bit(a.value) && is_32_bit(b.value) ? 32 : 64;

@@ -24,6 +24,7 @@ typedef struct Event {
     uint64_t action; /* a hash of the opcode, the same for twins that do the same */
     uint64_t exec;
     uint64_t lanes; /* those that have samples: the active ones, or lane 0 alone */
+    uint32_t lane_count;
     uint32_t first_argument, argument_count;
     uint32_t earlier_stores; /* how many of Memory.stores came before it */
     bool ends_epoch;
@@ -75,12 +76,11 @@ static inline const Argument *event_argument(const Samples *samples, const Event
     return &samples->arguments.items[event->first_argument + i];
 }
 
-/* Bits 64 * chunk and up of an argument, in one of the event's lanes. */
+/* Bits 64 * chunk and up of an argument, in the event's lane of this rank. */
 static inline Bits *argument_bits(const Samples *samples, const Event *event,
-                                  const Argument *argument, unsigned chunk, uint64_t lane)
+                                  const Argument *argument, unsigned chunk, uint64_t rank)
 {
-    unsigned rank = count_ones(event->lanes & low_mask((unsigned)lane));
-    return &samples->bits.items[argument->first + chunk * count_ones(event->lanes) + rank];
+    return &samples->bits.items[argument->first + chunk * event->lane_count + rank];
 }
 
 void trace_clear(Trace *trace);

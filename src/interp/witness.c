@@ -64,9 +64,8 @@ static void describe_result(Machine *machine, const Reg *reg, Place place, unsig
     for (unsigned word = (place.halves + 1) / 2; word-- > 0;) {
         Wave wave;
         Place part = place_part(place, 2 * word, 2);
-        machine_read(machine, part, UINT64_C(1) << lane, &wave);
-        buffer_format(out, "%0*x", 4 * (int)part.halves,
-                      (unsigned)(wave.lane[lane].value & low_mask(16 * part.halves)));
+        machine_read(machine, part, UINT64_C(1) << lane, 16 * part.halves, &wave);
+        buffer_format(out, "%0*x", 4 * (int)part.halves, (unsigned)wave_at(&wave, 0).value);
     }
 }
 

@@ -124,20 +124,38 @@ typedef struct Bits {
 
 enum { MAX_LANES = 64 };
 
-/* A value for each lane. Only those of the lanes in hand are filled in. */
+/* A value for each of some lanes. They lie together, each at its lane's rank among them. */
 typedef struct Wave {
-    Bits lane[MAX_LANES];
+    unsigned rank_mask; /* 0 if all have the same value, which is then kept once */
+    bool is_defined;    /* no bit is undefined. It may be false even so. */
+    uint64_t values[MAX_LANES], undefined[MAX_LANES];
 } Wave;
 
-#define FOR_EACH_LANE(lane, lanes)                                                        \
-    for (uint64_t lane##_rest = (lanes), lane = trailing_zeros(lane##_rest); lane##_rest; \
-         lane##_rest &= lane##_rest - 1, lane = trailing_zeros(lane##_rest))
+static inline Bits wave_at(const Wave *wave, uint64_t rank)
+{
+    return (Bits){wave->values[rank & wave->rank_mask], wave->undefined[rank & wave->rank_mask]};
+}
+
+/* A wave is filled in from rank 0 up. Until it has a second value, the first stands for all. */
+static inline void wave_set(Wave *wave, uint64_t rank, Bits bits)
+{
+    wave->rank_mask = rank ? MAX_LANES - 1 : 0;
+    wave->is_defined = (!rank || wave->is_defined) && !bits.undefined;
+    wave->values[rank] = bits.value;
+    wave->undefined[rank] = bits.undefined;
+}
+
+/* Declares `lane`, and `rank` as the number of lanes that came before it. */
+#define FOR_EACH_RANKED_LANE(rank, lane, lanes)                                        \
+    for (uint64_t lane##_rest = (lanes), lane = trailing_zeros(lane##_rest), rank = 0; \
+         (void)lane, lane##_rest;                                                      \
+         lane##_rest &= lane##_rest - 1, lane = trailing_zeros(lane##_rest), rank++)
+#define FOR_EACH_LANE(lane, lanes) FOR_EACH_RANKED_LANE (lane##_rank, lane, lanes)
 
 /* What to evaluate a term on. */
 typedef struct Evaluation {
     uint64_t lanes;     /* with PRIM_READ_LANE, all the lanes of a wave */
-    const Wave *inputs; /* by their numbers */
-    uint32_t uniform;   /* the inputs whose lane 0 stands for all lanes */
+    const Wave *inputs; /* by their numbers, with no bits beyond their input_widths */
     unsigned wanted;    /* the results to work out, a bit for each */
 } Evaluation;
 

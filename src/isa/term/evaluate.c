@@ -189,20 +189,10 @@ typedef struct Evaluator {
     NodeValues *nodes;
 } Evaluator;
 
-static void fill_input(const Evaluator *evaluator, const Node *node, NodeValues *out)
+static NodeValues values_of_input(const Wave *input)
 {
-    const Evaluation *evaluation = evaluator->evaluation;
-    const Bits *lanes = evaluation->inputs[node->parameter].lane;
-    bool is_uniform = evaluation->uniform >> node->parameter & 1;
-    uint64_t mask = low_mask(node->width), any_undefined = 0;
-    uint64_t *values = out->values, *undefined = values + evaluator->count;
-    unsigned i = 0;
-    FOR_EACH_LANE (lane, is_uniform ? 1 : evaluation->lanes) {
-        values[i] = lanes[lane].value & mask;
-        any_undefined |= undefined[i++] = lanes[lane].undefined & mask;
-    }
-    out->index_mask = is_uniform ? 0 : MAX_LANES - 1;
-    out->undefined = any_undefined ? undefined : all_defined;
+    return (NodeValues){(uint64_t *)input->values,
+                        input->is_defined ? all_defined : input->undefined, input->rank_mask};
 }
 
 static void fill_lane_numbers(const Evaluator *evaluator, NodeValues *out)
@@ -276,7 +266,7 @@ static void fill_computed(const Evaluator *evaluator, const Node *node, NodeValu
 static void fill_node(const Evaluator *evaluator, const Node *node, NodeValues *out)
 {
     if (node->primitive == PRIM_INPUT)
-        fill_input(evaluator, node, out);
+        *out = values_of_input(&evaluator->evaluation->inputs[node->parameter]);
     else if (node->primitive == PRIM_CONSTANT)
         out->values[0] = node->parameter;
     else if (node->primitive == PRIM_LANE)
@@ -304,18 +294,27 @@ HOT_PATH void term_evaluate(const Term *term, const Evaluation *evaluation, Wave
     }
     for (unsigned result = 0; evaluation->wanted >> result; result++) {
         NodeValues out = nodes[term->results[result]];
-        unsigned i = 0;
-        FOR_EACH_LANE (lane, evaluation->wanted >> result & 1 ? evaluation->lanes : 0)
-            results[result].lane[lane] = bits_at(&out, i++);
+        Wave *wave = &results[result];
+        if (!(evaluation->wanted >> result & 1))
+            continue;
+        wave->rank_mask = out.index_mask;
+        wave->is_defined = out.undefined == all_defined;
+        for (unsigned i = 0; i < (out.index_mask ? count : 1); i++) {
+            wave->values[i] = out.values[i];
+            wave->undefined[i] = out.undefined[i];
+        }
     }
 }
 
 Bits term_evaluate_lane(const Term *term, unsigned result, const Bits inputs[])
 {
     Wave waves[bit_length(term->inputs) + 1], results[MAX_TERM_RESULTS];
-    for (unsigned i = 0; i < bit_length(term->inputs); i++)
-        waves[i].lane[0] = term->input_widths[i] ? inputs[i] : (Bits){0};
+    for (unsigned i = 0; i < bit_length(term->inputs); i++) {
+        uint64_t mask = low_mask(term->input_widths[i]);
+        wave_set(&waves[i], 0,
+                 mask ? (Bits){inputs[i].value & mask, inputs[i].undefined & mask} : (Bits){0});
+    }
     term_evaluate(term, &(Evaluation){.lanes = 1, .inputs = waves, .wanted = 1U << result},
                   results);
-    return results[result].lane[0];
+    return wave_at(&results[result], 0);
 }

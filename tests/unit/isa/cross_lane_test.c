@@ -14,20 +14,19 @@ static Computation plain(Op op, Encoding encoding)
 static uint64_t in_lane(Computation computation, unsigned lane, uint64_t exec, uint64_t b,
                         uint64_t c)
 {
-    Wave inputs[INPUT_COUNT] = {[1] = {{{b, 0}}},
-                                [2] = {{{c, 0}}},
-                                [INPUT_PRESERVED] = {{{OLD, 0}}},
-                                [INPUT_EXEC] = {{{exec, 0}}}};
-    for (unsigned i = 0; i < MAX_LANES; i++)
-        inputs[0].lane[i].value = FIRST + i;
     Arena arena = {0};
-    Wave result;
-    term_evaluate(meaning_expand(&computation, &arena),
-                  &(Evaluation){.lanes = UINT64_MAX, .inputs = inputs, .uniform = ~1U, .wanted = 1},
-                  &result);
+    const Term *term = meaning_expand(&computation, &arena);
+    const uint64_t uniform[INPUT_COUNT] = {
+        [1] = b, [2] = c, [INPUT_PRESERVED] = OLD, [INPUT_EXEC] = exec};
+    Wave inputs[INPUT_COUNT], result;
+    for (unsigned i = 1; i < INPUT_COUNT; i++)
+        wave_set(&inputs[i], 0, (Bits){uniform[i] & low_mask(term->input_widths[i]), 0});
+    for (unsigned i = 0; i < MAX_LANES; i++)
+        wave_set(&inputs[0], i, (Bits){FIRST + i, 0});
+    term_evaluate(term, &(Evaluation){.lanes = UINT64_MAX, .inputs = inputs, .wanted = 1}, &result);
     arena_free(&arena);
-    assert_int_equal(result.lane[lane].undefined, 0);
-    return result.lane[lane].value;
+    assert_int_equal(wave_at(&result, lane).undefined, 0);
+    return wave_at(&result, lane).value;
 }
 
 static uint64_t dpp_move(Dpp dpp, unsigned lane, uint64_t exec)
