@@ -86,7 +86,8 @@ static void find_steps(const Term *term, unsigned width, OpSummary *summary)
     bool reversed = is_source(operands[0], 1, width);
     if (first && is_source(operands[reversed], 0, width) &&
         is_source(operands[!reversed], 1, width))
-        *summary = (OpSummary){.first = first, .second = second, .reversed = reversed};
+        *summary =
+            (OpSummary){.first = (uint8_t)first, .second = (uint8_t)second, .reversed = reversed};
 }
 
 SELDOM static void summarise(const Function *function, Op op, OpSummary *summary)

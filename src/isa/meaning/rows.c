@@ -39,6 +39,7 @@ static Expr low_half_of_each(Expr in)
 /* The meaning of the rows that have none that is exact, or no signature. */
 #define UNKNOWN unknown_function(a, b, c)
 
+/* NOLINTNEXTLINE(readability-function-size): it is the table */
 Expr meaning_in_row(Op op, Expr a, Expr b, Expr c, Expr exec)
 {
     switch (op) {

@@ -46,10 +46,10 @@ static Expr intern(TermBuilder *builder, Node node)
 }
 
 /* The arguments after `x` are designators of the node's other fields. */
-#define NODE(its_primitive, its_width, x, ...)                \
-    intern((x).builder, (Node){.primitive = (its_primitive),  \
-                               .width = (uint8_t)(its_width), \
-                               .args[0] = (x).id,             \
+#define NODE(its_primitive, its_width, x, ...)                        \
+    intern((x).builder, (Node){.primitive = (uint8_t)(its_primitive), \
+                               .width = (uint8_t)(its_width),         \
+                               .args[0] = (x).id,                     \
                                __VA_ARGS__})
 
 static Expr leaf(Expr in, Primitive primitive, unsigned width, uint64_t parameter)
