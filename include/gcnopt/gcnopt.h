@@ -53,6 +53,21 @@ typedef struct GcnOptDiagnostic {
     size_t source_line_length;
 } GcnOptDiagnostic;
 
+/* ---- Proofs ---- */
+
+typedef enum GcnOptOutcome { GCNOPT_PROVED, GCNOPT_REFUTED, GCNOPT_NOT_PROVED } GcnOptOutcome;
+
+/* Of one rewrite, or in gcnopt_equiv of one function. Valid only during the callback. */
+typedef struct GcnOptProof {
+    GcnOptOutcome outcome;
+    const char *function;
+    const char *rule; /* NULL for a whole function */
+    uint64_t rewrite; /* its number, as `rewrite_limit` counts */
+    unsigned line;
+    const char *reason;                  /* what differs, or why it is not proved; else empty */
+    const char *inputs, *before, *after; /* of a refutation; else empty */
+} GcnOptProof;
+
 /* ---- Options ---- */
 
 typedef enum GcnOptFormat { GCNOPT_MIR, GCNOPT_DIFF, GCNOPT_DOT } GcnOptFormat;
@@ -98,6 +113,15 @@ typedef struct GcnOptOptions {
     /* Mend what llc would lose when it resumes from the output, as the default pipeline always
      * does. */
     bool resumable;
+
+    /* The solver is a child process, which dies with the thread that last had to start it. */
+    bool prove;
+    const char *solver;         /* NULL for z3 */
+    unsigned prove_timeout;     /* for each query, in milliseconds */
+    GcnOptOutput prove_queries; /* each query that the solver is asked, as SMT-LIB */
+    void (*on_proof)(void *context, const GcnOptProof *proof);
+    void *on_proof_context;
+    bool shows_progress; /* on `log`, which is a terminal */
 } GcnOptOptions;
 
 /* ---- Optimising ---- */
@@ -105,7 +129,7 @@ typedef struct GcnOptOptions {
 typedef enum GcnOptStatus {
     GCNOPT_OK,
     GCNOPT_FAILED,    /* bad options or input, a failed read or write, or no memory */
-    GCNOPT_DIFFERENT, /* a check found a difference */
+    GCNOPT_DIFFERENT, /* a check found a difference, or a proof was refuted */
 } GcnOptStatus;
 
 /* One input on its way to one output. It holds one function at a time: the current one. */

@@ -240,6 +240,13 @@ Known known_bits_of(KnownBits *bits, Operand source)
         false);
 }
 
+bool known_bits_peek(const KnownBits *bits, const Reg *reg, Known *known)
+{
+    const Known *entry = reg->index < bits->capacity ? bits->entries[reg->index] : NULL;
+    *known = entry ? *entry : unknown;
+    return known->width;
+}
+
 void known_bits_forget(KnownBits *bits, const Reg *reg)
 {
     if (reg->index < bits->capacity)

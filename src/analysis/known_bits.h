@@ -17,6 +17,9 @@ KnownBits *known_bits_new(const Function *function, unsigned banks, Arena *arena
  * Nothing is known of the bits above a 16-bit register, or of a source with a modifier. */
 Known known_bits_of(KnownBits *bits, Operand source);
 
+/* What has been worked out about the whole register so far. False if nothing has. */
+bool known_bits_peek(const KnownBits *bits, const Reg *reg, Known *known);
+
 void known_bits_forget(KnownBits *bits, const Reg *reg);
 
 #endif

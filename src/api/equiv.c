@@ -60,6 +60,11 @@ static bool start(GcnOpt *opt, void *argument)
     return true;
 }
 
+static Verdicts *verdicts_of(GcnOpt *opt)
+{
+    return opt->options.prove ? &opt->proofs : &opt->verdicts;
+}
+
 /* llc gives an empty body to each function that has IR but no MIR; those need no partner. */
 static bool compare_current(GcnOpt *opt, void *argument)
 {
@@ -71,12 +76,16 @@ static bool compare_current(GcnOpt *opt, void *argument)
     if (opt->current.selected && second) {
         arena_reset(&opt->scratch);
         EquivOptions options = {opt->options.check_seed, opt->options.check_runs, AUTHOR_ANY};
-        Comparison comparison = equiv_compare(&opt->scratch, first, second, options);
-        verdicts_add(&opt->verdicts, &comparison,
+        Comparison comparison = opt->options.prove
+                                    ? prove_functions(&opt->prover, first, second, options)
+                                    : equiv_compare(&opt->scratch, first, second, options);
+        verdicts_add(verdicts_of(opt), &comparison,
                      (Side){first, "first", &opt->source.diagnostics, NULL},
                      (Side){second, "second", &pairing->second.diagnostics, NULL});
+        if (opt->options.prove)
+            proofs_report(opt, &comparison, first, NULL);
     } else if (opt->current.selected && first->blocks.count) {
-        verdicts_add_unpaired(&opt->verdicts, &opt->source.diagnostics, first->name);
+        verdicts_add_unpaired(verdicts_of(opt), &opt->source.diagnostics, first->name);
     }
     return true;
 }
@@ -90,9 +99,10 @@ static bool finish(GcnOpt *opt, void *argument)
     for (uint32_t i = 0; i < pairing->waiting.count && !opt->options.only_function; i++) {
         const Waiting *waiting = pairing->waiting.items[i];
         if (waiting->has_body && !waiting->paired)
-            verdicts_add_unpaired(&opt->verdicts, &pairing->second.diagnostics, waiting->name);
+            verdicts_add_unpaired(verdicts_of(opt), &pairing->second.diagnostics, waiting->name);
     }
-    verdicts_print_equiv(&opt->verdicts, &opt->log);
+    if (!opt->options.prove)
+        verdicts_print_equiv(&opt->verdicts, &opt->log);
     return true;
 }
 

@@ -22,8 +22,10 @@ static void on_rewrite(void *context, const Attempt *attempt, const Change *chan
     opt->rewrites_seen++;
     if (opt->options.explain && is_explained(opt, attempt->rule))
         explain_rewrite(&opt->current.explainer, opt->rewrites_seen, attempt, changes, count);
+    Verdict verdict = opt->options.prove ? prove_current_rewrite(opt, attempt, changes, count)
+                                         : VERDICT_NOT_JUDGED;
     if (opt->options.stats)
-        stats_note(&opt->stats, attempt, changes, count);
+        stats_note(&opt->stats, attempt, changes, count, verdict);
     if (needs_history(&opt->options))
         history_note(&opt->current.history, attempt, changes, count);
 }
@@ -39,7 +41,8 @@ static void on_refusal(void *context, const Attempt *attempt, const Inst *culpri
 Observer observer_for(GcnOpt *opt)
 {
     const GcnOptOptions *options = &opt->options;
-    bool wants_rewrites = options->explain || options->stats || needs_history(options);
+    bool wants_rewrites =
+        options->explain || options->stats || options->prove || needs_history(options);
     return (Observer){.rewrite = wants_rewrites ? on_rewrite : NULL,
                       .refusal = options->explain ? on_refusal : NULL,
                       .context = opt};
@@ -130,11 +133,13 @@ static bool optimise(GcnOpt *opt, void *unused)
         current->snapshot = diff_snapshot(&opt->function_arena, function);
     if (opt->options.stats)
         size_add_function(&opt->stats.before, function);
+    size_t refuted = opt->proofs.different;
+    opt->prover.has_fixed_mode = opt->options.prove && has_fixed_mode(function);
     if (!run_pipeline(opt, function))
         return false;
     if (opt->options.stats)
         size_add_function(&opt->stats.after, function);
-    return !opt->options.check || check_current(opt);
+    return (!opt->options.check || check_current(opt)) && opt->proofs.different == refuted;
 }
 
 bool gcnopt_run_passes(GcnOpt *opt)

@@ -75,7 +75,8 @@ bool session_try(GcnOpt *opt, Step *step, void *argument)
 
 static bool has_failed(const GcnOpt *opt)
 {
-    return opt->stopped || opt->complaints.errors || opt->source.diagnostics.errors;
+    return opt->stopped || opt->prover.transcript_failed || opt->complaints.errors ||
+           opt->source.diagnostics.errors;
 }
 
 /* ---- Reading ---- */
@@ -217,7 +218,7 @@ bool gcnopt_print(GcnOpt *opt)
 static bool start(GcnOpt *opt, void *input)
 {
     session_open_source(opt, &opt->source, *(const GcnOptInput *)input);
-    if (!options_resolve(opt))
+    if (!options_resolve(opt) || (opt->options.prove && !proofs_start(opt)))
         return session_stop(opt);
     opt->driver.observer = observer_for(opt);
     if (opt->options.format == GCNOPT_DOT)
@@ -252,7 +253,7 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
                    .options = {.as_llc = options->as_llc},
                    .rewrite_limit = options->limit_rewrites ? options->rewrite_limit : UINT64_MAX},
         .only_function = {.typed = text_of(options->only_function ? options->only_function : "")},
-        .stats = {.arena = &opt->arena},
+        .stats = {.arena = &opt->arena, .has_proofs = options->prove},
     };
     if (session_try(opt, start, &input))
         return opt;
@@ -273,6 +274,8 @@ static bool finish(GcnOpt *opt, void *unused)
         stats_print(&opt->stats, &opt->log);
     if (opt->options.check)
         verdicts_print_check(&opt->verdicts, &opt->log);
+    if (opt->options.prove)
+        verdicts_print_proofs(&opt->proofs, &opt->log);
     if (opt->options.format == GCNOPT_DOT)
         dot_end(&opt->output.text);
     return writer_flush(&opt->output);
@@ -282,9 +285,10 @@ GcnOptStatus gcnopt_close(GcnOpt *opt)
 {
     if (!opt)
         return GCNOPT_FAILED;
-    GcnOptStatus status = !session_try(opt, finish, NULL) ? GCNOPT_FAILED
-                          : opt->verdicts.different       ? GCNOPT_DIFFERENT
-                                                          : GCNOPT_OK;
+    GcnOptStatus status = !session_try(opt, finish, NULL)                    ? GCNOPT_FAILED
+                          : opt->verdicts.different || opt->proofs.different ? GCNOPT_DIFFERENT
+                                                                             : GCNOPT_OK;
+    prover_stop(&opt->prover);
     driver_free(&opt->driver);
     arena_free(&opt->scratch);
     arena_free(&opt->function_arena);

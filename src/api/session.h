@@ -4,6 +4,7 @@
 
 #include "api/phase.h"
 #include "check/verify.h"
+#include "prove/prover.h"
 #include "report/diff.h"
 #include "report/explain.h"
 #include "report/stats.h"
@@ -54,7 +55,9 @@ struct GcnOpt {
     Suggestion only_function; /* in case no function has that name */
     uint64_t rewrites_seen;
     Stats stats;
-    Verdicts verdicts;
+    Verdicts verdicts, proofs;
+    Prover prover;
+    time_t proofs_shown; /* when progress last was */
 };
 
 /* ---- session.c ---- */
@@ -96,6 +99,18 @@ void offer_name(Suggestion *meant, const char *name);
 
 /* Hangs the reports that the options ask for on the driver. */
 Observer observer_for(GcnOpt *opt);
+
+/* ---- prove.c ---- */
+
+/* False after diagnosing a solver that does not work. */
+bool proofs_start(GcnOpt *opt);
+
+/* Tells the caller. `attempt` is NULL for a whole function. */
+void proofs_report(GcnOpt *opt, const Comparison *proof, const Function *function,
+                   const Attempt *attempt);
+
+Verdict prove_current_rewrite(GcnOpt *opt, const Attempt *attempt, const Change *changes,
+                              size_t count);
 
 /* ---- check.c ---- */
 

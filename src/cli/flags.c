@@ -46,7 +46,8 @@ void print_help(FILE *out)
         int width = fprintf(out, "  -%s%s", flag->name, flag->value);
         fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", flag->help);
     }
-    fputs("\nExit status: 0 done, 1 bad input or usage, 2 a check found a difference.\n", out);
+    fputs("\nExit status: 0 done, 1 bad input or usage, 2 a check or a proof found a difference.\n",
+          out);
 }
 
 /* ---- Values ---- */
@@ -199,6 +200,13 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
         return set_number(&options->check_seed, id, value);
     case FLAG_CHECK_RUNS:
         return set_count(&options->check_runs, id, value);
+    case FLAG_PROVE:
+        return set_switch(&options->prove, id, value);
+    case FLAG_PROVE_TIMEOUT:
+        return set_count(&options->prove_timeout, id, value);
+    case FLAG_PROVE_QUERIES:
+        options->prove = true;
+        return set_string(&command->queries, value);
     case FLAG_EXPLAIN:
         return set_explain(options, value);
     case FLAG_EXPLAIN_RULE:

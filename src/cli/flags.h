@@ -25,6 +25,7 @@ typedef struct Command {
     Action action;
     const char *input, *output; /* "-" for the standard ones */
     const char *other;          /* of -equiv */
+    const char *queries;        /* of -prove-queries */
     Colour colour;
     GcnOptOptions options;
     char *lists[LIST_COUNT]; /* what `options` points to */

@@ -76,7 +76,6 @@ static GcnOptStatus compile_with_llc(const Command *command, OutputFile *output)
         .input = input_from(&input),
         .code = {wants_code ? output_write : NULL, output},
         .changes = {write_standard_output, NULL, wants_colour(command, stdout)},
-        .shows_progress = is_terminal(stderr),
     });
 }
 
@@ -150,9 +149,30 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
     return GCNOPT_OK;
 }
 
+static bool write_queries(void *stream, const char *bytes, size_t size)
+{
+    return (fwrite(bytes, 1, size, stream) == size && fflush(stream) == 0) ||
+           complain("cannot write the queries: %s", strerror(errno));
+}
+
+/* The queries are written as they are asked, so that one that hangs the solver can be seen. */
+static bool prepare_proofs(Command *command)
+{
+    command->options.solver = getenv("GCNOPT_SOLVER");
+    if (!command->queries)
+        return true;
+    command->options.prove_queries = (GcnOptOutput){write_queries, fopen(command->queries, "we")};
+    return command->options.prove_queries.context ||
+           complain("cannot write %s: %s", command->queries, strerror(errno));
+}
+
 static GcnOptStatus run(Command *command)
 {
     command->options.log = (GcnOptOutput){write_log, stderr, wants_colour(command, stderr)};
+    command->options.shows_progress =
+        (command->options.prove || command->file_type != FILE_TYPE_MIR) && is_terminal(stderr);
+    if (command->options.prove && !prepare_proofs(command))
+        return GCNOPT_FAILED;
     OutputFile output;
     if (!output_open(&output, command->output))
         return GCNOPT_FAILED;

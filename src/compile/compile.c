@@ -180,7 +180,8 @@ static GcnOptOptions quiet_options(const Compilation *compilation)
 {
     GcnOptOptions options = compilation->request->options;
     options.explain = GCNOPT_EXPLAIN_NOTHING;
-    options.check = options.stats = options.print_after_all = options.verify_machineinstrs = false;
+    options.check = options.prove = options.stats = options.print_after_all =
+        options.verify_machineinstrs = false;
     options.log = (GcnOptOutput){0};
     return options;
 }
@@ -428,7 +429,7 @@ GcnOptStatus compile(const CompileRequest *request)
                 .colour = log.colour},
     };
     compilation.jobs = jobs_begin(&compilation.arena, &compilation.log,
-                                  request->shows_progress ? request->input.name : NULL);
+                                  request->options.shows_progress ? request->input.name : NULL);
     GcnOptStatus status = try_to_compile(&compilation);
     jobs_end(&compilation.jobs);
     arena_free(&compilation.arena);

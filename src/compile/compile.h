@@ -15,7 +15,6 @@ typedef struct CompileRequest {
     GcnOptInput input;
     GcnOptOutput code;
     GcnOptOutput changes; /* for -diff and -dot */
-    bool shows_progress;  /* on the log, which is a terminal */
 } CompileRequest;
 
 GcnOptStatus compile(const CompileRequest *request);

@@ -99,13 +99,10 @@ Job *job_start(Jobs *jobs, Tool tool, Words arguments, Text input)
 static void show_progress(const Jobs *jobs, const char *stage)
 {
     Buffer *line = &jobs->log->text;
-    buffer_add_string(line, "\r\033[K");
-    if (stage) {
-        buffer_add_string(line, "gcn-opt: ");
-        add_printable(line, text_of(jobs->subject));
-        buffer_format(line, ": %s (%ld s)", stage, (long)(time(NULL) - jobs->began));
-    }
-    writer_flush(jobs->log);
+    buffer_add_string(line, "gcn-opt: ");
+    add_printable(line, text_of(jobs->subject));
+    buffer_format(line, ": %s (%ld s)", stage, (long)(time(NULL) - jobs->began));
+    writer_show_progress(jobs->log);
 }
 
 static int wait_with_progress(const Jobs *jobs, pid_t child, const char *stage)
@@ -115,17 +112,13 @@ static int wait_with_progress(const Jobs *jobs, pid_t child, const char *stage)
     sigaddset(&ended, SIGCHLD);
     sigprocmask(SIG_BLOCK, &ended, &before);
     int status = W_EXITCODE(1, 0);
-    bool has_shown = false;
     while (waitpid(child, &status, WNOHANG) == 0) {
-        if (jobs->subject && time(NULL) - jobs->began > 1) {
+        if (jobs->subject && time(NULL) - jobs->began > 1)
             show_progress(jobs, stage);
-            has_shown = true;
-        }
         sigtimedwait(&ended, NULL, &(struct timespec){.tv_sec = 1});
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
-    if (has_shown)
-        show_progress(jobs, NULL);
+    writer_flush(jobs->log);
     return status;
 }
 

@@ -38,10 +38,13 @@ static RuleStats *row_for(Stats *stats, const Attempt *attempt)
     return row;
 }
 
-void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count)
+void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count,
+                Verdict proof)
 {
     RuleStats *row = row_for(stats, attempt);
     row->rewrites++;
+    row->proved += proof == VERDICT_SAME;
+    row->refuted += proof == VERDICT_DIFFERENT;
     for (const Change *change = changes; change < changes + count; change++) {
         if (change_removes(change))
             size_add(&row->growth, -1, attempt->function, change->inst);
@@ -59,15 +62,18 @@ static void print_total(Writer *log, const char *what, int64_t before, int64_t a
 
 void stats_print(const Stats *stats, Writer *log)
 {
-    writer_format(log, STYLE_BOLD, "%-36s%9s%14s%9s\n", "pass and rule", "rewrites", "instructions",
-                  "bytes");
+    writer_format(log, STYLE_BOLD, "%-36s%9s%14s%9s%s\n", "pass and rule", "rewrites",
+                  "instructions", "bytes", stats->has_proofs ? "   proved  refuted" : "");
     int64_t rewrites = 0;
     for (uint32_t i = 0; i < stats->rules.count; i++) {
         const RuleStats *row = &stats->rules.items[i];
         if (!i || row->pass != row[-1].pass)
             writer_format(log, STYLE_PLAIN, "%s\n", row->pass->name);
-        writer_format(log, STYLE_PLAIN, "  %-34s%9" PRId64 "%+14" PRId64 "%+9" PRId64 "\n",
+        writer_format(log, STYLE_PLAIN, "  %-34s%9" PRId64 "%+14" PRId64 "%+9" PRId64,
                       row->rule->name, row->rewrites, row->growth.instructions, row->growth.bytes);
+        if (stats->has_proofs)
+            writer_format(log, STYLE_PLAIN, "%9" PRId64 "%9" PRId64, row->proved, row->refuted);
+        writer_format(log, STYLE_PLAIN, "\n");
         rewrites += row->rewrites;
     }
     writer_format(log, STYLE_PLAIN, "rewrites: %" PRId64 "\n", rewrites);

@@ -2,6 +2,7 @@
 #ifndef GCNOPT_REPORT_STATS_H
 #define GCNOPT_REPORT_STATS_H
 
+#include "interp/equiv.h"
 #include "report/writer.h"
 #include "rewrite/record.h"
 
@@ -12,7 +13,7 @@ typedef struct Size {
 typedef struct RuleStats {
     const Pass *pass;
     const Rule *rule;
-    int64_t rewrites;
+    int64_t rewrites, proved, refuted;
     Size growth;
 } RuleStats;
 
@@ -21,10 +22,12 @@ typedef struct Stats {
     Arena *arena;
     VECTOR(RuleStats) rules; /* by pass, in the order in which they first fired */
     Size before, after;
+    bool has_proofs;
 } Stats;
 
 void size_add_function(Size *size, const Function *function);
-void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count);
+void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count,
+                Verdict proof);
 void stats_print(const Stats *stats, Writer *log);
 
 #endif

@@ -2,6 +2,9 @@
 
 #include "report/describe.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 /* A message shows the line of the input, which is out of date for a rewritten instruction. */
 static void show_witness(Side side, Witness witness)
 {
@@ -17,15 +20,24 @@ static void show_witness(Side side, Witness witness)
 
 /* A difference is worded as an error, but a copy of the diagnostics counts it: it is no fault of
  * the input, and has a status of its own. */
-static void announce_difference(Diagnostics copy, Text name, Text reason)
+static void announce(Verdicts *verdicts, Diagnostics copy, Location location, const char *subject,
+                     Verdict verdict, Text reason)
 {
-    diagnose(&copy, SEVERITY_ERROR, (Location){0}, "'%.*s' is different: %.*s", TEXT_ARGS(name),
-             TEXT_ARGS(reason));
+    verdicts->same += verdict == VERDICT_SAME;
+    verdicts->different += verdict == VERDICT_DIFFERENT;
+    verdicts->not_judged += verdict == VERDICT_NOT_JUDGED;
+    if (verdict == VERDICT_DIFFERENT)
+        diagnose(&copy, SEVERITY_ERROR, location, "%s is %s: %.*s", subject,
+                 verdicts->are_proofs ? "refuted" : "different", TEXT_ARGS(reason));
+    else if (verdict == VERDICT_NOT_JUDGED)
+        diagnose(&copy, SEVERITY_WARNING, location, "%s is not %s: %.*s", subject,
+                 verdicts->are_proofs ? "proved" : "judged", TEXT_ARGS(reason));
 }
 
 static void show_difference(const Comparison *comparison, Side before, Side after)
 {
-    announce_difference(*before.diagnostics, before.function->name, comparison->reason);
+    if (comparison->verdict != VERDICT_DIFFERENT)
+        return;
     diagnose(before.diagnostics, SEVERITY_NOTE, (Location){0}, "inputs: %.*s",
              TEXT_ARGS(comparison->inputs));
     show_witness(before, comparison->before);
@@ -49,27 +61,35 @@ void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before,
 {
     if (after.history)
         add_coverage(verdicts, comparison, after);
-    switch (comparison->verdict) {
-    case VERDICT_SAME:
-        verdicts->same++;
-        break;
-    case VERDICT_DIFFERENT:
-        verdicts->different++;
-        show_difference(comparison, before, after);
-        break;
-    case VERDICT_NOT_JUDGED:
-        verdicts->not_judged++;
-        diagnose(before.diagnostics, SEVERITY_WARNING, before.function->location,
-                 "'%.*s' is not judged: %.*s", TEXT_ARGS(before.function->name),
-                 TEXT_ARGS(comparison->reason));
-        break;
-    }
+    const Function *function = before.function;
+    announce(verdicts, *before.diagnostics,
+             comparison->verdict == VERDICT_DIFFERENT ? (Location){0} : function->location,
+             arena_format(function->arena, "'%.*s'", TEXT_ARGS(function->name)),
+             comparison->verdict, comparison->reason);
+    show_difference(comparison, before, after);
+}
+
+void verdicts_add_rewrite(Verdicts *verdicts, const Comparison *proof, uint64_t number,
+                          const Attempt *attempt, Diagnostics *diagnostics)
+{
+    const Function *function = attempt->function;
+    const char *subject = proof->verdict == VERDICT_SAME
+                              ? ""
+                              : arena_format(function->arena, "rewrite %" PRIu64 ", by %s,", number,
+                                             attempt->rule->name);
+    announce(verdicts, *diagnostics,
+             attempt->anchor ? attempt->anchor->location : function->location, subject,
+             proof->verdict, proof->reason);
+    show_difference(proof, (Side){function, "before", diagnostics, NULL},
+                    (Side){function, "after", diagnostics, NULL});
 }
 
 void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name)
 {
-    verdicts->different++;
-    announce_difference(*diagnostics, name, TEXT("the other file lacks it"));
+    char subject[256];
+    snprintf(subject, sizeof subject, "'%.*s'", TEXT_ARGS(name));
+    announce(verdicts, *diagnostics, (Location){0}, subject, VERDICT_DIFFERENT,
+             TEXT("the other file lacks it"));
 }
 
 static void print_functions(const Verdicts *verdicts, Writer *log, const char *flag)
@@ -90,5 +110,12 @@ void verdicts_print_equiv(const Verdicts *verdicts, Writer *log)
 {
     print_functions(verdicts, log, "equiv");
     writer_format(log, STYLE_PLAIN, "\n");
+    writer_flush(log);
+}
+
+void verdicts_print_proofs(const Verdicts *verdicts, Writer *log)
+{
+    writer_format(log, STYLE_PLAIN, "prove: %zu proved, %zu refuted, %zu not proved\n",
+                  verdicts->same, verdicts->different, verdicts->not_judged);
     writer_flush(log);
 }

@@ -1,5 +1,5 @@
-/* What -check and -equiv tell the user: each difference, each function that was not judged, and a
- * summary. */
+/* What -check, -equiv and -prove tell the user: each difference, each function that was not judged,
+ * and a summary. */
 #ifndef GCNOPT_REPORT_VERDICTS_H
 #define GCNOPT_REPORT_VERDICTS_H
 
@@ -9,8 +9,9 @@
 
 /* A zeroed one is empty. */
 typedef struct Verdicts {
-    size_t same, different, not_judged; /* functions */
+    size_t same, different, not_judged; /* functions, or rewrites */
     size_t rewritten, executed;         /* instructions; the second are among the first */
+    bool are_proofs;                    /* they are then called proved, refuted and not proved */
 } Verdicts;
 
 /* One of the two functions that were compared. */
@@ -24,10 +25,15 @@ typedef struct Side {
 /* Counts the verdict, and diagnoses any but "same". */
 void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before, Side after);
 
+/* The same for the proof of the rewrite with this number. */
+void verdicts_add_rewrite(Verdicts *verdicts, const Comparison *proof, uint64_t number,
+                          const Attempt *attempt, Diagnostics *diagnostics);
+
 /* A function that only one side has is a difference. */
 void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name);
 
 void verdicts_print_check(const Verdicts *verdicts, Writer *log);
 void verdicts_print_equiv(const Verdicts *verdicts, Writer *log);
+void verdicts_print_proofs(const Verdicts *verdicts, Writer *log);
 
 #endif

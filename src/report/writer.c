@@ -25,7 +25,18 @@ bool writer_flush(Writer *writer)
 {
     size_t length = writer->text.length;
     writer->text.length = 0;
+    if (writer->has_progress) {
+        writer->sink.write(writer->sink.context, "\033[K", strlen("\033[K"));
+        writer->has_progress = false;
+    }
     return !length || writer->sink.write(writer->sink.context, writer->text.bytes, length);
+}
+
+void writer_show_progress(Writer *writer)
+{
+    buffer_add_char(&writer->text, '\r');
+    writer_flush(writer);
+    writer->has_progress = true;
 }
 
 void writer_begin_message(Writer *writer, Severity severity, const char *file, uint32_t line,

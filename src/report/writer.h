@@ -8,6 +8,7 @@ typedef struct Writer {
     Buffer text; /* what has not been flushed */
     MirSink sink;
     bool colour;
+    bool has_progress; /* a line of progress is on show, for the next flush to clear */
 } Writer;
 
 typedef enum Style {
@@ -29,6 +30,9 @@ void add_printable(Buffer *out, Text text);
 
 /* False if the sink failed. */
 bool writer_flush(Writer *writer);
+
+/* Shows what has not been flushed as a line of progress, until the next flush. */
+void writer_show_progress(Writer *writer);
 
 /* Starts a message: "k.mir:12:5: error: ". A line of 0 is left out, and so is a NULL file. */
 void writer_begin_message(Writer *writer, Severity severity, const char *file, uint32_t line,
