@@ -4,6 +4,8 @@
 
 #include "ir/memory.h"
 
+#include <sys/param.h>
+
 enum {
     USUAL_RUNS = 11,
     FEW_LANES = 2, /* with these a whole branch is often skipped */
@@ -40,13 +42,13 @@ Effort effort_for(const Function *function, unsigned runs, uint32_t words)
         .fewest_steps = runs ? 0 : 1000,
         .visits = wants_many_runs ? 32 : 4,
         .run_steps = 1000 + 2 * length,
-        .lanes = words > MOST_WORDS_IN_MANY_LANES ? FEW_LANES
-                 : length < SHORT_FUNCTION        ? 30
-                                                  : 8,
+        .lanes = words > MOST_WORDS_IN_MANY_LANES              ? FEW_LANES
+                 : length < SHORT_FUNCTION && !wants_many_runs ? 30
+                                                               : 8,
         .wants_whole_wave = reads_other_lanes && length < LONG_FUNCTION,
     };
-    effort.search_steps = effort.runs * (length + (wants_many_runs ? 4000 : 500));
-    effort.blind_steps = effort.runs * (3 * length + 15000);
+    effort.search_steps = effort.runs * (length + (wants_many_runs ? MIN(4000, 16 * length) : 500));
+    effort.blind_steps = effort.runs * (20 * MIN(length, VERY_LONG_FUNCTION / 2) + 5000);
     return effort;
 }
 

@@ -12,7 +12,9 @@ enum {
     MOST_FRESH_RUNS = 60, /* unless the user asks for more */
     /* For each of those, the search may make so many fruitless runs in a row. */
     BARREN_RUNS = 6,
-    BARREN_BLIND_RUNS = 30,
+    BARREN_BLIND_RUNS = 12,
+    /* What a step costs, in words that one lane loads or stores. */
+    TRANSFERS_PER_STEP = 4,
     /* The second function may take so many times the steps of the first. */
     SECOND_FUNCTION_SLACK = 4,
     /* A few runs may agree by luck, among many whose differences are excused. */
@@ -156,7 +158,7 @@ static bool record_next_run(Check *check)
     check->before.compares = &check->compares;
     record(check, TRUST_NOTHING);
     check->before.compares = NULL;
-    check->steps += check->before.steps;
+    check->steps += check->before.steps + check->before.memory->transfers / TRANSFERS_PER_STEP;
 
     const Runner *runner = &check->before;
     if (!count_visits(&check->of_before, runner, ++check->runs, check->effort.visits) &&
@@ -214,7 +216,8 @@ static bool try_search_runs(Check *check)
             continue;
         if (!compare_run(check))
             return false;
-        barren = 0;
+        if (check->agreed || check->compares.has_new_outcome)
+            barren = 0;
     }
     return true;
 }

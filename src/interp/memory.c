@@ -11,7 +11,7 @@ void memory_reset(Memory *memory)
     if (!memory->first)
         byte_map_clear(memory->contents);
     byte_map_clear(&memory->stored);
-    memory->bytes_stored = memory->stores.count = 0;
+    memory->transfers = memory->bytes_stored = memory->stores.count = 0;
     memory->epoch = memory->earlier_stores = memory->undefined_stores = 0;
     memory->has_undefined_address = false;
 }
@@ -43,6 +43,7 @@ Bytes memory_load(Memory *memory, const Transfer *load, Origin origin, InputKey 
     bool is_invariant = has_memory_flag(load->inst, MEMORY_INVARIANT);
     Address own = address_in_copy(load->address, is_invariant ? EVERY_EPOCH : memory->epoch);
     Bytes bytes = {0};
+    memory->transfers++;
     if (!is_invariant && memory->stores.count > memory->earlier_stores)
         bytes = byte_map_read(&memory->stored, as_forwarded(memory, load), load->mask);
     if (bytes.present != load->mask)
@@ -87,7 +88,8 @@ void memory_store(Memory *memory, const Transfer *store, Bytes bytes)
     }
     byte_map_write(memory->arena, &memory->stored, logged.address, bytes);
     VECTOR_PUSH(memory->arena, memory->stores, logged);
-    memory->bytes_stored += count_ones(store->mask) / 8;
+    memory->transfers++;
+    memory->bytes_stored += bit_length(store->mask) / 8;
 }
 
 Bytes memory_restore(const Memory *memory, const Transfer *load)

@@ -26,7 +26,7 @@ typedef struct Memory {
     ByteMap *contents; /* made up as the first function loads them; the second finds them there */
     ByteMap stored;
     VECTOR(Transfer) stores; /* in order; each address is that of its bytes in `stored` */
-    uint64_t bytes_stored;
+    uint64_t transfers, bytes_stored;
     uint32_t epoch, earlier_stores; /* how many came before this epoch */
 
     bool has_undefined_address;
