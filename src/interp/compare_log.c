@@ -28,19 +28,27 @@ void compare_log_start_run(CompareLog *log)
     log->run++;
 }
 
-static void note_order(CompareLog *log, CompareSite *site, uint64_t a, uint64_t b)
+static void note_order(CompareLog *log, CompareSite *site, Order order)
 {
-    Order order = a == b ? ORDER_EQUAL : a < b ? ORDER_LESS : ORDER_GREATER;
     log->has_new_outcome |= !site->runs[order];
     if (site->seen_in[order] != log->run && site->runs[order] < ENOUGH_RUNS)
         site->runs[order]++;
     site->seen_in[order] = log->run;
 }
 
-/* Nothing is below an unsigned 0. */
+/* Whether the compare tells less from greater. */
+static bool is_ordering(const Inst *compare)
+{
+    unsigned relations = operations[op_of(compare)].relations;
+    return !(relations & RELATION_LESS) != !(relations & RELATION_GREATER);
+}
+
+/* Nothing is below an unsigned 0, and a test for equality has one outcome for all that differs. */
 static bool is_possible(const Inst *compare, Order order)
 {
-    return order == ORDER_EQUAL || operations[op_of(compare)].is_signed ||
+    if (order == ORDER_EQUAL || !is_ordering(compare))
+        return order != ORDER_LESS;
+    return operations[op_of(compare)].is_signed ||
            !same_value(compare->src[order == ORDER_LESS], immediate(0));
 }
 
@@ -110,9 +118,12 @@ void compare_log_add(CompareLog *log, Machine *machine, const Inst *compare)
         machine_read(machine, sides[i].place, lanes, lane_bits(type_of_source(compare, 0)),
                      &sides[i].values);
     }
-    FOR_EACH_RANKED_LANE (rank, lane, lanes)
-        note_order(log, site, wave_at(&sides[0].values, rank).value,
-                   wave_at(&sides[1].values, rank).value);
+    Order if_less = is_ordering(compare) ? ORDER_LESS : ORDER_GREATER;
+    FOR_EACH_RANKED_LANE (rank, lane, lanes) {
+        uint64_t a = wave_at(&sides[0].values, rank).value,
+                 b = wave_at(&sides[1].values, rank).value;
+        note_order(log, site, a == b ? ORDER_EQUAL : a < b ? if_less : ORDER_GREATER);
+    }
 
     Order order = rarest_order(site, compare);
     if (site->seen_in[order] == log->run || log->requests.count == MOST_REQUESTS)

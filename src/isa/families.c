@@ -95,6 +95,7 @@ static const Row marks[] = {
     {"S_WAIT* S_DELAY_ALU", .flags = FAMILY_HARD_WAIT},
     {"SI_KILL_* SI_DEMOTE_*", .flags = FAMILY_KILLS_LANES},
     {"S_BARRIER*", .flags = FAMILY_BARRIER},
+    {"ATOMIC_FENCE G_FENCE", .flags = FAMILY_FENCE},
     {"S_ROUND_MODE", .flags = FAMILY_SETS_ROUND_MODE},
     {"S_DENORM_MODE", .flags = FAMILY_SETS_DENORM_MODE},
     {"SI_SPILL_S32_TO_VGPR", .flags = FAMILY_SPILL_TO_LANE},

@@ -25,6 +25,7 @@ typedef enum FamilyFlag {
 
     FAMILY_BARRIER = 1 << 11, /* it waits for the other waves of the work-group */
     FAMILY_EXPORT = 1 << 12,  /* its first source is the target */
+    FAMILY_FENCE = 1 << 13,   /* its sources are an ordering and a scope */
 } FamilyFlag;
 
 typedef struct Family {

@@ -73,9 +73,8 @@ static IrFences read_ir_fences(Arena *arena, Text ir)
 /* The number of its scope; 0 if it is no fence, or its scope has no name. */
 static size_t named_scope_of(const Inst *inst)
 {
-    Text name = inst_name(inst);
-    if ((!text_is(name, "ATOMIC_FENCE") && !text_is(name, "G_FENCE")) || inst->src_count != 2 ||
-        !is_immediate(inst->src[0]) || !is_immediate(inst->src[1]))
+    if (!is_of_family(inst, FAMILY_FENCE) || inst->src_count != 2 || !is_immediate(inst->src[0]) ||
+        !is_immediate(inst->src[1]))
         return 0;
     int64_t number = inst->src[1].value;
     return number >= FIRST_NAMED_SCOPE && number < MOST_SCOPES ? (size_t)number : 0;
