@@ -48,7 +48,7 @@ Effort effort_for(const Function *function, unsigned runs, uint32_t words)
         .wants_whole_wave = reads_other_lanes && length < LONG_FUNCTION,
     };
     effort.search_steps = effort.runs * (length + (wants_many_runs ? MIN(4000, 16 * length) : 500));
-    effort.blind_steps = effort.runs * (20 * MIN(length, VERY_LONG_FUNCTION / 2) + 5000);
+    effort.unobserved_steps = effort.runs * (20 * MIN(length, VERY_LONG_FUNCTION / 2) + 5000);
     return effort;
 }
 

@@ -13,7 +13,7 @@ typedef struct Effort {
     /* Then comes a search, for the blocks that fewer than `visits` runs have tested. */
     uint32_t visits;
     uint64_t search_steps;
-    uint64_t blind_steps; /* its limit instead, while there has been nothing to compare */
+    uint64_t unobserved_steps; /* its limit instead, while there has been nothing to compare */
 
     uint64_t run_steps; /* one run is cut short after these */
     unsigned lanes;

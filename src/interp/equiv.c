@@ -11,8 +11,8 @@
 enum {
     MOST_FRESH_RUNS = 60, /* unless the user asks for more */
     /* For each of those, the search may make so many fruitless runs in a row. */
-    BARREN_RUNS = 6,
-    BARREN_BLIND_RUNS = 12,
+    FRUITLESS_RUNS = 6,
+    FRUITLESS_RUNS_UNOBSERVED = 12,
     /* What a step costs, in words that one lane loads or stores. */
     TRANSFERS_PER_STEP = 4,
     /* The second function may take so many times the steps of the first. */
@@ -27,8 +27,8 @@ typedef struct Visits {
 
 /* How well each block of a function has been tested. */
 typedef struct Coverage {
-    Visits *blocks;   /* by Block.index */
-    uint32_t wanting; /* how many have had too few visits */
+    Visits *blocks;     /* by Block.index */
+    uint32_t uncovered; /* how many have had too few visits */
 } Coverage;
 
 typedef struct Check {
@@ -70,7 +70,7 @@ static bool count_visits(Coverage *coverage, const Runner *runner, uint32_t run,
             continue;
         visits->last_run = run;
         is_useful |= visits->count++ < enough;
-        coverage->wanting -= visits->count == enough;
+        coverage->uncovered -= visits->count == enough;
     }
     return is_useful;
 }
@@ -197,27 +197,29 @@ static void choose_search_inputs(Check *check)
     }
 }
 
-static bool may_search_on(const Check *check, uint64_t steps, uint64_t barren)
+static bool may_search_on(const Check *check, uint64_t steps, uint64_t fruitless)
 {
     const Effort *effort = &check->effort;
-    if (!check->agreed && check->of_before.wanting)
-        return steps < effort->blind_steps && barren < (uint64_t)effort->runs * BARREN_BLIND_RUNS;
+    if (!check->agreed && check->of_before.uncovered)
+        return steps < effort->unobserved_steps &&
+               fruitless < (uint64_t)effort->runs * FRUITLESS_RUNS_UNOBSERVED;
     return steps < effort->search_steps &&
-           barren < (uint64_t)effort->runs * (check->of_before.wanting ? BARREN_RUNS : 1);
+           fruitless < (uint64_t)effort->runs * (check->of_before.uncovered ? FRUITLESS_RUNS : 1);
 }
 
 /* Only the runs that are of use are compared. */
 static bool try_search_runs(Check *check)
 {
     uint64_t first_step = check->steps;
-    for (uint64_t barren = 0; may_search_on(check, check->steps - first_step, barren); barren++) {
+    for (uint64_t fruitless = 0; may_search_on(check, check->steps - first_step, fruitless);
+         fruitless++) {
         choose_search_inputs(check);
         if (!record_next_run(check))
             continue;
         if (!compare_run(check))
             return false;
         if (check->agreed || check->compares.has_new_outcome)
-            barren = 0;
+            fruitless = 0;
     }
     return true;
 }

@@ -48,7 +48,7 @@ const char *find_vector_in_scalar(const Function *function)
 typedef struct Census {
     Table unknown_actions; /* the Opaque of each opcode whose meaning is not known */
     VECTOR(Opaque *) unknown;
-    bool has_stack_object;
+    bool has_stack_object, copies_scc;
 } Census;
 
 static Text action_key(const Opaque *opaque)
@@ -73,6 +73,8 @@ static Census take_census(Arena *arena, const Function *function)
     Census census = {0};
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INST (inst, block) {
+            census.copies_scc |= op_of(inst) == COPY && is_virtual(inst->dst[0]) &&
+                                 same_name(inst->src[0], physical_register(PHYS_SCC));
             FOR_EACH_SOURCE (source, inst)
                 census.has_stack_object |=
                     source->kind == OPERAND_FRAME_INDEX && !has_trait(inst, TRAIT_DEBUG);
@@ -107,6 +109,9 @@ Text find_gap_in_model(Arena *arena, const Function *before, const Function *aft
     Census first = take_census(arena, before), second = take_census(arena, after);
     if (find_vector_in_scalar(before))
         return text_of(find_vector_in_scalar(before));
+    /* si-fix-sgpr-copies makes it a lane mask, where a later pass would make it 0 or 1. */
+    if (first.copies_scc && !second.copies_scc)
+        return TEXT("only the first copies SCC, which may stand for a bit or for a lane mask");
     if (first.has_stack_object && !second.has_stack_object && after->is_allocated)
         return TEXT("only the first has stack objects, whose places in the frame are not modelled");
     const Inst *lone = find_replaceable(&first, &second);

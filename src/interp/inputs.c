@@ -121,7 +121,7 @@ static uint32_t random_kind(Random *random, const Inputs *inputs, ValueKind kind
     }
 }
 
-static ValueKind kind_on_offer(const Inputs *inputs, Random *random)
+static ValueKind weighted_kind(const Inputs *inputs, Random *random)
 {
     return inputs->kinds[random_below(random, inputs->kind_count)];
 }
@@ -179,9 +179,9 @@ uint32_t inputs_word(const Inputs *inputs, Origin origin, InputKey key, unsigned
     if (typed < inputs->typed_count)
         kind = inputs->typed->kinds[typed];
     else if (random_below(&random, 256) < distribution.exceptions)
-        kind = kind_on_offer(inputs, &random);
+        kind = weighted_kind(inputs, &random);
     else if (kind == KIND_LANE_BY_LANE)
-        kind = kind_on_offer(inputs, &(Random){distribution.seed + lane});
+        kind = weighted_kind(inputs, &(Random){distribution.seed + lane});
     word = random_kind(&random, inputs, kind, key, lane);
 
     for (unsigned i = 0; i < inputs->patch_count; i++) {
@@ -203,7 +203,7 @@ static void note_constants(Arena *arena, Inputs *inputs, const Inst *inst)
     }
 }
 
-/* Every kind is on offer, and those that the function's instructions read are on offer more. */
+/* Every kind has some weight, and those that the function's instructions read have more. */
 Inputs inputs_for(Arena *arena, const Function *function)
 {
     enum { SHARES = 8 };
@@ -261,7 +261,7 @@ static Distribution random_distribution(const Inputs *inputs, Random *random, Or
                               seldom};
     ValueKind kind = origin == ORIGIN_SCALAR_REGISTER || origin == ORIGIN_SCALAR_RESULT ||
                              !random_below(random, 3)
-                         ? kind_on_offer(inputs, random)
+                         ? weighted_kind(inputs, random)
                          : KIND_LANE_BY_LANE;
     return (Distribution){seed, (uint8_t)kind, common[random_below(random, COUNT_OF(common))]};
 }

@@ -48,13 +48,13 @@ typedef struct Patch {
 
 enum { MAX_PATCHES = 64 };
 
-enum { MOST_KINDS_ON_OFFER = 32 };
+enum { MOST_WEIGHTED_KINDS = 32 };
 
 /* The scalar inputs whose type has shown in how they are used. */
 typedef struct TypedInputs TypedInputs;
 
 typedef struct Inputs {
-    uint8_t kinds[MOST_KINDS_ON_OFFER]; /* of value, each as often as it suits the function */
+    uint8_t kinds[MOST_WEIGHTED_KINDS]; /* of value, each as often as it suits the function */
     unsigned kind_count;
     VECTOR(uint32_t) constants; /* the function's own, on which its branches depend */
     TypedInputs *typed;

@@ -52,7 +52,7 @@ static unsigned words_of(const Reg *reg)
     return (reg->class->halves + 1U) / 2;
 }
 
-/* A PHI's result is followed by its inbox. */
+/* A PHI's result is followed by its temporary. */
 Machine machine_for(Arena *arena, const Function *function, const Inputs *inputs)
 {
     Machine machine = {.arena = arena, .function = function, .inputs = inputs};
@@ -64,9 +64,9 @@ Machine machine_for(Arena *arena, const Function *function, const Inputs *inputs
             first_cell[phi->dst[0].reg->index] = words_of(phi->dst[0].reg);
     machine.cell_count = WORD_END;
     for (uint32_t i = 0; i < function->regs.count; i++) {
-        uint32_t inbox = first_cell[i];
+        uint32_t temporary = first_cell[i];
         first_cell[i] = machine.cell_count;
-        machine.cell_count += words_of(function->regs.items[i]) + inbox;
+        machine.cell_count += words_of(function->regs.items[i]) + temporary;
     }
     return machine;
 }
@@ -128,7 +128,7 @@ Place place_of(const Machine *machine, Operand operand)
     return place_part(whole, operand.sub.offset, halves);
 }
 
-Place place_inbox(Operand result, Place place)
+Place place_of_phi_temporary(Operand result, Place place)
 {
     place.first += 2 * words_of(result.reg);
     return place;

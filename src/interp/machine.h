@@ -79,7 +79,7 @@ static inline Place place_part(Place place, unsigned offset, unsigned halves)
 }
 
 /* Where a value waits on its way to a PHI's result, which is at `place`. */
-Place place_inbox(Operand result, Place place);
+Place place_of_phi_temporary(Operand result, Place place);
 
 /* As a mask. With none active, it is lane 0. */
 static inline uint64_t first_active_lane(const Machine *machine)

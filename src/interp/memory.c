@@ -56,7 +56,7 @@ Bytes memory_load(Memory *memory, const Transfer *load, Origin origin, InputKey 
     Address other = address_in_copy(load->address, is_invariant ? memory->epoch : EVERY_EPOCH);
     Bytes fresh = byte_map_read(memory->contents, other, missing);
     if (fresh.present != missing && memory->first)
-        memory->stray_load = *load;
+        memory->unmatched_load = *load;
     uint32_t word = inputs_word(memory->inputs, origin, key, load->lane);
     fresh = bytes_overlay(fresh, (Bytes){word & missing, 0, missing});
     byte_map_write(memory->arena, memory->contents, own, fresh);

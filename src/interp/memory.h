@@ -31,7 +31,7 @@ typedef struct Memory {
 
     bool has_undefined_address;
     uint32_t undefined_stores; /* instructions, so far */
-    Transfer stray_load;       /* the second's latest of bytes that the first did not load */
+    Transfer unmatched_load;   /* the second's latest of bytes that the first did not load */
 } Memory;
 
 void memory_reset(Memory *memory);

@@ -1,7 +1,7 @@
 /* Control flow: blocks, PHIs, branches and the structured pseudo-instructions.
  *
  * Lanes reach a block by different edges, and at different times. So a PHI works as its copies do
- * after register allocation: a lane leaves its value in the PHI's inbox when it leaves the
+ * after register allocation: a lane leaves its value in the PHI's temporary when it leaves the
  * predecessor, and takes it out when it is next active in the PHI's block. */
 #include "interp/run.h"
 
@@ -76,14 +76,14 @@ static void send_to_phis(Machine *machine, const Block *from, const Block *to, u
                          bool is_taken)
 {
     FOR_EACH_PHI (phi, to) {
-        Place inbox = place_inbox(phi->dst[0], place_of(machine, phi->dst[0]));
-        bool is_vector = inbox.storage == STORAGE_VECTOR;
+        Place temporary = place_of_phi_temporary(phi->dst[0], place_of(machine, phi->dst[0]));
+        bool is_vector = temporary.storage == STORAGE_VECTOR;
         unsigned i = 0;
         while (i < pair_count(phi) && phi_block(phi, i) != from)
             i++;
         if (i < pair_count(phi) && (is_vector || is_taken))
-            machine_move(machine, inbox, place_of(machine, pair_value(phi, i)),
-                         is_vector ? lanes : lanes_for(machine, inbox));
+            machine_move(machine, temporary, place_of(machine, pair_value(phi, i)),
+                         is_vector ? lanes : lanes_for(machine, temporary));
     }
 }
 
@@ -92,11 +92,11 @@ static void receive_phis(Machine *machine, const Block *block, Storage storage, 
     FOR_EACH_PHI (phi, block) {
         Place result = place_of(machine, phi->dst[0]);
         if (result.storage == storage)
-            machine_move(machine, result, place_inbox(phi->dst[0], result), lanes);
+            machine_move(machine, result, place_of_phi_temporary(phi->dst[0], result), lanes);
     }
 }
 
-static void welcome_new_lanes(Machine *machine, Visit *visit)
+static void receive_phis_in_new_lanes(Machine *machine, Visit *visit)
 {
     uint64_t lanes = machine->exec & ~visit->arrived;
     if (lanes)
@@ -201,13 +201,13 @@ static void run_access(Runner *runner, Opaque *opaque)
     uint64_t earlier_bytes = memory->bytes_stored;
     opaque->executions = opaque->in_run == runner->runs ? opaque->executions + 1 : 0;
     opaque->in_run = runner->runs;
-    memory->stray_load.inst = NULL;
+    memory->unmatched_load.inst = NULL;
     access_run(&runner->machine, memory, opaque->inst, opaque->executions);
     if (memory->bytes_stored != earlier_bytes)
         runner->before_last_store = runner->path.count;
     if (memory_op_of(opaque->inst)->format != FORMAT_DS)
         runner->bytes_beyond_lds += memory->bytes_stored - earlier_bytes;
-    if (memory->stray_load.inst && !trace_match_stray_load(runner->trace))
+    if (memory->unmatched_load.inst && !trace_match_unmatched_load(runner->trace))
         runner->ending = ENDING_LEFT_TRACE;
 }
 
@@ -351,7 +351,7 @@ static Visit run_block(Runner *runner, const Block *block)
     for (const Inst *inst = block->first; inst && summary.wakes_lanes; inst = inst->next)
         if (wakes_lanes_at_top(inst, block))
             switch_on(machine, inst->src[0]);
-    welcome_new_lanes(machine, &visit);
+    receive_phis_in_new_lanes(machine, &visit);
     visit.leaving = machine->exec;
     runner->steps++;
 
@@ -368,7 +368,7 @@ static Visit run_block(Runner *runner, const Block *block)
         bool jumps = run_inst(runner, inst);
         if (runner->compares)
             follow_input(machine, inst);
-        welcome_new_lanes(machine, &visit);
+        receive_phis_in_new_lanes(machine, &visit);
         if (!has_trait(inst, TRAIT_TERMINATOR))
             visit.leaving = machine->exec;
         if (jumps) {
@@ -401,11 +401,11 @@ static void end_run(Runner *runner)
 /* Runs are cut only here, so that the second function can be cut where the first was. */
 static void take_back_edge(Runner *runner)
 {
-    bool is_level = ++runner->back_edges == runner->limits.back_edges;
-    if (!is_level && runner->steps <= runner->limits.steps)
+    bool is_where_first_stopped = ++runner->back_edges == runner->limits.back_edges;
+    if (!is_where_first_stopped && runner->steps <= runner->limits.steps)
         return;
     runner->ending = ENDING_CUT_SHORT;
-    if (runner->is_recording || (is_level && trace_match_last_stores(runner->trace)))
+    if (runner->is_recording || (is_where_first_stopped && trace_match_last_stores(runner->trace)))
         runner->confirmed = MAX(runner->confirmed, runner->before_last_store);
 }
 

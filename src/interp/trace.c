@@ -173,10 +173,10 @@ bool trace_match_event(Trace *trace, const Samples *samples, const Event *event)
 }
 
 /* It might fault. Whether the first would have made it too is known only of an epoch that ended. */
-bool trace_match_stray_load(Trace *trace)
+bool trace_match_unmatched_load(Trace *trace)
 {
     const Memory *first = &trace->memories[0], *second = &trace->memories[1];
-    const Transfer *load = &second->stray_load;
+    const Transfer *load = &second->unmatched_load;
     bool may_be_later = has_memory_flag(load->inst, MEMORY_INVARIANT)
                             ? !trace->is_complete || trace->trusted.events != UINT32_MAX
                             : (!trace->is_complete && second->epoch >= first->epoch) ||

@@ -94,8 +94,8 @@ void trace_distrust(Trace *trace);
 /* An effect, or the function's end if `event` is NULL. */
 bool trace_match_event(Trace *trace, const Samples *samples, const Event *event);
 
-/* The stray_load of its memory. */
-bool trace_match_stray_load(Trace *trace);
+/* The unmatched_load of its memory. */
+bool trace_match_unmatched_load(Trace *trace);
 
 /* What it has stored, when it is cut short at the same point as the first was. */
 bool trace_match_last_stores(Trace *trace);
