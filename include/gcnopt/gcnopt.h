@@ -78,6 +78,15 @@ typedef enum GcnOptExplain {
     GCNOPT_EXPLAIN_AS_JSON
 } GcnOptExplain;
 
+enum { GCNOPT_LARGEST_RULE_FILE = 16 << 20 }; /* in bytes */
+
+/* The text of a rule file. */
+typedef struct GcnOptRuleFile {
+    const char *name; /* for messages */
+    const char *text;
+    size_t length;
+} GcnOptRuleFile;
+
 /* Zero is the default of every field. Most are named after a flag, and lists are separated by
  * commas. The strings must last until gcnopt_close. */
 typedef struct GcnOptOptions {
@@ -122,6 +131,9 @@ typedef struct GcnOptOptions {
     void (*on_proof)(void *context, const GcnOptProof *proof);
     void *on_proof_context;
     bool shows_progress; /* on `log`, which is a terminal */
+
+    const GcnOptRuleFile *rule_files; /* their rules are added to the pass `combine` */
+    size_t rule_file_count;
 } GcnOptOptions;
 
 /* ---- Optimising ---- */
@@ -197,11 +209,15 @@ const GcnOptInst *gcnopt_use_inst(const GcnOptUse *use);
 typedef struct GcnOptEntry {
     const char *name; /* NULL past the end of the list */
     const char *summary;
-    const char *restriction; /* of a rule that -as-llc switches on or off; else NULL */
+    const char
+        *restriction; /* of a rule that -as-llc switches on or off, or of a query; else NULL */
 } GcnOptEntry;
 
 GcnOptEntry gcnopt_pass_at(unsigned index);
 GcnOptEntry gcnopt_rule_at(unsigned pass_index, unsigned index);
+
+/* The rules of the options' rule files. What it gives lasts until gcnopt_close. */
+GcnOptEntry gcnopt_loaded_rule_at(const GcnOpt *opt, unsigned index);
 
 /* Each name in turn, then NULL. */
 const char *gcnopt_default_pass_at(unsigned index);

@@ -11,16 +11,6 @@ static const Pass *pass_at(const Pass *const *list, unsigned index)
     return *list;
 }
 
-const Rule *pass_rule_at(const Pass *pass, size_t index)
-{
-    for (const RuleSet *const *set = pass->sets; *set; set++) {
-        if (index < (*set)->count)
-            return &(*set)->rules[index];
-        index -= (*set)->count;
-    }
-    return NULL;
-}
-
 GcnOptEntry gcnopt_pass_at(unsigned index)
 {
     const Pass *pass = pass_at(all_passes, index);
@@ -36,6 +26,13 @@ GcnOptEntry gcnopt_rule_at(unsigned pass_index, unsigned index)
     const Pass *pass = pass_at(all_passes, pass_index);
     const Rule *rule = pass ? pass_rule_at(pass, index) : NULL;
     return rule ? (GcnOptEntry){rule->name, rule->summary, restrictions[rule->scope]}
+                : (GcnOptEntry){0};
+}
+
+GcnOptEntry gcnopt_loaded_rule_at(const GcnOpt *opt, unsigned index)
+{
+    const Rule *rule = opt && index < opt->book.loaded.count ? opt->book.loaded.items[index] : NULL;
+    return rule ? (GcnOptEntry){rule->name, rule->summary, rule->is_query ? "a query" : NULL}
                 : (GcnOptEntry){0};
 }
 

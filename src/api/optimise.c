@@ -38,6 +38,15 @@ static void on_refusal(void *context, const Attempt *attempt, const Inst *culpri
         explain_refusal(&opt->current.explainer, attempt, culprit, reason);
 }
 
+static void on_match(void *context, const Attempt *attempt)
+{
+    GcnOpt *opt = context;
+    if (opt->options.explain && is_explained(opt, attempt->rule))
+        explain_match(&opt->current.explainer, attempt);
+    if (opt->options.stats)
+        stats_note(&opt->stats, attempt, NULL, 0, VERDICT_NOT_JUDGED);
+}
+
 Observer observer_for(GcnOpt *opt)
 {
     const GcnOptOptions *options = &opt->options;
@@ -45,6 +54,7 @@ Observer observer_for(GcnOpt *opt)
         options->explain || options->stats || options->prove || needs_history(options);
     return (Observer){.rewrite = wants_rewrites ? on_rewrite : NULL,
                       .refusal = options->explain ? on_refusal : NULL,
+                      .match = options->explain || options->stats ? on_match : NULL,
                       .context = opt};
 }
 

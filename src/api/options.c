@@ -2,6 +2,7 @@
 #include "api/session.h"
 
 #include "passes/passes.h"
+#include "rules/engine.h"
 
 bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const char *advice)
 {
@@ -84,6 +85,37 @@ static void find_pipeline(GcnOpt *opt, const char *list)
 
 typedef VECTOR(const Rule *) Rules;
 
+static bool load_rule_files(GcnOpt *opt)
+{
+    opt->book.arena = &opt->arena;
+    opt->driver.file_rules = engine_for(&opt->book);
+    for (size_t i = 0; i < opt->options.rule_file_count; i++) {
+        const GcnOptRuleFile *file = &opt->options.rule_files[i];
+        Diagnostics diagnostics = {file->name ? file->name : "<rules>", opt->complaints.receive,
+                                   opt->complaints.receiver};
+        if (!book_load(&opt->book, (Text){file->text, file->length}, &diagnostics))
+            opt->complaints.errors++;
+    }
+    return !opt->complaints.errors;
+}
+
+static void check_rules_will_run(GcnOpt *opt)
+{
+    bool is_idle = opt->book.loaded.count && opt->pipeline.count;
+    for (uint32_t i = 0; i < opt->pipeline.count; i++)
+        is_idle &= !opt->pipeline.items[i]->rule_files;
+    if (is_idle)
+        diagnose(&opt->complaints, SEVERITY_WARNING, (Location){0},
+                 "rule files add to the pass 'combine', which is not among those to run");
+}
+
+static void offer_rule(GcnOpt *opt, Rules *rules, Suggestion *meant, const Rule *rule)
+{
+    if (text_is(meant->typed, rule->name))
+        VECTOR_PUSH(&opt->arena, *rules, rule);
+    offer_name(meant, rule->name);
+}
+
 /* Several passes may each have a rule of this name. */
 static void add_rules(GcnOpt *opt, Rules *rules, Text name)
 {
@@ -91,12 +123,11 @@ static void add_rules(GcnOpt *opt, Rules *rules, Text name)
     uint32_t before = rules->count;
     for (const Pass *const *pass = all_passes; *pass; pass++) {
         const Rule *rule;
-        for (size_t i = 0; (rule = pass_rule_at(*pass, i)); i++) {
-            if (text_is(name, rule->name))
-                VECTOR_PUSH(&opt->arena, *rules, rule);
-            offer_name(&meant, rule->name);
-        }
+        for (size_t i = 0; (rule = pass_rule_at(*pass, i)); i++)
+            offer_rule(opt, rules, &meant, rule);
     }
+    for (uint32_t i = 0; i < opt->book.loaded.count; i++)
+        offer_rule(opt, rules, &meant, opt->book.loaded.items[i]);
     if (rules->count == before)
         complain_unknown(opt, "rule", meant, "see -list-rules");
 }
@@ -123,6 +154,9 @@ bool options_resolve(GcnOpt *opt)
     if (options->mtriple)
         check_triple(opt, options->mtriple);
     find_pipeline(opt, options->passes);
+    if (!load_rule_files(opt))
+        return false;
+    check_rules_will_run(opt);
     opt->driver.options.disabled = find_rules(opt, options->disable_rules);
     opt->explained = find_rules(opt, options->explain_rules);
     return !opt->complaints.errors;

@@ -1,6 +1,7 @@
 /* A session from opening to closing: its memory, its messages, and reading and printing. */
 #include "api/session.h"
 
+#include "passes/passes.h"
 #include "report/dot.h"
 
 #include <stdlib.h>
@@ -270,6 +271,8 @@ static bool finish(GcnOpt *opt, void *unused)
         return complain_unknown(opt, "function", opt->only_function, "it is not in the input");
     if (opt->mender && !mender_close(opt->mender))
         return false;
+    for (uint32_t i = 0; opt->options.stats && i < opt->book.loaded.count; i++)
+        stats_include(&opt->stats, &combine_pass, opt->book.loaded.items[i]);
     if (opt->options.stats)
         stats_print(&opt->stats, &opt->log);
     if (opt->options.check)

@@ -11,6 +11,7 @@
 #include "report/verdicts.h"
 #include "resume/mend.h"
 #include "rewrite/driver.h"
+#include "rules/book.h"
 
 #include <gcnopt/gcnopt.h>
 
@@ -45,6 +46,7 @@ struct GcnOpt {
     Writer log, output;
     Source source;
     Mender *mender; /* NULL unless the output is MIR for llc to resume from */
+    RuleBook book;
     Driver driver;
     Current current;
 
@@ -88,9 +90,6 @@ bool options_resolve(GcnOpt *opt);
 bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const char *advice);
 
 /* ---- catalogue.c ---- */
-
-/* Each rule of a pass in turn, then NULL. */
-const Rule *pass_rule_at(const Pass *pass, size_t index);
 
 /* As suggestion_offer, but failing a near spelling, a name that holds what was typed will do. */
 void offer_name(Suggestion *meant, const char *name);

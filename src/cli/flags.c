@@ -3,6 +3,7 @@
 #include "flags.h"
 
 #include "complain.h"
+#include "rule_files.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -172,6 +173,8 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_RUN_PASS:
     case FLAG_PASSES:
         return add_to_list(command, LIST_PASSES, value);
+    case FLAG_RULES:
+        return *value ? rule_files_add(options, value) : bad_value(id, value, "a file's name");
     case FLAG_START_BEFORE:
         return set_string(&command->start_before, value);
     case FLAG_AS_LLC:
@@ -367,4 +370,5 @@ void command_free(Command *command)
     for (List list = 0; list < LIST_COUNT; list++)
         free(command->lists[list]);
     free(command->llc_flags);
+    rule_files_free(&command->options);
 }

@@ -106,14 +106,22 @@ static void list_passes(FILE *out)
     fputc('\n', out);
 }
 
-static void list_rules(FILE *out)
+static GcnOptStatus list_rules(const Command *command, FILE *out)
 {
-    for (unsigned pass = 0; gcnopt_pass_at(pass).name; pass++) {
+    GcnOptOptions options = {.log = command->options.log,
+                             .rule_files = command->options.rule_files,
+                             .rule_file_count = command->options.rule_file_count};
+    GcnOpt *opt = gcnopt_open(&options, (GcnOptInput){0}, (GcnOptOutput){0});
+    for (unsigned pass = 0; opt && gcnopt_pass_at(pass).name; pass++) {
         fputs(pass ? "\n" : "", out);
         print_entry(out, 0, gcnopt_pass_at(pass));
         for (unsigned rule = 0; gcnopt_rule_at(pass, rule).name; rule++)
             print_entry(out, 2, gcnopt_rule_at(pass, rule));
+        bool takes_rule_files = strcmp(gcnopt_pass_at(pass).name, "combine") == 0;
+        for (unsigned rule = 0; takes_rule_files && gcnopt_loaded_rule_at(opt, rule).name; rule++)
+            print_entry(out, 2, gcnopt_loaded_rule_at(opt, rule));
     }
+    return gcnopt_close(opt);
 }
 
 static void list_gpus(FILE *out)
@@ -134,8 +142,7 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
         list_passes(output->stream);
         break;
     case ACTION_LIST_RULES:
-        list_rules(output->stream);
-        break;
+        return list_rules(command, output->stream);
     case ACTION_LIST_GPUS:
         list_gpus(output->stream);
         break;

@@ -36,3 +36,14 @@ const Pass *pass_find(Text name)
             return *pass;
     return NULL;
 }
+
+const Rule *pass_rule_at(const Pass *pass, size_t index)
+{
+    for (const RuleSet *const *set = pass->sets; *set; set++) {
+        if (index < (*set)->count)
+            return &(*set)->rules[index];
+        index -= (*set)->count;
+    }
+    const EmbeddedRules *files = pass->rule_files;
+    return files && index < files->rules.count ? &files->rules.rules[index] : NULL;
+}

@@ -21,4 +21,7 @@ extern const Pass *const llc_pipeline[]; /* the default under -as-llc */
 /* NULL if there is none of that name. */
 const Pass *pass_find(Text name);
 
+/* Each rule of a pass in turn, then NULL. */
+const Rule *pass_rule_at(const Pass *pass, size_t index);
+
 #endif

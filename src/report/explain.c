@@ -108,12 +108,24 @@ static void rewrite_as_text(Explainer *explainer, uint64_t number, const Attempt
     }
 }
 
+static void match_as_text(Explainer *explainer, const Attempt *attempt)
+{
+    begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
+    writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
+    writer_format(explainer->log, STYLE_PLAIN, " matches in %.*s\n",
+                  TEXT_ARGS(attempt->function->name));
+    for (size_t i = 0; i < attempt->matched_count; i++)
+        show_phrase(explainer, STYLE_PLAIN, ' ', inst_phrase(explainer, attempt->matched[i].def));
+    show_phrase(explainer, STYLE_PLAIN, ' ', inst_phrase(explainer, attempt->anchor));
+}
+
 static void refusal_as_text(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
                             const char *reason)
 {
     begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
     writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
-    writer_format(explainer->log, STYLE_PLAIN, " not applied: %s\n", reason);
+    writer_format(explainer->log, STYLE_PLAIN, " %s: %s\n",
+                  attempt->rule->is_query ? "does not match" : "not applied", reason);
     if (attempt->anchor)
         show_phrase(explainer, STYLE_PLAIN, ' ', inst_phrase(explainer, attempt->anchor));
     if (!culprit || culprit == attempt->anchor)
@@ -170,6 +182,18 @@ static void rewrite_as_json(Explainer *explainer, uint64_t number, const Attempt
     buffer_add_string(out, "}\n");
 }
 
+static void match_as_json(Explainer *explainer, const Attempt *attempt)
+{
+    Buffer *out = begin_object(explainer, "matched", attempt);
+    buffer_add_string(out, ",\"instructions\":[");
+    for (size_t i = 0; i < attempt->matched_count; i++) {
+        quote_json(out, inst_phrase(explainer, attempt->matched[i].def));
+        buffer_add_char(out, ',');
+    }
+    quote_json(out, inst_phrase(explainer, attempt->anchor));
+    buffer_add_string(out, "]}\n");
+}
+
 static void refusal_as_json(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
                             const char *reason)
 {
@@ -195,6 +219,15 @@ void explain_rewrite(Explainer *explainer, uint64_t number, const Attempt *attem
         rewrite_as_json(explainer, number, attempt, changes, count);
     else
         rewrite_as_text(explainer, number, attempt, changes, count);
+    writer_flush(explainer->log);
+}
+
+void explain_match(Explainer *explainer, const Attempt *attempt)
+{
+    if (explainer->as_json)
+        match_as_json(explainer, attempt);
+    else
+        match_as_text(explainer, attempt);
     writer_flush(explainer->log);
 }
 

@@ -20,6 +20,9 @@ typedef struct Explainer {
 void explain_rewrite(Explainer *explainer, uint64_t number, const Attempt *attempt,
                      const Change *changes, size_t count);
 
+/* Of a query. */
+void explain_match(Explainer *explainer, const Attempt *attempt);
+
 void explain_refusal(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
                      const char *reason);
 

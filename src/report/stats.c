@@ -53,6 +53,11 @@ void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, siz
     }
 }
 
+void stats_include(Stats *stats, const Pass *pass, const Rule *rule)
+{
+    row_for(stats, &(Attempt){.pass = pass, .rule = rule});
+}
+
 static void print_total(Writer *log, const char *what, int64_t before, int64_t after)
 {
     double percent = before ? 100.0 * (double)(after - before) / (double)before : 0;
@@ -69,6 +74,11 @@ void stats_print(const Stats *stats, Writer *log)
         const RuleStats *row = &stats->rules.items[i];
         if (!i || row->pass != row[-1].pass)
             writer_format(log, STYLE_PLAIN, "%s\n", row->pass->name);
+        if (row->rule->is_query) {
+            writer_format(log, STYLE_PLAIN, "  %-34s%9" PRId64 " match%s\n", row->rule->name,
+                          row->rewrites, row->rewrites == 1 ? "" : "es");
+            continue;
+        }
         writer_format(log, STYLE_PLAIN, "  %-34s%9" PRId64 "%+14" PRId64 "%+9" PRId64,
                       row->rule->name, row->rewrites, row->growth.instructions, row->growth.bytes);
         if (stats->has_proofs)

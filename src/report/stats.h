@@ -28,6 +28,10 @@ typedef struct Stats {
 void size_add_function(Size *size, const Function *function);
 void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count,
                 Verdict proof);
+
+/* Gives the rule a row even if it has never fired. */
+void stats_include(Stats *stats, const Pass *pass, const Rule *rule);
+
 void stats_print(const Stats *stats, Writer *log);
 
 #endif

@@ -182,3 +182,10 @@ HOT_PATH bool rewrite_commit(Rewrite *rw)
     rewrite_begin(rw, rw->anchor);
     return true;
 }
+
+void rewrite_report_match(Rewrite *rw)
+{
+    Attempt attempt = {rw->function, rw->pass,          rw->rule,
+                       rw->anchor,   rw->matched.items, rw->matched.count};
+    rw->driver->observer.match(rw->driver->observer.context, &attempt);
+}

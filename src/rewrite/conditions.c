@@ -1,5 +1,7 @@
 #include "rewrite/conditions.h"
 
+#include "analysis/formula.h"
+
 bool require_stable(Rewrite *rw, const Inst *reader, Operand source)
 {
     return is_stable(source) ||
@@ -15,6 +17,15 @@ bool require_sole_user(Rewrite *rw, const Reg *reg, const Inst *user)
             return refuse(rw, use->user, "%s is also used by %s", name_of(rw, *use->operand),
                           mention(rw, use->user));
     return true;
+}
+
+bool require_one_result(Rewrite *rw, const Inst *inst)
+{
+    if (has_one_result(inst))
+        return true;
+    Operand second = inst->dst[1];
+    return refuse(rw, is_virtual(second) ? second.reg->uses->user : inst, "the %s of %s is read",
+                  has_trait(inst, TRAIT_VALU) ? "carry out" : "SCC result", mention(rw, inst));
 }
 
 bool require_same_block(Rewrite *rw, const Inst *other, const Inst *inst)

@@ -11,6 +11,9 @@ bool require_stable(Rewrite *rw, const Inst *reader, Operand source);
 /* That `user` is the only user of the register. */
 bool require_sole_user(Rewrite *rw, const Reg *reg, const Inst *user);
 
+/* That its carry-out or SCC, if it has one, is not read. */
+bool require_one_result(Rewrite *rw, const Inst *inst);
+
 bool require_same_block(Rewrite *rw, const Inst *other, const Inst *inst);
 
 /* That nothing reads the physical register `result` after `def` has written it. Where a read is

@@ -28,8 +28,7 @@ static Inst *new_draft(Rewrite *rw, Form form, unsigned dst_count, const Operand
     return draft;
 }
 
-/* The encoding that takes the most kinds of operand. */
-static Form freest_form(const Target *target, Op op)
+Form draft_form(const Target *target, Op op)
 {
     static const Encoding encodings[] = {ENCODING_E64, ENCODING_FIXED, ENCODING_E32};
     for (size_t i = 0; i < COUNT_OF(encodings); i++) {
@@ -44,7 +43,7 @@ Inst *draft_op(Rewrite *rw, Op op, const Operand *sources, unsigned count)
 {
     const Signature *signature = &operations[op].signature;
     assert(count == signature->src_count);
-    return new_draft(rw, freest_form(rw->target, op), signature->dst_count, sources, count);
+    return new_draft(rw, draft_form(rw->target, op), signature->dst_count, sources, count);
 }
 
 Inst *draft_generic(Rewrite *rw, Op op, Operand dst, const Operand *sources, unsigned count)

@@ -28,6 +28,9 @@ struct Plan {
 /* Rules that settle make far fewer rewrites than this for each instruction. */
 enum { MOST_REWRITES_EACH = 64 };
 
+/* How many of the last rewrites are named, when rules do not settle. */
+enum { LONGEST_CYCLE = 16 };
+
 typedef enum VisitState { UNVISITED, VISITED, QUEUED } VisitState;
 
 /* One pass over one function. */
@@ -35,16 +38,17 @@ typedef struct PassRun {
     Rewrite rw;
     Plan *plan;
     uint64_t most_rewrites;
-    const Rule *last_fired[2];
-    VECTOR(uint8_t) visit_states; /* VisitState, by instruction id */
+    const Rule *last_fired[LONGEST_CYCLE]; /* by the count of rewrites, going round */
+    VECTOR(uint8_t) visit_states;          /* VisitState, by instruction id */
     InstList queue;
     InstList users; /* of the result whose uses are being tried */
 } PassRun;
 
 /* ---- Planning ---- */
 
-static bool is_switched_on(const Rule *rule, const DriverOptions *options)
+bool driver_allows(const Driver *driver, const Rule *rule)
 {
+    const DriverOptions *options = &driver->options;
     for (const Rule *const *disabled = options->disabled; disabled && *disabled; disabled++)
         if (*disabled == rule)
             return false;
@@ -100,7 +104,7 @@ static Plan *plan_for(Driver *driver, const Pass *pass)
     plan->pass = pass;
     for (const RuleSet *const *set = pass->sets; *set; set++)
         for (size_t i = 0; i < (*set)->count; i++)
-            if (is_switched_on(&(*set)->rules[i], &driver->options))
+            if (driver_allows(driver, &(*set)->rules[i]))
                 add_to_plan(driver->arena, plan, &(*set)->rules[i]);
     VECTOR_PUSH(driver->arena, driver->plans, plan);
     return plan;
@@ -202,18 +206,26 @@ static bool is_spinning(const PassRun *run)
     return run->rw.driver->rewrites > run->most_rewrites;
 }
 
+static bool try_file_rules(PassRun *run, const Inst *inst)
+{
+    const FileRules *files = &run->rw.driver->file_rules;
+    return run->rw.pass->rule_files && files->rewrite_at(files->context, &run->rw, inst);
+}
+
 /* Tries each rule in order. After a rewrite, a pass that settles starts again from its first rule,
  * and any other goes on to the next. Returns whether any fired. */
 static bool try_rules(PassRun *run, RuleMask rules, const Inst *inst)
 {
     const Plan *plan = run->plan;
     bool fired = false;
-    while (rules) {
+    for (;;) {
         RuleMask before = rules;
-        if (!take_turn(run, &rules, inst))
-            continue;
-        run->last_fired[1] = run->last_fired[0];
-        run->last_fired[0] = run->rw.rule;
+        bool fires = try_file_rules(run, inst);
+        while (rules && !fires)
+            fires = take_turn(run, &rules, inst);
+        if (!fires)
+            break;
+        run->last_fired[run->rw.driver->rewrites % LONGEST_CYCLE] = run->rw.rule;
         fired = true;
         if (!inst->block || is_spinning(run))
             break;
@@ -246,7 +258,7 @@ static inline void visit(PassRun *run, const Inst *inst)
     if (!inst->block || has_trait(inst, TRAIT_DEBUG))
         return;
     RuleMask rules = rules_for(run->plan->by_inst, inst);
-    if (rules && try_rules(run, rules, inst))
+    if ((rules || run->rw.pass->rule_files) && try_rules(run, rules, inst))
         queue_touched(run, inst);
     if (inst->id < run->visit_states.count)
         run->visit_states.items[inst->id] = VISITED;
@@ -327,6 +339,26 @@ static void drop_stale_debug_uses(const Rewrite *rw)
             ir_drop_debug_uses(rw->debugged.items[i]);
 }
 
+SELDOM static void complain_of_spinning(PassRun *run)
+{
+    Buffer names = {.arena = run->rw.arena};
+    unsigned count = 0;
+    bool is_ours = true;
+    for (unsigned i = 0; i < LONGEST_CYCLE; i++) {
+        const Rule *rule = run->last_fired[i];
+        for (unsigned earlier = 0; earlier < i; earlier++)
+            rule = run->last_fired[earlier] == rule ? NULL : rule;
+        if (!rule)
+            continue;
+        buffer_format(&names, "%s%s", count++ ? " and " : "", rule->name);
+        is_ours &= !rule->is_loaded;
+    }
+    diagnose(run->rw.driver->diagnostics, SEVERITY_ERROR, run->rw.function->location,
+             "%s does not settle: %s %s; %s", run->rw.pass->name, buffer_text(&names).start,
+             count > 1 ? "keep undoing each other" : "keeps firing on its own result",
+             is_ours ? "this is a fault in gcn-opt" : "add a condition, or use -disable-rule");
+}
+
 bool driver_run(Driver *driver, const Pass *pass, Function *function)
 {
     if (pass->needs & ~function->target.features && !driver->observer.refusal)
@@ -341,6 +373,8 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
                           .pass = pass},
                    .plan = plan_for(driver, pass),
                    .most_rewrites = UINT64_MAX};
+    if (pass->rule_files)
+        driver->file_rules.begin_function(driver->file_rules.context, &run.rw);
     run_function_rules(&run);
     if (run.plan->by_inst)
         run_instruction_rules(&run);
@@ -348,10 +382,7 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
         drop_stale_debug_uses(&run.rw);
 
     if (is_spinning(&run))
-        diagnose(driver->diagnostics, SEVERITY_ERROR, function->location,
-                 "%s does not settle: the last rules to fire were %s and %s; "
-                 "this is a fault in gcn-opt",
-                 pass->name, run.last_fired[1]->name, run.last_fired[0]->name);
+        complain_of_spinning(&run);
     return !is_spinning(&run);
 }
 

@@ -49,3 +49,22 @@ Operand match_origin(Rewrite *rw, Operand source)
         match_copies_of_word(rw, halves > 2 ? operand_part(source, (Subreg){offset, 2}) : source);
     return origin_of(source);
 }
+
+bool equal_sources(Rewrite *rw, Operand a, Operand b)
+{
+    if (a.modifiers != b.modifiers || a.sel != b.sel || !is_stable(a) || !is_stable(b) ||
+        !same_value(origin_of(a), origin_of(b)))
+        return false;
+    return same_value(a, b) || same_value(match_origin(rw, a), match_origin(rw, b));
+}
+
+bool match_number(Operand source, Type type, uint64_t *value)
+{
+    uint32_t word;
+    if (lane_bits(type) == 64)
+        return match_constant64(source, value);
+    if (!match_constant(source, &word))
+        return false;
+    *value = word & low_mask(lane_bits(type));
+    return true;
+}

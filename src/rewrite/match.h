@@ -20,4 +20,19 @@ const Inst *match_writer(Rewrite *rw, Operand source);
 /* origin_of, for a rule that reads this register in place of another with the same origin. */
 Operand match_origin(Rewrite *rw, Operand source);
 
+/* Whether two sources supply the same bits. */
+bool equal_sources(Rewrite *rw, Operand a, Operand b);
+
+/* The bits that a plain source supplies to a place of this type, if they are constant. */
+bool match_number(Operand source, Type type, uint64_t *value);
+
+/* The def of what a source is a copy of. It records nothing. Most sources are no copies, and are
+ * settled at once. */
+static inline const Inst *original_def(Operand source)
+{
+    const Inst *def = def_of(source);
+    return def && (op_of(def) == COPY || op_of(def) == REG_SEQUENCE) ? def_of(origin_of(source))
+                                                                     : def;
+}
+
 #endif

@@ -57,6 +57,8 @@ typedef struct Observer {
     /* `culprit` is the instruction responsible, or NULL. Reasons are only worded if this is set. */
     void (*refusal)(void *context, const Attempt *attempt, const Inst *culprit, const char *reason);
     void *context;
+    /* A query's match. The anchor is its root, and the other instructions are in `matched`. */
+    void (*match)(void *context, const Attempt *attempt);
 } Observer;
 
 #endif

@@ -19,7 +19,7 @@ bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...)
 
 const char *name_of(Rewrite *rw, Operand operand)
 {
-    if (!rw->driver->observer.refusal)
+    if (!rewrite_is_explained(rw))
         return "";
     if (rewrite_find_new(rw, operand))
         return "a new register";
@@ -30,7 +30,7 @@ const char *name_of(Rewrite *rw, Operand operand)
 
 const char *opcode_of(Rewrite *rw, const Inst *inst)
 {
-    if (!rw->driver->observer.refusal)
+    if (!rewrite_is_explained(rw))
         return "";
     Buffer name = {.arena = rw->drafts};
     inst_print_opcode(&name, inst);
@@ -39,7 +39,7 @@ const char *opcode_of(Rewrite *rw, const Inst *inst)
 
 const char *mention(Rewrite *rw, const Inst *inst)
 {
-    if (!rw->driver->observer.refusal)
+    if (!rewrite_is_explained(rw))
         return "";
     Text name = inst_name(inst);
     Buffer words = {.arena = rw->drafts};

@@ -71,6 +71,12 @@ bool rewrite_choose_case(Rewrite *rw, unsigned case_id);
  * Always false, so that a rule can return it. */
 bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Whether anyone is listening for reasons. */
+static inline bool rewrite_is_explained(const Rewrite *rw)
+{
+    return rw->driver->observer.refusal;
+}
+
 /* Words for a reason: "%5.sub0", and "the V_ADD_U32 on line 14". Free when nobody is listening. */
 OUT_OF_LINE const char *name_of(Rewrite *rw, Operand operand);
 OUT_OF_LINE const char *mention(Rewrite *rw, const Inst *inst);
@@ -82,7 +88,10 @@ const char *state_name(States state);
 /* A draft of `inst`, to alter. */
 Inst *draft_copy(Rewrite *rw, const Inst *inst);
 
-/* A draft of an operation with a signature: VALU in its e64 encoding where it has one. Its results
+/* The form that takes the most kinds of operand: e64, for a VALU operation that has it. */
+Form draft_form(const Target *target, Op op);
+
+/* A draft of an operation with a signature, in that form. Its results
  * are left empty for staging to fill in. */
 Inst *draft_op(Rewrite *rw, Op op, const Operand *sources, unsigned count);
 #define DRAFT(rw, op, ...) \
@@ -193,6 +202,16 @@ static inline void rewrite_begin(Rewrite *rw, const Inst *anchor)
     if (arena_is_used(rw->drafts))
         arena_reset(rw->drafts);
 }
+
+/* The same, for a rule from a rule file. */
+static inline void rewrite_begin_rule(Rewrite *rw, const Rule *rule, const Inst *anchor)
+{
+    rw->rule = rule;
+    rewrite_begin(rw, anchor);
+}
+
+/* Tells the observer that the current rule, a query, matches. */
+void rewrite_report_match(Rewrite *rw);
 
 /* For src/rewrite alone: adds the reservations to the register pressure, or with -1 takes them out.
  */

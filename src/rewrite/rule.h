@@ -45,6 +45,10 @@ typedef struct Rule {
     /* How many instructions llc 22 scans before it gives up, and -as-llc with it; 0 for no limit.
      * It scans from a move to its user for a write of EXEC, and to see that VCC is free. */
     uint8_t llc_exec_scan, llc_vcc_scan;
+
+    /* A rule from a rule file has only its name, its summary and these. */
+    bool is_loaded; /* the file is the user's */
+    bool is_query;
 } Rule;
 
 /* The rules of one file, in the order in which they are tried. */
@@ -54,6 +58,12 @@ typedef struct RuleSet {
 } RuleSet;
 
 #define RULE_SET(array) {array, COUNT_OF(array)}
+
+/* The rule files that are built into a pass. */
+typedef struct EmbeddedRules {
+    RuleSet rules; /* one for each name */
+    Text text;     /* of them all, with a newline before and after */
+} EmbeddedRules;
 
 typedef enum Walk {
     WALK_LAYOUT,
@@ -65,7 +75,10 @@ typedef enum Walk {
 typedef struct Pass {
     const char *name;
     const char *summary;
-    const RuleSet *const *sets; /* ends in NULL; they hold at most 64 rules */
+    const RuleSet *const *sets; /* ends in NULL; they hold at most 64 rules in C */
+    /* Or NULL. The user's rule files go to the pass that has some. At each instruction, theirs are
+     * tried first, then these, then the sets. */
+    const EmbeddedRules *rule_files;
     Walk walk;
     Features needs;   /* without these no rule can fire, so it runs only to explain that */
     bool settles;     /* revisits whatever a rewrite touches, until no rule fires */

@@ -3,6 +3,7 @@
 #include "trial.h"
 
 #include "passes/passes.h"
+#include "rules/engine.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -64,9 +65,8 @@ static void list_rules(Tally *tally)
 {
     tally_of(tally, NULL);
     for (const Pass *const *pass = all_passes; *pass; pass++)
-        for (const RuleSet *const *set = (*pass)->sets; *set; set++)
-            for (size_t i = 0; i < (*set)->count; i++)
-                tally_of(tally, &(*set)->rules[i]);
+        for (size_t i = 0; pass_rule_at(*pass, i); i++)
+            tally_of(tally, pass_rule_at(*pass, i));
 }
 
 static const char *name_of(const Rule *rule)
@@ -116,7 +116,10 @@ static void print_function(const Campaign *campaign, const Trial *trial)
 static void run_trials(const Campaign *campaign, Arena *lasting)
 {
     Arena arena = {0};
-    Driver drivers[2] = {{.arena = lasting}, {.arena = lasting, .options.as_llc = true}};
+    RuleBook book = {.arena = lasting};
+    Driver drivers[2] = {
+        {.arena = lasting, .file_rules = engine_for(&book)},
+        {.arena = lasting, .file_rules = engine_for(&book), .options.as_llc = true}};
     for (Tally *tally = campaign->tally; tally->next < campaign->count; tally->next++) {
         alarm(SECONDS_FOR_A_TRIAL);
         arena_reset(&arena);

@@ -9,6 +9,7 @@ const Pass combine_pass = {
     .sets = SETS(&constant_rules, &bit_rules, &field_rules, &select_rules, &compare_rules,
                  &class_rules, &carry_rules, &wide_rules, &float_rules, &conversion_rules,
                  &tree_rules, &repair_rules),
+    .rule_files = &combine_rule_files,
     .walk = WALK_DOMINATORS,
     .settles = true,
     .erases_dead = true,

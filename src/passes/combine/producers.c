@@ -20,23 +20,6 @@ bool require_plain_ssa(Rewrite *rw, const Inst *inst)
                                         : "has a modifier, a selection or an extra operand");
 }
 
-bool require_one_result(Rewrite *rw, const Inst *inst)
-{
-    if (has_one_result(inst))
-        return true;
-    Operand second = inst->dst[1];
-    return refuse(rw, is_virtual(second) ? second.reg->uses->user : inst, "the %s of %s is read",
-                  has_trait(inst, TRAIT_VALU) ? "carry out" : "SCC result", mention(rw, inst));
-}
-
-/* The def of what a source is a copy of. Most sources are no copies, and are settled at once. */
-static const Inst *original_def(Operand source)
-{
-    const Inst *def = def_of(source);
-    return def && (op_of(def) == COPY || op_of(def) == REG_SEQUENCE) ? def_of(origin_of(source))
-                                                                     : def;
-}
-
 const Inst *producer_of(Rewrite *rw, Operand source)
 {
     const Inst *def = original_def(source);
@@ -78,14 +61,6 @@ const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, ui
         return NULL;
     *a = b;
     return def;
-}
-
-bool equal_sources(Rewrite *rw, Operand a, Operand b)
-{
-    if (a.modifiers != b.modifiers || a.sel != b.sel || !is_stable(a) || !is_stable(b) ||
-        !same_value(origin_of(a), origin_of(b)))
-        return false;
-    return same_value(a, b) || same_value(match_origin(rw, a), match_origin(rw, b));
 }
 
 bool order_sources(Rewrite *rw, const Inst *inst, Operand second, Operand sides[2])

@@ -8,9 +8,8 @@
 /* Whether it is plain, and its first result and the registers that it reads each have one def. */
 bool is_plain_ssa(const Inst *inst);
 
-/* is_plain_ssa and has_one_result as conditions, for when the rest of a pattern has matched. */
+/* The same as a condition, for when the rest of a pattern has matched. */
 bool require_plain_ssa(Rewrite *rw, const Inst *inst);
-bool require_one_result(Rewrite *rw, const Inst *inst);
 
 /* The plain instruction whose first result a plain source reads whole, perhaps through copies,
  * if its sources can be read at the anchor. */
@@ -24,9 +23,6 @@ bool match_formula(const Inst *inst, Formula *formula);
 
 /* The producer of `source`, if it is this one 32-bit step on `a` and a constant. */
 const Inst *match_step_by(Rewrite *rw, Operand source, Step step, Operand *a, uint32_t *k);
-
-/* Whether two sources supply the same bits. */
-bool equal_sources(Rewrite *rw, Operand a, Operand b);
 
 /* The first two sources, in the order that ends in `second`. False if neither equals that. */
 bool order_sources(Rewrite *rw, const Inst *inst, Operand second, Operand sides[2]);

@@ -138,33 +138,11 @@ static bool regroup_tree(Rewrite *rw, const Inst *inst)
            replace_if_cheaper(rw, inst, draft_chain(rw, &tree.chain));
 }
 
-/* ((x << s) & m) + y  ==>  lshl_add (x & m >> s), s, y */
-static bool mask_before_shift(Rewrite *rw, const Inst *inst)
-{
-    if (!is_plain_ssa(inst))
-        return false;
-    for (unsigned side = 0; side < 2; side++) {
-        Operand shifted, x;
-        uint32_t mask, shift;
-        if (!match_step_by(rw, inst->src[side], STEP_AND, &shifted, &mask) ||
-            !match_step_by(rw, shifted, STEP_SHL, &x, &shift))
-            continue;
-        Operand field =
-            insert_at_anchor(rw, draft_step(rw, STEP_AND, immediate32(mask >> (shift & 31)), x));
-        return replace_if_cheaper(
-            rw, inst,
-            DRAFT(rw, V_LSHL_ADD_U32, field, immediate(shift & 31), value_of(inst->src[!side])));
-    }
-    return false;
-}
-
 static const Rule rules[] = {
     {"regroup-tree", "rebuild a tree of OR, XOR or addition from three-operand instructions",
      .at_inst = regroup_tree,
      .ops = OPS(V_OR_B32, V_OR3_B32, V_AND_OR_B32, V_LSHL_OR_B32, V_XOR_B32, V_XOR3_B32, V_ADD_U32,
                 V_ADD_CO_U32, V_ADD3_U32, V_LSHL_ADD_U32, V_XAD_U32, V_MAD_U32_U24, V_MAD_I32_I24)},
-    {"mask-before-shift", "mask a value before shifting it, so that the shift fuses with a sum",
-     .at_inst = mask_before_shift, .ops = OPS(V_ADD_U32)},
 };
 
 const RuleSet tree_rules = RULE_SET(rules);

@@ -1,0 +1,74 @@
+#include "rules/engine.h"
+
+#include "rules/apply.h"
+#include "rules/index.h"
+
+typedef enum Purpose { TO_QUERY, TO_REWRITE } Purpose;
+
+static bool serves(const Rewrite *rw, const Pattern *pattern, Purpose purpose)
+{
+    return pattern->rule->is_query == (purpose == TO_QUERY) &&
+           driver_allows(rw->driver, pattern->rule);
+}
+
+/* Only of the user's rules: the built-in ones just miss a great deal of ordinary code. */
+static void explain_misses(PatternIndex *index, Rewrite *rw, const Inst *inst, Purpose purpose)
+{
+    const EntryList *entries = index_with_root(index, inst);
+    for (uint32_t i = 0; i < entries->count; i++) {
+        const Pattern *pattern = book_pattern(index->book, entries->items[i]);
+        if (pattern->rule->is_loaded && serves(rw, pattern, purpose))
+            pattern_explain_miss(rw, pattern, inst);
+    }
+}
+
+static bool rewrite_at(void *context, Rewrite *rw, const Inst *inst)
+{
+    PatternIndex *index = ((RuleBook *)context)->index;
+    const EntryList *entries = index_candidates(index, inst);
+    for (uint32_t i = 0; i < entries->count; i++) {
+        const Pattern *pattern = book_pattern(index->book, entries->items[i]);
+        if (serves(rw, pattern, TO_REWRITE) && pattern_apply(rw, pattern, inst))
+            return true;
+    }
+    if (rewrite_is_explained(rw))
+        explain_misses(index, rw, inst, TO_REWRITE);
+    return false;
+}
+
+/* An instruction counts once for a query, however many of its patterns match. */
+static void query_at(PatternIndex *index, Rewrite *rw, const Inst *inst)
+{
+    VECTOR(const Rule *) matched = {0};
+    const EntryList *entries = index_candidates(index, inst);
+    for (uint32_t i = 0; i < entries->count; i++) {
+        const Pattern *pattern = book_pattern(index->book, entries->items[i]);
+        bool is_wanted = serves(rw, pattern, TO_QUERY);
+        for (uint32_t j = 0; is_wanted && j < matched.count; j++)
+            is_wanted = matched.items[j] != pattern->rule;
+        if (is_wanted && pattern_apply(rw, pattern, inst))
+            VECTOR_PUSH(rw->arena, matched, pattern->rule);
+    }
+    if (rewrite_is_explained(rw) && !matched.count)
+        explain_misses(index, rw, inst, TO_QUERY);
+}
+
+static void begin_function(void *context, Rewrite *rw)
+{
+    RuleBook *book = context;
+    if (!book->index) {
+        book_add_embedded(book, rw->pass->rule_files);
+        book->index = ARENA_NEW(book->arena, PatternIndex);
+        book->index->book = book;
+    }
+    if (!book->has_queries || !rw->driver->observer.match)
+        return;
+    FOR_EACH_BLOCK (block, rw->function)
+        FOR_EACH_INST (inst, block)
+            query_at(book->index, rw, inst);
+}
+
+FileRules engine_for(RuleBook *book)
+{
+    return (FileRules){begin_function, rewrite_at, book};
+}
