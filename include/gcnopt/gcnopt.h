@@ -169,6 +169,11 @@ GcnOptStatus gcnopt_close(GcnOpt *opt);
 /* Executes each function of `first` beside its namesake in `second`, and runs no pass. */
 GcnOptStatus gcnopt_equiv(const GcnOptOptions *options, GcnOptInput first, GcnOptInput second);
 
+/* Proves each rule of the options' rule files, for all its values and constants: on `mcpu`, or
+ * without that on every GPU. In a GcnOptProof, `function` is then empty and `line` is the rule's.
+ */
+GcnOptStatus gcnopt_prove_rules(const GcnOptOptions *options);
+
 /* ---- Walking the current function ----
  *
  * What these return lasts until the next gcnopt_run_passes or gcnopt_next_function. Each sequence

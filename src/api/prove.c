@@ -33,29 +33,32 @@ static void show_progress(GcnOpt *opt)
     writer_show_progress(&opt->log);
 }
 
-void proofs_report(GcnOpt *opt, const Comparison *proof, const Function *function,
-                   const Attempt *attempt)
+void proofs_tell(GcnOpt *opt, const Comparison *proof, GcnOptProof subject)
 {
     static const GcnOptOutcome outcomes[] = {[VERDICT_SAME] = GCNOPT_PROVED,
                                              [VERDICT_DIFFERENT] = GCNOPT_REFUTED,
                                              [VERDICT_NOT_JUDGED] = GCNOPT_NOT_PROVED};
     Arena *arena = &opt->prover.scratch;
-    if (opt->options.on_proof)
-        opt->options.on_proof(opt->options.on_proof_context,
-                              &(GcnOptProof){
-                                  .outcome = outcomes[proof->verdict],
-                                  .function = text_copy(arena, function->name).start,
-                                  .rule = attempt ? attempt->rule->name : NULL,
-                                  .rewrite = attempt ? opt->rewrites_seen : 0,
-                                  .line = (attempt && attempt->anchor ? attempt->anchor->location
-                                                                      : function->location)
-                                              .line,
-                                  .reason = text_copy(arena, proof->reason).start,
-                                  .inputs = text_copy(arena, proof->inputs).start,
-                                  .before = text_copy(arena, proof->before.value).start,
-                                  .after = text_copy(arena, proof->after.value).start,
-                              });
+    if (opt->options.on_proof) {
+        subject.outcome = outcomes[proof->verdict];
+        subject.reason = text_copy(arena, proof->reason).start;
+        subject.inputs = text_copy(arena, proof->inputs).start;
+        subject.before = text_copy(arena, proof->before.value).start;
+        subject.after = text_copy(arena, proof->after.value).start;
+        opt->options.on_proof(opt->options.on_proof_context, &subject);
+    }
     show_progress(opt);
+}
+
+void proofs_report(GcnOpt *opt, const Comparison *proof, const Function *function,
+                   const Attempt *attempt)
+{
+    Location place = attempt && attempt->anchor ? attempt->anchor->location : function->location;
+    proofs_tell(opt, proof,
+                (GcnOptProof){.function = text_copy(&opt->prover.scratch, function->name).start,
+                              .rule = attempt ? attempt->rule->name : NULL,
+                              .rewrite = attempt ? opt->rewrites_seen : 0,
+                              .line = place.line});
 }
 
 Verdict prove_current_rewrite(GcnOpt *opt, const Attempt *attempt, const Change *changes,

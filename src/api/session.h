@@ -104,7 +104,10 @@ Observer observer_for(GcnOpt *opt);
 /* False after diagnosing a solver that does not work. */
 bool proofs_start(GcnOpt *opt);
 
-/* Tells the caller. `attempt` is NULL for a whole function. */
+/* Tells the caller. `subject` has the function, the rule, the rewrite and the line. */
+void proofs_tell(GcnOpt *opt, const Comparison *proof, GcnOptProof subject);
+
+/* The same. `attempt` is NULL for a whole function. */
 void proofs_report(GcnOpt *opt, const Comparison *proof, const Function *function,
                    const Attempt *attempt);
 

@@ -354,6 +354,9 @@ bool command_parse(Command *command, int argc, char **argv)
     if (optind < argc)
         command->input = argv[optind];
 
+    if (optind == argc && options->prove && options->rule_file_count &&
+        command->action == ACTION_OPTIMISE && command->file_type == FILE_TYPE_MIR)
+        command->action = ACTION_PROVE_RULES;
     options->passes = command->lists[LIST_PASSES];
     options->mattr = command->lists[LIST_MATTR];
     options->disable_rules = command->lists[LIST_DISABLED];

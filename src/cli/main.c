@@ -138,6 +138,8 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
                                                    : compile_with_llc(command, output);
     case ACTION_EQUIV:
         return compare(command);
+    case ACTION_PROVE_RULES:
+        return gcnopt_prove_rules(&command->options);
     case ACTION_LIST_PASSES:
         list_passes(output->stream);
         break;

@@ -84,6 +84,19 @@ void verdicts_add_rewrite(Verdicts *verdicts, const Comparison *proof, uint64_t 
                     (Side){function, "after", diagnostics, NULL});
 }
 
+void verdicts_add_rule(Verdicts *verdicts, const Comparison *proof, const Rule *rule,
+                       Location location, Diagnostics *diagnostics)
+{
+    announce(verdicts, *diagnostics, location, rule->name, proof->verdict, proof->reason);
+    if (!proof->inputs.length)
+        return;
+    diagnose(diagnostics, SEVERITY_NOTE, (Location){0}, "inputs: %.*s", TEXT_ARGS(proof->inputs));
+    diagnose(diagnostics, SEVERITY_NOTE, (Location){0}, "before: %.*s",
+             TEXT_ARGS(proof->before.value));
+    diagnose(diagnostics, SEVERITY_NOTE, (Location){0}, "after: %.*s",
+             TEXT_ARGS(proof->after.value));
+}
+
 void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name)
 {
     char subject[256];

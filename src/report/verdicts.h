@@ -29,6 +29,10 @@ void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before,
 void verdicts_add_rewrite(Verdicts *verdicts, const Comparison *proof, uint64_t number,
                           const Attempt *attempt, Diagnostics *diagnostics);
 
+/* The same for the proof of a rule in a rule file. */
+void verdicts_add_rule(Verdicts *verdicts, const Comparison *proof, const Rule *rule,
+                       Location location, Diagnostics *diagnostics);
+
 /* A function that only one side has is a difference. */
 void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name);
 
