@@ -61,7 +61,7 @@ typedef struct MemoryOp {
     uint16_t fields; /* a bit for each MemoryField that it has; none if they are not known */
 } MemoryOp;
 
-MemoryOp memory_op_named(Text opcode);
+MemoryOp memory_op_named(Text name);
 
 static inline bool memory_op_has(const MemoryOp *op, MemoryField field)
 {
