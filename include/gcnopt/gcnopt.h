@@ -134,6 +134,9 @@ typedef struct GcnOptOptions {
 
     const GcnOptRuleFile *rule_files; /* their rules are added to the pass `combine` */
     size_t rule_file_count;
+
+    GcnOptOutput json_stats; /* if it can write, `stats` go here, as one line of JSON */
+    bool several_inputs;     /* a diff names its file */
 } GcnOptOptions;
 
 /* ---- Optimising ---- */
@@ -144,10 +147,10 @@ typedef enum GcnOptStatus {
     GCNOPT_DIFFERENT, /* a check found a difference, or a proof was refuted */
 } GcnOptStatus;
 
-/* One input on its way to one output. It holds one function at a time: the current one. */
+/* Input on its way to one output. It holds one function at a time: the current one. */
 typedef struct GcnOpt GcnOpt;
 
-/* NULL, after a diagnostic, if the options are bad or memory is short. The next four functions
+/* NULL, after a diagnostic, if the options are bad or memory is short. The next five functions
  * accept NULL and fail, so one test of gcnopt_close's result is enough. */
 GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutput output);
 
@@ -163,6 +166,10 @@ bool gcnopt_run_passes(GcnOpt *opt);
  * and returns false. */
 bool gcnopt_print(GcnOpt *opt);
 
+/* Ends the current input and starts another, so that one report covers both. Each input's MIR is a
+ * file in itself, and the output gets one after the other. */
+bool gcnopt_next_input(GcnOpt *opt, GcnOptInput input);
+
 /* Writes any summaries to the log and frees everything. The status is that of the whole run. */
 GcnOptStatus gcnopt_close(GcnOpt *opt);
 
@@ -173,6 +180,20 @@ GcnOptStatus gcnopt_equiv(const GcnOptOptions *options, GcnOptInput first, GcnOp
  * without that on every GPU. In a GcnOptProof, `function` is then empty and `line` is the rule's.
  */
 GcnOptStatus gcnopt_prove_rules(const GcnOptOptions *options);
+
+/* ---- Reducing ---- */
+
+/* What must stay true of the MIR: that `rule` fires under the options; or, if that is NULL, that
+ * `holds` says so. It is first asked about the whole input. */
+typedef struct GcnOptGoal {
+    const char *rule;
+    bool (*holds)(void *context, const char *mir, size_t length);
+    void *context;
+} GcnOptGoal;
+
+/* Writes the smallest MIR that it can find for which the goal holds. It makes no report. */
+GcnOptStatus gcnopt_reduce(const GcnOptOptions *options, GcnOptInput input, GcnOptOutput output,
+                           GcnOptGoal goal);
 
 /* ---- Walking the current function ----
  *

@@ -3,7 +3,7 @@
 
 /* ---- Observing ---- */
 
-static bool is_explained(const GcnOpt *opt, const Rule *rule)
+bool is_explained(const GcnOpt *opt, const Rule *rule)
 {
     for (const Rule *const *each = opt->explained; each && *each; each++)
         if (*each == rule)
@@ -93,12 +93,18 @@ static bool suits_default_pipeline(GcnOpt *opt, const Function *function)
     return !obstacles[phase];
 }
 
+static bool write_printably(void *log, const char *bytes, size_t size)
+{
+    writer_format(log, STYLE_PLAIN, "%.*s", (int)size, bytes);
+    return writer_flush(log);
+}
+
 static void print_after(GcnOpt *opt, const Pass *pass, const Function *function)
 {
     writer_format(&opt->log, STYLE_BOLD, "# *** IR Dump After %s on %.*s ***\n", pass->name,
                   TEXT_ARGS(function->name));
     writer_flush(&opt->log);
-    mir_print_function(opt->source.reader, function, opt->log.sink);
+    mir_print_function(opt->source.reader, function, (MirSink){write_printably, &opt->log});
 }
 
 static bool run_pass(GcnOpt *opt, const Pass *pass, Function *function, bool trusts_dead_flags)

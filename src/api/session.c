@@ -77,7 +77,7 @@ bool session_try(GcnOpt *opt, Step *step, void *argument)
 static bool has_failed(const GcnOpt *opt)
 {
     return opt->stopped || opt->prover.transcript_failed || opt->complaints.errors ||
-           opt->source.diagnostics.errors;
+           opt->has_had_errors || opt->source.diagnostics.errors;
 }
 
 /* ---- Reading ---- */
@@ -89,7 +89,7 @@ void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input)
         .file = input.name ? input.name : "<input>", .receive = deliver, .receiver = opt};
     MirSource text =
         input.read ? (MirSource){input.read, input.context} : mir_source_of_text(&source->unread);
-    source->reader = mir_open(&opt->arena, text, &opt->mir_options, &source->diagnostics);
+    source->reader = mir_open(&opt->input_arena, text, &opt->mir_options, &source->diagnostics);
 }
 
 static void deliver_as_warning(void *receiver, const Diagnostic *error)
@@ -201,8 +201,13 @@ static bool print(GcnOpt *opt, void *unused)
         MirSink sink = opt->mender ? mender_sink(opt->mender) : opt->output.sink;
         return mir_print_function(opt->source.reader, current->function, sink) || session_stop(opt);
     }
-    if (current->snapshot)
-        diff_print(&opt->output, current->snapshot, &current->history);
+    if (current->snapshot) {
+        const char *file = opt->options.several_inputs && !opt->has_named_input
+                               ? opt->source.diagnostics.file
+                               : NULL;
+        opt->has_named_input |=
+            diff_print(&opt->output, file, current->snapshot, &current->history);
+    }
     if (opt->options.format == GCNOPT_DOT && current->selected)
         dot_add_function(&opt->output.text, opt->selected_count, current->function,
                          &current->history);
@@ -216,16 +221,40 @@ bool gcnopt_print(GcnOpt *opt)
 
 /* ---- Opening and closing ---- */
 
+static void open_input(GcnOpt *opt, const GcnOptInput *input)
+{
+    session_open_source(opt, &opt->source, *input);
+    if (opt->options.stats)
+        stats_note_file(&opt->stats, opt->source.diagnostics.file);
+    if (opt->options.format == GCNOPT_MIR && (!opt->options.passes || opt->options.resumable))
+        opt->mender = mender_open(&opt->input_arena, opt->output.sink, &opt->source.diagnostics);
+}
+
+static bool next_input(GcnOpt *opt, void *input)
+{
+    if (opt->mender && !has_failed(opt) && !mender_close(opt->mender))
+        return session_stop(opt);
+    opt->has_had_errors |= opt->source.diagnostics.errors != 0;
+    opt->current = (Current){0};
+    opt->ended = opt->has_named_input = false;
+    arena_reset(&opt->input_arena);
+    open_input(opt, input);
+    return true;
+}
+
+bool gcnopt_next_input(GcnOpt *opt, GcnOptInput input)
+{
+    return session_try(opt, next_input, &input);
+}
+
 static bool start(GcnOpt *opt, void *input)
 {
-    session_open_source(opt, &opt->source, *(const GcnOptInput *)input);
+    open_input(opt, input);
     if (!options_resolve(opt) || (opt->options.prove && !proofs_start(opt)))
         return session_stop(opt);
     opt->driver.observer = observer_for(opt);
     if (opt->options.format == GCNOPT_DOT)
         dot_begin(&opt->output.text);
-    if (opt->options.format == GCNOPT_MIR && (!opt->options.passes || opt->options.resumable))
-        opt->mender = mender_open(&opt->arena, opt->output.sink, &opt->source.diagnostics);
     return true;
 }
 
@@ -244,6 +273,7 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
                         .as_llc = options->as_llc && !options->keep_spelling,
                         .simplify = options->simplify_mir},
         .arena = {.exhausted = &opt->exhausted},
+        .input_arena = {.exhausted = &opt->exhausted},
         .function_arena = {.exhausted = &opt->exhausted},
         .scratch = {.exhausted = &opt->exhausted},
         .complaints = {.receive = deliver, .receiver = opt},
@@ -262,6 +292,18 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
     return NULL;
 }
 
+static bool print_stats(GcnOpt *opt)
+{
+    if (!opt->options.json_stats.write) {
+        stats_print(&opt->stats, &opt->log);
+        return true;
+    }
+    Writer json = writer_for(opt->options.json_stats, &opt->arena);
+    writer_flush(&opt->log); /* which erases any line of progress */
+    stats_print_json(&opt->stats, opt->options.check ? &opt->verdicts : NULL, &json.text);
+    return writer_flush(&json);
+}
+
 static bool finish(GcnOpt *opt, void *unused)
 {
     (void)unused;
@@ -273,8 +315,8 @@ static bool finish(GcnOpt *opt, void *unused)
         return false;
     for (uint32_t i = 0; opt->options.stats && i < opt->book.loaded.count; i++)
         stats_include(&opt->stats, &combine_pass, opt->book.loaded.items[i]);
-    if (opt->options.stats)
-        stats_print(&opt->stats, &opt->log);
+    if (opt->options.stats && !print_stats(opt))
+        return false;
     if (opt->options.check)
         verdicts_print_check(&opt->verdicts, &opt->log);
     if (opt->options.prove)
@@ -295,6 +337,7 @@ GcnOptStatus gcnopt_close(GcnOpt *opt)
     driver_free(&opt->driver);
     arena_free(&opt->scratch);
     arena_free(&opt->function_arena);
+    arena_free(&opt->input_arena);
     arena_free(&opt->arena);
     free(opt);
     return status;

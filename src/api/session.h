@@ -41,7 +41,7 @@ struct GcnOpt {
     const Rule *const *explained; /* ends in NULL; NULL for all */
 
     jmp_buf exhausted;
-    Arena arena, function_arena, scratch;
+    Arena arena, input_arena, function_arena, scratch;
     Diagnostics complaints; /* those that are about no input */
     Writer log, output;
     Source source;
@@ -52,6 +52,8 @@ struct GcnOpt {
 
     bool stopped; /* by a failure that no later function could escape */
     bool ended;
+    bool has_had_errors;  /* in an earlier input */
+    bool has_named_input; /* in a diff */
     bool warned_of[PHASE_COUNT];
     unsigned selected_count;
     Suggestion only_function; /* in case no function has that name */
@@ -95,6 +97,9 @@ bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const cha
 void offer_name(Suggestion *meant, const char *name);
 
 /* ---- optimise.c ---- */
+
+/* Whether the options' `explain_rules` name it, or are absent. */
+bool is_explained(const GcnOpt *opt, const Rule *rule);
 
 /* Hangs the reports that the options ask for on the driver. */
 Observer observer_for(GcnOpt *opt);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -17,14 +18,22 @@ static void become(const char *const *argv, Streams streams, pid_t parent)
         execvp(argv[0], (char *const *)argv);
 }
 
-pid_t child_start(const char *const *argv, Streams streams)
+static bool lead_group(void)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    return setpgid(0, 0) == 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0;
+}
+
+static pid_t start(const char *const *argv, Streams streams, bool leads_group)
 {
     int report[2], error = 0; /* the pipe closes when the program starts, or brings the error */
     if (pipe2(report, O_CLOEXEC) != 0)
         return -1;
     pid_t parent = getpid(), child = fork();
     if (child == 0) {
-        become(argv, streams, parent);
+        if (!leads_group || lead_group())
+            become(argv, streams, parent);
         error = errno;
         _exit(write(report[1], &error, sizeof error) < 0);
     }
@@ -36,6 +45,23 @@ pid_t child_start(const char *const *argv, Streams streams)
     close(report[0]);
     errno = error;
     return error ? -1 : child;
+}
+
+pid_t child_start(const char *const *argv, Streams streams)
+{
+    return start(argv, streams, false);
+}
+
+pid_t child_start_group(const char *const *argv, Streams streams)
+{
+    return start(argv, streams, true);
+}
+
+void child_stop_group(pid_t leader)
+{
+    kill(-leader, SIGKILL);
+    while (TEMP_FAILURE_RETRY(waitpid(-leader, NULL, 0)) > 0) {
+    }
 }
 
 void child_stop(pid_t child)

@@ -1,5 +1,8 @@
 #include "complain.h"
 
+#include "report/writer.h"
+
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -7,9 +10,10 @@ bool complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("gcn-opt: error: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    char message[2 * PATH_MAX];
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    replace_controls(message, strlen(message), "\t");
+    fprintf(stderr, "gcn-opt: error: %s\n", message);
     return false;
 }

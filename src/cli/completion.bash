@@ -5,12 +5,12 @@ _gcn_opt_values() {
     case $flag in
     mcpu) "$program" -list-gpus ;;
     run-pass | passes | start-before) echo none && "$program" -list-passes | sed '/^$/,$d; s/ .*//' ;;
-    disable-rule | explain-rule) "$program" -list-rules | sed -n 's/^  \([^ ]*\).*/\1/p' ;;
+    disable-rule | explain-rule | reduce) "$program" -list-rules | sed -n 's/^  \([^ ]*\).*/\1/p' ;;
     mtriple) echo amdgcn amdgcn-amd-amdhsa amdgcn-amd-amdpal amdgcn-mesa-mesa3d ;;
     march) echo amdgcn ;;
     x) echo mir ir ;;
     filetype) echo asm obj hsaco ;;
-    explain) echo text json ;;
+    explain | stats) echo text json ;;
     color) echo always never auto ;;
     esac
 }
@@ -20,7 +20,7 @@ _gcn_opt() {
     # Bash makes a word of the "=" in -mcpu=gfx900.
     if [[ $flag == = ]]; then
         flag=${COMP_WORDS[COMP_CWORD - 2]}
-    elif [[ ${COMP_WORDS[COMP_CWORD]} != = && ($flag != -* || $flag == *-explain || $flag == *-color) ]]; then
+    elif [[ ${COMP_WORDS[COMP_CWORD]} != = && ($flag != -* || $flag == *-explain || $flag == *-stats || $flag == *-color) ]]; then
         flag=
     fi
 

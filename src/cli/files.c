@@ -36,13 +36,30 @@ bool input_open(InputFile *input, const char *path)
 ptrdiff_t input_read(void *input, char *bytes, size_t size)
 {
     const InputFile *file = input;
+    if (file->descriptor < 0)
+        return -1;
     ptrdiff_t count = read(file->descriptor, bytes, size);
     if (count < 0)
         cannot_read(file);
     return count;
 }
 
+void input_close(InputFile *input)
+{
+    if (input->descriptor > STDIN_FILENO)
+        close(input->descriptor);
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 /* ---- The temporary file ---- */
+
+const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT, 0};
 
 /* The program's one global, because a signal handler can be given nothing else. */
 static char temporary[PATH_MAX + sizeof "/.gcn-opt-XXXXXX"];
@@ -57,14 +74,13 @@ static void remove_temporary_and_die(int number)
 /* Signals wait until both the file and the handlers that remove it are in place. */
 static int create_temporary(void)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
     int descriptor = mkostemp(temporary, O_CLOEXEC);
-    for (size_t i = 0; descriptor >= 0 && i < sizeof fatal / sizeof *fatal; i++)
-        if (signal(fatal[i], remove_temporary_and_die) == SIG_IGN)
-            signal(fatal[i], SIG_IGN);
+    for (const int *fatal = fatal_signals; descriptor >= 0 && *fatal; fatal++)
+        if (signal(*fatal, remove_temporary_and_die) == SIG_IGN)
+            signal(*fatal, SIG_IGN);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return descriptor;
 }

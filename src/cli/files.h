@@ -18,6 +18,13 @@ typedef struct InputFile {
 
 bool input_open(InputFile *input, const char *path);
 ptrdiff_t input_read(void *input, char *bytes, size_t size);
+void input_close(InputFile *input);
+
+/* Whether both paths name one regular file. */
+bool is_same_file(const char *a, const char *b);
+
+/* The signals after which no temporary file is left. It ends in 0. */
+extern const int fatal_signals[];
 
 /* A regular file is written under a temporary name beside it, and renamed once all is well. So a
  * failure leaves the old file as it was, and the output may be the input. */

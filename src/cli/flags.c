@@ -3,6 +3,7 @@
 #include "flags.h"
 
 #include "complain.h"
+#include "files.h"
 #include "rule_files.h"
 
 #include <ctype.h>
@@ -35,9 +36,10 @@ void print_help(FILE *out)
 {
     enum { HELP_COLUMN = 26 };
     fputs(
-        "usage: gcn-opt [flags] [FILE]\n\n"
+        "usage: gcn-opt [flags] [FILE...]\n\n"
         "Optimises the AMD GPU Machine IR in FILE, or on standard input. With -filetype, compiles\n"
-        "LLVM IR, and passes any other flag on to llc.\n",
+        "LLVM IR, and passes any other flag on to llc. With several files, writes one report over\n"
+        "all of them, and no MIR.\n",
         out);
     for (const Flag *flag = flags; flag->name; flag++) {
         if (flag->heading)
@@ -116,6 +118,18 @@ static bool set_explain(GcnOptOptions *options, const char *value)
     bool as_text = !value || equal(value, "text");
     options->explain = as_text ? GCNOPT_EXPLAIN_AS_TEXT : GCNOPT_EXPLAIN_AS_JSON;
     return as_text || equal(value, "json") || bad_value(FLAG_EXPLAIN, value, "text or json");
+}
+
+static bool set_stats(Command *command, const char *value)
+{
+    command->stats_as_json = value && equal(value, "json");
+    if (value && isalpha((unsigned char)*value) && strcasecmp(value, "true") != 0 &&
+        strcasecmp(value, "false") != 0) {
+        command->options.stats = true;
+        return command->stats_as_json || equal(value, "text") ||
+               bad_value(FLAG_STATS, value, "text or json");
+    }
+    return set_switch(&command->options.stats, FLAG_STATS, value);
 }
 
 static bool set_colour(Command *command, const char *value)
@@ -215,7 +229,7 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_EXPLAIN_RULE:
         return add_to_list(command, LIST_EXPLAINED, value);
     case FLAG_STATS:
-        return set_switch(&options->stats, id, value);
+        return set_stats(command, value);
     case FLAG_PRINT_AFTER_ALL:
         return set_switch(&options->print_after_all, id, value);
     case FLAG_REWRITE_LIMIT:
@@ -225,6 +239,13 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
         return set_string(&options->only_function, value);
     case FLAG_DISABLE_RULE:
         return add_to_list(command, LIST_DISABLED, value);
+    case FLAG_REDUCE:
+        return *value ? set_string(&command->reduce_rule, value) : bad_value(id, value, "a rule");
+    case FLAG_REDUCE_WHILE:
+        return *value ? set_string(&command->reduce_command, value)
+                      : bad_value(id, value, "a command");
+    case FLAG_AS_TEST:
+        return set_switch(&command->as_test, id, value);
     case FLAG_LIST_PASSES:
         return set_action(command, ACTION_LIST_PASSES);
     case FLAG_LIST_RULES:
@@ -339,6 +360,51 @@ static bool check_llc_flags(const Command *command)
            unknown_flag(command->foreign_flag);
 }
 
+bool command_wants_report(const Command *command)
+{
+    const GcnOptOptions *options = &command->options;
+    return options->stats || options->explain || options->check || options->prove ||
+           options->verify_machineinstrs || options->print_after_all;
+}
+
+bool command_makes_test_case(const Command *command)
+{
+    return command->reduce_rule || command->reduce_command || command->as_test;
+}
+
+static bool check_test_case_flags(const Command *command)
+{
+    if (command->reduce_rule && command->reduce_command)
+        return complain("-reduce and -reduce-while each name a goal; choose one");
+    if (command->options.format != GCNOPT_MIR || command->file_type != FILE_TYPE_MIR ||
+        command->action == ACTION_EQUIV)
+        return complain("-reduce, -reduce-while and -as-test write MIR, so they take no -diff, "
+                        "-dot, -equiv, -filetype or -start-before");
+    return true;
+}
+
+/* A file of MIR has at most one IR module, so the MIR of several cannot be joined. */
+static bool check_several_inputs(const Command *command)
+{
+    const char *first = command->input, *second = *command->more_inputs;
+    bool writes_changes = command->options.format != GCNOPT_MIR;
+    if (command->file_type != FILE_TYPE_MIR || command->action == ACTION_EQUIV ||
+        command_makes_test_case(command))
+        return complain("two input files, '%s' and '%s'; a compile, -equiv, -reduce and -as-test "
+                        "take one",
+                        first, second);
+    if (!writes_changes && !command_wants_report(command))
+        return complain("two input files, '%s' and '%s'; several give no MIR, so ask for a report, "
+                        "such as -stats",
+                        first, second);
+    if (!writes_changes && !equal(command->output, "-") && !equal(command->output, "/dev/null"))
+        return complain("several input files give no MIR to write to '%s'", command->output);
+    bool overwrites = is_same_file(first, command->output);
+    for (char **input = command->more_inputs; *input; input++)
+        overwrites |= is_same_file(*input, command->output);
+    return !overwrites || complain("'%s' is one of the input files", command->output);
+}
+
 bool command_parse(Command *command, int argc, char **argv)
 {
     *command = (Command){.input = "-", .output = "-"};
@@ -349,14 +415,15 @@ bool command_parse(Command *command, int argc, char **argv)
         return complain("out of memory");
     if (!parse_flags(command, argc, argv) || !check_llc_flags(command))
         return false;
-    if (argc - optind > 1)
-        return complain("two input files, '%s' and '%s'", argv[optind], argv[optind + 1]);
-    if (optind < argc)
-        command->input = argv[optind];
-
-    if (optind == argc && options->prove && options->rule_file_count &&
-        command->action == ACTION_OPTIMISE && command->file_type == FILE_TYPE_MIR)
+    if (optind == argc && !command_makes_test_case(command) && options->prove &&
+        options->rule_file_count && command->action == ACTION_OPTIMISE &&
+        command->file_type == FILE_TYPE_MIR)
         command->action = ACTION_PROVE_RULES;
+    if (optind < argc)
+        command->input = argv[optind++];
+    command->more_inputs = &argv[optind];
+    options->several_inputs = *command->more_inputs;
+
     options->passes = command->lists[LIST_PASSES];
     options->mattr = command->lists[LIST_MATTR];
     options->disable_rules = command->lists[LIST_DISABLED];
@@ -364,6 +431,9 @@ bool command_parse(Command *command, int argc, char **argv)
     if (options->explain_rules && !options->explain)
         options->explain = GCNOPT_EXPLAIN_AS_TEXT;
     if (command->start_before && !start_before(command))
+        return false;
+    if ((options->several_inputs && !check_several_inputs(command)) ||
+        (command_makes_test_case(command) && !check_test_case_flags(command)))
         return false;
     return command->action != ACTION_EQUIV || check_equiv_flags(command);
 }

@@ -25,11 +25,15 @@ typedef enum List { LIST_PASSES, LIST_MATTR, LIST_DISABLED, LIST_EXPLAINED, LIST
 typedef struct Command {
     Action action;
     const char *input, *output; /* "-" for the standard ones */
+    char **more_inputs;         /* those after the first; ends in NULL */
     const char *other;          /* of -equiv */
     const char *queries;        /* of -prove-queries */
     Colour colour;
     GcnOptOptions options;
     char *lists[LIST_COUNT]; /* what `options` points to */
+
+    bool stats_as_json, as_test;
+    const char *reduce_rule, *reduce_command;
 
     FileType file_type;
     const char *start_before;
@@ -42,6 +46,12 @@ typedef struct Command {
 /* False after a complaint. Either way, the command is then to be freed. */
 bool command_parse(Command *command, int argc, char **argv);
 void command_free(Command *command);
+
+/* Whether it asks for something on standard error. */
+bool command_wants_report(const Command *command);
+
+/* Whether the output is the input, reduced or made a test. */
+bool command_makes_test_case(const Command *command);
 
 void print_help(FILE *out);
 

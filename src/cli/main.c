@@ -2,6 +2,7 @@
 #include "complain.h"
 #include "files.h"
 #include "flags.h"
+#include "test_case.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -48,13 +49,32 @@ static GcnOptStatus optimise(const Command *command, OutputFile *output)
     if (!input_open(&input, command->input))
         return GCNOPT_FAILED;
     output_reserve_for(output, &input);
-    GcnOptOutput sink = {output_write, output, wants_colour(command, output->stream)};
-    GcnOpt *opt = gcnopt_open(&command->options, input_from(&input), sink);
-    while (gcnopt_next_function(opt)) {
-        gcnopt_run_passes(opt);
-        gcnopt_print(opt);
+    const GcnOptOptions *options = &command->options;
+    bool prints = !options->several_inputs || options->format != GCNOPT_MIR;
+    GcnOptOutput sink = {prints ? output_write : NULL, output,
+                         wants_colour(command, output->stream)};
+    GcnOpt *opt = gcnopt_open(options, input_from(&input), sink);
+    for (char **next = command->more_inputs;; next++) {
+        while (gcnopt_next_function(opt)) {
+            gcnopt_run_passes(opt);
+            if (prints)
+                gcnopt_print(opt);
+        }
+        input_close(&input);
+        if (!*next)
+            return gcnopt_close(opt);
+        input_open(&input, *next); /* if it fails, so does the first read */
+        if (!gcnopt_next_input(opt, input_from(&input)))
+            return gcnopt_close(opt);
     }
-    return gcnopt_close(opt);
+}
+
+static GcnOptStatus make_test_case(const Command *command, OutputFile *output)
+{
+    InputFile input;
+    if (!input_open(&input, command->input))
+        return GCNOPT_FAILED;
+    return write_test_case(command, input_from(&input), (GcnOptOutput){output_write, output});
 }
 
 /* A diff or a graph goes to standard output, and takes the code's place if that would too. */
@@ -134,6 +154,8 @@ static GcnOptStatus perform(const Command *command, OutputFile *output)
 {
     switch (command->action) {
     case ACTION_OPTIMISE:
+        if (command_makes_test_case(command))
+            return make_test_case(command, output);
         return command->file_type == FILE_TYPE_MIR ? optimise(command, output)
                                                    : compile_with_llc(command, output);
     case ACTION_EQUIV:
@@ -178,8 +200,11 @@ static bool prepare_proofs(Command *command)
 static GcnOptStatus run(Command *command)
 {
     command->options.log = (GcnOptOutput){write_log, stderr, wants_colour(command, stderr)};
-    command->options.shows_progress =
-        (command->options.prove || command->file_type != FILE_TYPE_MIR) && is_terminal(stderr);
+    if (command->stats_as_json)
+        command->options.json_stats = command->options.log;
+    bool may_be_slow = command->options.prove || command->file_type != FILE_TYPE_MIR ||
+                       command_makes_test_case(command);
+    command->options.shows_progress = may_be_slow && is_terminal(stderr);
     if (command->options.prove && !prepare_proofs(command))
         return GCNOPT_FAILED;
     OutputFile output;

@@ -26,6 +26,7 @@ typedef struct Compilation {
     Job *own, *ours;
     Listings listings;
     Choice choice;
+    Buffer json_stats; /* held back, so that the final code can join them */
 } Compilation;
 
 /* ---- Messages ---- */
@@ -162,6 +163,9 @@ static GcnOptStatus optimise(Compilation *compilation, GcnOptOptions options, Te
 {
     options.format = GCNOPT_MIR;
     options.keep_spelling = options.resumable = true;
+    if (options.json_stats.write)
+        options.json_stats =
+            (GcnOptOutput){mir_sink_into(&compilation->json_stats).write, &compilation->json_stats};
     Buffer out = {.arena = &compilation->arena};
     GcnOptInput input = mir_input(compilation);
     buffer_room(&out, input.length);
@@ -368,7 +372,9 @@ static GcnOptStatus compile_ir(Compilation *compilation)
     if (!code.start)
         return GCNOPT_FAILED;
     summary_print_notes(&compilation->log, name, &compilation->listings.own, &compilation->choice);
-    if (request->options.stats)
+    if (request->options.stats && request->options.json_stats.write)
+        summary_add_json(&compilation->json_stats, &compilation->listings, &compilation->choice);
+    else if (request->options.stats)
         summary_print_tables(&compilation->log, &compilation->listings, &compilation->choice);
     status = show_changes(compilation);
     return status == GCNOPT_OK ? deliver(compilation, code) : status;
@@ -412,7 +418,7 @@ static GcnOptStatus try_to_compile(Compilation *compilation)
         return GCNOPT_FAILED;
     add_words(compilation, &compilation->llc_flags, request->llc_flags);
     compilation->input =
-        read_all(&compilation->arena, (MirSource){request->input.read, request->input.context});
+        mir_read_all(&compilation->arena, (MirSource){request->input.read, request->input.context});
     if (!compilation->input.start)
         return GCNOPT_FAILED;
     return request->start_before ? compile_mir(compilation) : compile_ir(compilation);
@@ -424,6 +430,7 @@ GcnOptStatus compile(const CompileRequest *request)
     Compilation compilation = {
         .request = request,
         .arena = {.exhausted = &compilation.exhausted},
+        .json_stats = {.arena = &compilation.arena},
         .log = {.text = {.arena = &compilation.arena},
                 .sink = {log.write, log.context},
                 .colour = log.colour},
@@ -432,6 +439,9 @@ GcnOptStatus compile(const CompileRequest *request)
                                   request->options.shows_progress ? request->input.name : NULL);
     GcnOptStatus status = try_to_compile(&compilation);
     jobs_end(&compilation.jobs);
+    GcnOptOutput json = request->options.json_stats;
+    if (compilation.json_stats.length)
+        json.write(json.context, compilation.json_stats.bytes, compilation.json_stats.length);
     arena_free(&compilation.arena);
     return status;
 }

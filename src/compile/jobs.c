@@ -19,16 +19,6 @@ static const struct {
 
 /* ---- Files in memory ---- */
 
-Text read_all(Arena *arena, MirSource source)
-{
-    enum { STEP = 1 << 20 };
-    Buffer all = {.arena = arena};
-    ptrdiff_t count;
-    while ((count = source.read(source.context, buffer_room(&all, STEP), STEP)) > 0)
-        all.length += (size_t)count;
-    return count < 0 ? (Text){0} : buffer_text(&all);
-}
-
 static ptrdiff_t read_descriptor(void *descriptor, char *bytes, size_t size)
 {
     return read(*(int *)descriptor, bytes, size);
@@ -51,7 +41,7 @@ static int file_holding(Text text)
 static Text take_contents(Arena *arena, int file)
 {
     lseek(file, 0, SEEK_SET);
-    Text text = read_all(arena, (MirSource){read_descriptor, &file});
+    Text text = mir_read_all(arena, (MirSource){read_descriptor, &file});
     close(file);
     return text;
 }

@@ -46,7 +46,4 @@ bool job_wait(Jobs *jobs, Job *job, const char *stage);
 /* One line on why it did not succeed. */
 const char *job_failure(Jobs *jobs, const Job *job);
 
-/* All that is left to read of a file. Its start is NULL after an error. */
-Text read_all(Arena *arena, MirSource source);
-
 #endif

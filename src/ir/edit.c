@@ -206,6 +206,64 @@ void ir_add_edge(Function *function, Block *from, Block *to, uint32_t weight)
     VECTOR_PUSH(function->arena, to->predecessors, from);
 }
 
+static void remove_predecessor(Block *block, const Block *predecessor)
+{
+    Block **entry = block->predecessors.items;
+    while (*entry != predecessor)
+        entry++;
+    *entry = VECTOR_POP(block->predecessors);
+}
+
+void ir_remove_edges_from(Block *block)
+{
+    while (block->successors.count)
+        remove_predecessor(VECTOR_POP(block->successors).block, block);
+}
+
+void ir_redirect_edge(Function *function, Block *from, Block *old, Block *to)
+{
+    Successor *edge = from->successors.items;
+    while (edge->block != old)
+        edge++;
+    edge->block = to;
+    remove_predecessor(old, from);
+    VECTOR_PUSH(function->arena, to->predecessors, from);
+}
+
+void ir_remove_blocks(Function *function, const bool *is_removed)
+{
+    uint32_t count = function->blocks.count;
+    function->blocks.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!is_removed[i])
+            ir_append_block(function, function->blocks.items[i]);
+}
+
+static void renumber_register(Function *function, Reg *reg, bool *is_done)
+{
+    if (is_done[reg->index])
+        return;
+    is_done[reg->index] = true;
+    reg->number = function->next_number++;
+    if (reg->rarities)
+        reg->rarities->name = NULL;
+}
+
+void ir_renumber(Function *function)
+{
+    bool *is_done = ARENA_ARRAY(function->arena, bool, function->regs.count);
+    function->next_number = 0;
+    FOR_EACH_BLOCK (block, function) {
+        block->number = block->index;
+        FOR_EACH_INST (inst, block)
+            FOR_EACH_OPERAND (operand, inst)
+                if (is_virtual(*operand) && is_def(*operand))
+                    renumber_register(function, operand->reg, is_done);
+    }
+    for (uint32_t i = 0; i < function->regs.count; i++)
+        renumber_register(function, function->regs.items[i], is_done);
+}
+
 void ir_add_register(Function *function, Reg *reg)
 {
     reg->index = function->regs.count;

@@ -23,6 +23,19 @@ Reg *ir_allocate_register(Function *function);
 void ir_append_block(Function *function, Block *block);
 void ir_add_edge(Function *function, Block *from, Block *to, uint32_t weight);
 
+/* Removes every edge that leaves it. Its terminators, and the PHIs that name it, are the caller's
+ * to mend. */
+void ir_remove_edges_from(Block *block);
+
+/* Makes the edge from `from` to `old` end at `to`. The same is left to the caller. */
+void ir_redirect_edge(Function *function, Block *from, Block *old, Block *to);
+
+/* Takes out the blocks whose index is marked. They must be empty, and have no edges. */
+void ir_remove_blocks(Function *function, const bool *is_removed);
+
+/* Numbers blocks in layout order, and registers in the order of their first defs. Names go. */
+void ir_renumber(Function *function);
+
 /* Adds a register from the function's arena, under the number or name that it has. */
 void ir_add_register(Function *function, Reg *reg);
 

@@ -196,3 +196,19 @@ void target_apply_features(Target *target, Text list)
     if (wave32 || wave64)
         set_feature(target, FEATURE_WAVE32, !wave64);
 }
+
+void target_print_features(Buffer *out, const Target *target)
+{
+    Target gpu = target_generic();
+    if (target->name)
+        target_find(text_of(target->name), &gpu);
+    size_t start = out->length;
+    if (target_wave_size(target) != target_wave_size(&gpu))
+        buffer_format(out, "+wavefrontsize%u", target_wave_size(target));
+    for (size_t i = 0; i < COUNT_OF(feature_names); i++) {
+        bool on = target_has(target, feature_names[i].feature);
+        if (on != target_has(&gpu, feature_names[i].feature))
+            buffer_format(out, "%s%c%s", out->length > start ? "," : "", on ? '+' : '-',
+                          feature_names[i].name);
+    }
+}

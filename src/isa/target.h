@@ -2,7 +2,7 @@
 #ifndef GCNOPT_ISA_TARGET_H
 #define GCNOPT_ISA_TARGET_H
 
-#include "base/text.h"
+#include "base/buffer.h"
 
 #include <stdint.h>
 
@@ -71,6 +71,9 @@ const char *target_name_at(unsigned index);
 /* Applies a list such as "+wavefrontsize64,-real-true16". Features that change nothing here are
  * ignored. */
 void target_apply_features(Target *target, Text list);
+
+/* The reverse: the list that makes this target from its GPU. */
+void target_print_features(Buffer *out, const Target *target);
 
 static inline bool target_has(const Target *target, Feature feature)
 {

@@ -29,3 +29,13 @@ MirSink mir_sink_into(Buffer *buffer)
 {
     return (MirSink){write_to_buffer, buffer};
 }
+
+Text mir_read_all(Arena *arena, MirSource source)
+{
+    enum { STEP = 1 << 20 };
+    Buffer all = {.arena = arena};
+    ptrdiff_t count;
+    while ((count = source.read(source.context, buffer_room(&all, STEP), STEP)) > 0)
+        all.length += (size_t)count;
+    return count < 0 ? (Text){0} : buffer_text(&all);
+}

@@ -10,6 +10,7 @@ typedef struct MirOptions {
     const char *features; /* -mattr, or NULL */
     bool as_llc;          /* renumber and spell as llc 22 does */
     bool simplify;        /* -simplify-mir */
+    bool terse;           /* no blank lines, and under `registers:` only what the body cannot say */
 } MirOptions;
 
 /* Where the text comes from. `read` fills up to `size` bytes and returns how many: 0 at the end,
@@ -28,6 +29,9 @@ typedef struct MirSink {
 /* A source that takes its bytes out of `unread`, and a sink that adds to a buffer. */
 MirSource mir_source_of_text(Text *unread);
 MirSink mir_sink_into(Buffer *buffer);
+
+/* All that is left to read. Its start is NULL after an error. */
+Text mir_read_all(Arena *arena, MirSource source);
 
 typedef struct MirReader MirReader;
 

@@ -288,6 +288,11 @@ static bool expect_end_of_field(Yaml *yaml)
 static bool skip_name(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
+    Text written = yaml->parser->syntax->name;
+    if (text_is(written, "''") || text_is(written, "\"\""))
+        return scan_error(in, written.start,
+                          "this function is unnamed in the IR, and llc cannot read such MIR back; "
+                          "name it first, as opt -passes=name-anon-globals does");
     if (!yaml->parser->function->name.length)
         return scan_expected(in, "a name");
     Text name = yaml->parser->syntax->name;

@@ -86,14 +86,15 @@ static char *put_live_ins(const Printer *printer, char *at, const Block *block)
 /* A blank line holds the body's two spaces of indentation. */
 static char *put_block_head(const Printer *printer, char *at, const Block *block)
 {
-    at = put_label(printer, block->index ? put(at, "  \n") : at, block);
+    at = put_label(printer, block->index && !printer->terse ? put(at, "  \n") : at, block);
     bool with_weights = shows_weights(printer, block);
     bool has_successors = with_weights || !block->syntax->has_evident_successors;
     if (has_successors)
         at = put_successors(printer, at, block, with_weights);
     if (block->live_ins.count)
         at = put_live_ins(printer, at, block);
-    return (has_successors || block->live_ins.count) && block->first ? put(at, "  \n") : at;
+    bool has_lists = has_successors || block->live_ins.count;
+    return has_lists && block->first && !printer->terse ? put(at, "  \n") : at;
 }
 
 static char *put_block(const Printer *printer, char *at, const Block *block, Output *output)
@@ -130,6 +131,11 @@ static char *put_hint(const Printer *printer, char *at, const Reg *reg)
     return put(put_value(printer, put(at, ", preferred-register: '"), hint), "'");
 }
 
+static bool has_hint(const Reg *reg)
+{
+    return reg_rarities(reg).hint || reg->physical_hint.halves;
+}
+
 /* A register with a name has no id to list it under. */
 static char *put_registers(const Printer *printer, char *at, Output *output)
 {
@@ -137,23 +143,25 @@ static char *put_registers(const Printer *printer, char *at, Output *output)
     const FunctionSyntax *syntax = function->syntax;
     bool is_empty = true;
     uint32_t next_wwm = 0;
-    at = put(at, "registers:");
     for (uint32_t i = 0; i < function->regs.count; i++) {
         const Reg *reg = function->regs.items[i];
-        if (reg_name(reg))
+        bool is_wwm = next_wwm < syntax->wwm_regs.count && syntax->wwm_regs.items[next_wwm] == reg;
+        next_wwm += is_wwm;
+        if (reg_name(reg) || (printer->terse && !is_wwm && !has_hint(reg)))
             continue;
+        at = is_empty ? put(at, "registers:") : at;
         is_empty = false;
         at = write_number(put(settle(output, at), "\n  - { id: "), register_number(printer, reg));
         at = put_padded(printer->out, put(at, ", class: "), reg->class->name);
         at = put_hint(printer, at, reg);
-        bool is_wwm = next_wwm < syntax->wwm_regs.count && syntax->wwm_regs.items[next_wwm] == reg;
-        next_wwm += is_wwm;
         if (is_wwm)
             at = put(at, ", flags: [ WWM_REG ] }");
         else
             at = shows_empty_keys(printer) ? put(at, ", flags: [  ] }") : put(at, " }");
     }
-    return is_empty ? put(at, "       []\n") : put(at, "\n");
+    if (!is_empty)
+        return put(at, "\n");
+    return printer->terse ? at : put(at, "registers:       []\n");
 }
 
 static char *put_piece(const Printer *printer, char *at, const Piece *piece, Output *output)
@@ -180,8 +188,12 @@ HOT_PATH bool mir_print_function(MirReader *reader, const Function *function, Mi
     const FunctionSyntax *syntax = function->syntax;
     Buffer *out = &reader->out;
     Output output = {out, sink, false};
-    const Printer printer = {out, function, reader->options.as_llc, reader->options.simplify,
-                             !reader->options.as_llc && target_wave_size(&function->target) == 32};
+    const Printer printer = {out,
+                             function,
+                             reader->options.as_llc,
+                             reader->options.simplify,
+                             !reader->options.as_llc && target_wave_size(&function->target) == 32,
+                             reader->options.terse};
     out->length = 0;
     char *at = put(put_text(out, put(pen_down(out), "---\nname:            "), syntax->name), "\n");
     for (uint32_t i = 0; i < syntax->frame.count; i++)

@@ -99,7 +99,8 @@ HOT_PATH static char *put_operand(const Printer *printer, char *at, Operand oper
     if (operand.flags && is_register(operand))
         at = put_flags(at, operand.flags);
     if (is_virtual(operand)) {
-        bool shows_class = !operand.reg->def_count || (is_def(operand) && reg_name(operand.reg));
+        bool shows_class = !operand.reg->def_count ||
+                           (is_def(operand) && (reg_name(operand.reg) || printer->terse));
         at = put_suffixes(printer, put_virtual(printer, at, operand), operand, shows_class);
     } else {
         at = put_value(printer, at, operand);

@@ -11,6 +11,7 @@ typedef struct Printer {
     const Function *function;
     bool as_llc, simplify;
     bool widens_vcc; /* it is wave32, and llc must be able to read the output */
+    bool terse;
 } Printer;
 
 /* llc numbers registers in order of first mention, and blocks in layout order. */

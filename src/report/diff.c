@@ -102,13 +102,19 @@ static void print_line(Writer *out, const Line *line, const History *history)
     buffer_add_char(&out->text, '\n');
 }
 
-void diff_print(Writer *out, Snapshot *before, const History *history)
+bool diff_print(Writer *out, const char *file, Snapshot *before, const History *history)
 {
+    bool has_hunks = false;
     FOR_EACH_BLOCK (block, before->function) {
         Lines lines = merge_block(before, history, block);
         bool in_hunk = false;
         for (uint32_t i = 0; i < lines.count; i++) {
             bool shown = is_near_change(&lines, i);
+            if (shown && !has_hunks && file) {
+                writer_format(out, STYLE_BOLD, "--- %s", file);
+                buffer_add_char(&out->text, '\n');
+            }
+            has_hunks |= shown;
             if (shown && !in_hunk) {
                 writer_format(out, STYLE_NOTE, "@@ %.*s, bb.%u, line %u @@",
                               TEXT_ARGS(before->function->name), block->number,
@@ -120,4 +126,5 @@ void diff_print(Writer *out, Snapshot *before, const History *history)
             in_hunk = shown;
         }
     }
+    return has_hunks;
 }

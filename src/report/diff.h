@@ -11,6 +11,7 @@ typedef struct Snapshot Snapshot;
 Snapshot *diff_snapshot(Arena *arena, const Function *function);
 
 /* Adds nothing to `out` if nothing has changed. */
-void diff_print(Writer *out, Snapshot *before, const History *history);
+/* Whether there was any change. `file`, unless NULL, is named above the first. */
+bool diff_print(Writer *out, const char *file, Snapshot *before, const History *history);
 
 #endif

@@ -3,6 +3,8 @@
 #include "report/describe.h"
 #include "report/quote.h"
 
+#include <sys/param.h>
+
 typedef struct Graph {
     Buffer *out;
     unsigned serial;
@@ -24,18 +26,20 @@ void dot_end(Buffer *out)
     buffer_add_string(out, "}\n");
 }
 
-/* A call can have dozens of operands, so a label is cut short. */
-static void add_node(Graph *graph, const Inst *inst)
+/* A call can have dozens of operands, and Graphviz refuses a very long string. */
+static void add_label(Buffer *out, Text text)
 {
     enum { LONGEST_LABEL = 120 };
+    escape_dot(out, (Text){text.start, MIN(text.length, LONGEST_LABEL)});
+    buffer_add_string(out, text.length > LONGEST_LABEL ? "..." : "");
+}
+
+static void add_node(Graph *graph, const Inst *inst)
+{
     graph->phrase.length = 0;
     describe_inst(&graph->phrase, inst);
-    if (graph->phrase.length > LONGEST_LABEL) {
-        graph->phrase.length = LONGEST_LABEL;
-        buffer_add_string(&graph->phrase, "...");
-    }
     buffer_format(graph->out, "      f%u_%u [label=\"", graph->serial, inst->id);
-    escape_dot(graph->out, buffer_text(&graph->phrase));
+    add_label(graph->out, buffer_text(&graph->phrase));
     const Rule *rule = history_of(graph->history, inst).rule;
     if (rule)
         buffer_format(graph->out, "\\n(%s)\", fillcolor=\"#ffe9a8\", penwidth=2]\n", rule->name);
@@ -90,7 +94,7 @@ void dot_add_function(Buffer *out, unsigned serial, const Function *function,
 {
     Graph graph = {out, serial, history, {.arena = history->arena}};
     buffer_format(out, "  subgraph cluster_f%u {\n    graph [color=white, label=\"", serial);
-    escape_dot(out, function->name);
+    add_label(out, function->name);
     buffer_add_string(out, "\"]\n");
     FOR_EACH_BLOCK (block, function)
         add_block(&graph, block);

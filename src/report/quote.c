@@ -20,26 +20,35 @@ static size_t character_length(Text text)
     return code >= smallest[length] && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
-static void escape(Buffer *out, Text text, void (*add_ascii)(Buffer *out, char c))
+static bool is_control(unsigned code)
+{
+    return code < ' ' || (code >= 0x7f && code <= 0x9f);
+}
+
+/* `add_character` is given each that is ASCII or a control. */
+static void escape(Buffer *out, Text text, void (*add_character)(Buffer *out, unsigned c))
 {
     while (text.length) {
         size_t length = character_length(text);
         if (length == 1)
-            add_ascii(out, *text.start);
+            add_character(out, (unsigned char)*text.start);
+        else if (length == 2 && (unsigned char)*text.start == 0xc2 &&
+                 is_control((unsigned char)text.start[1]))
+            add_character(out, (unsigned char)text.start[1]);
         else
             buffer_add(out, length ? (Text){text.start, length} : TEXT("?"));
         text = text_between(text.start + (length ? length : 1), text_end(text));
     }
 }
 
-static void add_json_character(Buffer *out, char c)
+static void add_json_character(Buffer *out, unsigned c)
 {
     if (c == '"' || c == '\\')
         buffer_add_char(out, '\\');
-    if (c < ' ')
-        buffer_format(out, "\\u%04x", (unsigned)c);
+    if (is_control(c))
+        buffer_format(out, "\\u%04x", c);
     else
-        buffer_add_char(out, c);
+        buffer_add_char(out, (char)c);
 }
 
 void quote_json(Buffer *out, Text text)
@@ -50,12 +59,12 @@ void quote_json(Buffer *out, Text text)
 }
 
 /* Graphviz reads HTML entities even in a plain label. */
-static void add_dot_character(Buffer *out, char c)
+static void add_dot_character(Buffer *out, unsigned c)
 {
     if (c == '&')
         buffer_add_string(out, "&amp;");
     else
-        add_json_character(out, c < ' ' ? ' ' : c);
+        add_json_character(out, is_control(c) ? ' ' : c);
 }
 
 void escape_dot(Buffer *out, Text text)

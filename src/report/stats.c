@@ -1,6 +1,7 @@
 #include "report/stats.h"
 
 #include "check/legal.h"
+#include "report/quote.h"
 
 #include <inttypes.h>
 
@@ -58,6 +59,13 @@ void stats_include(Stats *stats, const Pass *pass, const Rule *rule)
     row_for(stats, &(Attempt){.pass = pass, .rule = rule});
 }
 
+void stats_note_file(Stats *stats, const char *name)
+{
+    VECTOR_PUSH(stats->arena, stats->files, text_copy(stats->arena, text_of(name)));
+}
+
+/* ---- As text ---- */
+
 static void print_total(Writer *log, const char *what, int64_t before, int64_t after)
 {
     double percent = before ? 100.0 * (double)(after - before) / (double)before : 0;
@@ -90,4 +98,62 @@ void stats_print(const Stats *stats, Writer *log)
     print_total(log, "instructions", stats->before.instructions, stats->after.instructions);
     print_total(log, "estimated bytes", stats->before.bytes, stats->after.bytes);
     writer_flush(log);
+}
+
+/* ---- As JSON ---- */
+
+static void add_counts(Buffer *out, const Stats *stats, const RuleStats *row)
+{
+    buffer_format(out, "\"rewrites\":%" PRId64, row->rewrites);
+    if (stats->has_proofs)
+        buffer_format(out,
+                      ",\"proved\":%" PRId64 ",\"refuted\":%" PRId64 ",\"not_proved\":%" PRId64,
+                      row->proved, row->refuted, row->rewrites - row->proved - row->refuted);
+}
+
+static void add_rule(Buffer *out, const Stats *stats, const RuleStats *row)
+{
+    buffer_format(out, "{\"pass\":\"%s\",\"rule\":", row->pass->name);
+    quote_json(out, text_of(row->rule->name));
+    if (row->rule->is_query) {
+        buffer_format(out, ",\"matches\":%" PRId64 "}", row->rewrites);
+        return;
+    }
+    buffer_add_char(out, ',');
+    add_counts(out, stats, row);
+    buffer_format(out, ",\"instructions\":%" PRId64 ",\"bytes\":%" PRId64 "}",
+                  row->growth.instructions, row->growth.bytes);
+}
+
+static void add_total(Buffer *out, const char *what, int64_t before, int64_t after)
+{
+    buffer_format(out, ",\"%s\":{\"before\":%" PRId64 ",\"after\":%" PRId64 "}", what, before,
+                  after);
+}
+
+void stats_print_json(const Stats *stats, const Verdicts *checks, Buffer *out)
+{
+    buffer_add_string(out, "{\"files\":[");
+    for (uint32_t i = 0; i < stats->files.count; i++) {
+        buffer_add_string(out, i ? "," : "");
+        quote_json(out, stats->files.items[i]);
+    }
+    buffer_add_string(out, "],\"rules\":[");
+    RuleStats all = {0};
+    for (uint32_t i = 0; i < stats->rules.count; i++) {
+        const RuleStats *row = &stats->rules.items[i];
+        buffer_add_string(out, i ? "," : "");
+        add_rule(out, stats, row);
+        all.rewrites += row->rule->is_query ? 0 : row->rewrites;
+        all.proved += row->proved;
+        all.refuted += row->refuted;
+    }
+    buffer_add_string(out, "],");
+    add_counts(out, stats, &all);
+    add_total(out, "instructions", stats->before.instructions, stats->after.instructions);
+    add_total(out, "bytes", stats->before.bytes, stats->after.bytes);
+    if (checks)
+        buffer_format(out, ",\"check\":{\"same\":%zu,\"different\":%zu,\"not_judged\":%zu}",
+                      checks->same, checks->different, checks->not_judged);
+    buffer_add_string(out, "}\n");
 }

@@ -2,8 +2,7 @@
 #ifndef GCNOPT_REPORT_STATS_H
 #define GCNOPT_REPORT_STATS_H
 
-#include "interp/equiv.h"
-#include "report/writer.h"
+#include "report/verdicts.h"
 #include "rewrite/record.h"
 
 typedef struct Size {
@@ -21,6 +20,7 @@ typedef struct RuleStats {
 typedef struct Stats {
     Arena *arena;
     VECTOR(RuleStats) rules; /* by pass, in the order in which they first fired */
+    VECTOR(Text) files;
     Size before, after;
     bool has_proofs;
 } Stats;
@@ -32,6 +32,10 @@ void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, siz
 /* Gives the rule a row even if it has never fired. */
 void stats_include(Stats *stats, const Pass *pass, const Rule *rule);
 
+void stats_note_file(Stats *stats, const char *name);
 void stats_print(const Stats *stats, Writer *log);
+
+/* One object, on one line. `checks` is NULL if there were none. */
+void stats_print_json(const Stats *stats, const Verdicts *checks, Buffer *out);
 
 #endif

@@ -3,6 +3,24 @@
 #include <ctype.h>
 #include <sys/param.h>
 
+/* A terminal obeys the controls from U+0080 to U+009F too. */
+void replace_controls(char *text, size_t length, const char *allowed)
+{
+    unsigned char *bytes = (unsigned char *)text;
+    for (size_t i = 0; i < length; i++) {
+        if (iscntrl(bytes[i]) && !(bytes[i] && strchr(allowed, bytes[i])))
+            bytes[i] = '?';
+        else if (i && bytes[i - 1] == 0xc2 && bytes[i] >= 0x80 && bytes[i] <= 0x9f)
+            bytes[i - 1] = bytes[i] = '?';
+    }
+}
+
+static void make_printable(Buffer *text, size_t start, const char *allowed)
+{
+    if (text->length > start)
+        replace_controls(text->bytes + start, text->length - start, allowed);
+}
+
 void writer_format(Writer *writer, Style style, const char *format, ...)
 {
     static const char *const codes[] = {
@@ -15,8 +33,10 @@ void writer_format(Writer *writer, Style style, const char *format, ...)
         buffer_format(&writer->text, "\033[%sm", codes[style]);
     va_list arguments;
     va_start(arguments, format);
+    size_t start = writer->text.length;
     buffer_vformat(&writer->text, format, arguments);
     va_end(arguments);
+    make_printable(&writer->text, start, "\t\n");
     if (painted)
         buffer_add_string(&writer->text, "\033[0m");
 }
@@ -60,10 +80,9 @@ void writer_begin_message(Writer *writer, Severity severity, const char *file, u
 
 void add_printable(Buffer *out, Text text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.start[i];
-        buffer_add_char(out, iscntrl((unsigned char)c) && c != '\t' ? '?' : c);
-    }
+    size_t start = out->length;
+    buffer_add(out, text);
+    make_printable(out, start, "\t");
 }
 
 static bool continues_character(char byte)

@@ -23,10 +23,12 @@ typedef enum Style {
     STYLE_ADDED,
 } Style;
 
+/* Any control character but a tab or a newline becomes a question mark. */
 void writer_format(Writer *writer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* For the user's text. It may hold anything, and a terminal would obey its control characters. */
 void add_printable(Buffer *out, Text text);
+void replace_controls(char *text, size_t length, const char *allowed);
 
 /* False if the sink failed. */
 bool writer_flush(Writer *writer);

@@ -1,18 +1,7 @@
 /* The last touches: observers, debug uses, and kill and dead flags that are true. */
 #include "builder.h"
 
-/* S_NOP has effects, so what it reads is compared. */
-static void observe(Builder *b, Place place, Operand value)
-{
-    Unmodelled *nop = ARENA_NEW(b->function->arena, Unmodelled);
-    nop->name = TEXT("S_NOP");
-    family_find(nop->name, &nop->family);
-    Inst draft = {.unmodelled = nop, .traits = TRAIT_EFFECTS};
-    ir_allocate_operands(b->function->arena, &draft, 0, 1, 1);
-    draft.src[0] = immediate(0);
-    draft.extra[0] = value;
-    ir_insert_before(b->function, place.block, place.next, &draft);
-}
+#include "reduce/repair.h"
 
 static void add_debug_use(Builder *b, Place place, Operand value)
 {
@@ -54,22 +43,13 @@ static void add_readers(Builder *b, const Inst *inst, unsigned percent_debugged)
         after.next = after.next->next;
     for (unsigned i = 0; i < inst->dst_count; i++) {
         Operand value = value_of(inst->dst[i]);
-        if (deserves_observer(b, value))
-            observe(b, place_for_reader(b, after, value), value);
+        if (deserves_observer(b, value)) {
+            Place place = place_for_reader(b, after, value);
+            add_observer(b->function, place.block, place.next, value);
+        }
         if (def_of(value) && chance(b->random, percent_debugged))
             add_debug_use(b, place_for_reader(b, after, value), value);
     }
-}
-
-static bool is_live_out(const Function *function, const Block *block, PhysReg reg)
-{
-    for (uint32_t i = 0; i < block->successors.count; i++) {
-        const Block *next = block->successors.items[i].block;
-        for (uint32_t j = 0; j < next->live_ins.count; j++)
-            if (phys_overlap(next->live_ins.items[j].reg, reg))
-                return true;
-    }
-    return block->successors.count && !function->tracks_liveness;
 }
 
 /* Whether nothing reads the register after `inst`. It errs toward no. */
@@ -77,8 +57,8 @@ static bool is_finished(const Builder *b, const Inst *inst, Operand operand)
 {
     if (is_physical(operand))
         return phys_state(operand.phys) & (STATE_VCC | STATE_SCC | STATE_OTHER_REGISTERS) &&
-               !is_read_later(inst, operand.phys) &&
-               !is_live_out(b->function, inst->block, operand.phys);
+               !is_read_after(inst, operand.phys) &&
+               (b->function->tracks_liveness || !inst->block->successors.count);
     const Reg *reg = operand.reg;
     if (is_def(operand) || !reg->def)
         return reg->def && !reg->use_count;

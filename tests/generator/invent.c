@@ -4,6 +4,16 @@
 
 #include "check/legal.h"
 
+/* The parser numbers instructions from 0, in order. */
+static Inst *inst_with_id(const Function *function, uint32_t id)
+{
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INST (inst, block)
+            if (inst->id == id)
+                return inst;
+    return NULL;
+}
+
 bool is_inventable(Op op)
 {
     const Operation *operation = &operations[op];

@@ -3,8 +3,8 @@
 #ifndef GCNOPT_TESTS_MODELS_H
 #define GCNOPT_TESTS_MODELS_H
 
-#include "program.h"
 #include "random.h"
+#include "reduce/program.h"
 
 typedef struct Model {
     Program program;

@@ -2,8 +2,8 @@
 #include "trial.h"
 
 #include "interp/equiv.h"
-#include "ir/edit.h"
 #include "passes/passes.h"
+#include "reduce/reduce.h"
 
 /* Few for each function, since the next function brings other inputs. */
 enum { RUNS = 6 };
@@ -137,31 +137,31 @@ const Rule *trial_blame(const Trial *trial, Driver drivers[2])
     return count ? VECTOR_LAST(trial->rewrites) : NULL;
 }
 
-static bool erase_if_unused(Function *function, uint32_t id)
+typedef struct Retrial {
+    const Trial *failed;
+    Driver *drivers;
+} Retrial;
+
+static bool fails_alike(void *context, const Program *candidate, Arena *scratch)
 {
-    Inst *inst = inst_with_id(function, id);
-    if (!inst || has_trait(inst, TRAIT_TERMINATOR) || inst->writes & STATE_EXEC)
-        return false;
-    for (unsigned i = 0; i < inst->dst_count; i++)
-        if (is_virtual(inst->dst[i]) ? inst->dst[i].reg->use_count
-                                     : is_read_later(inst, inst->dst[i].phys))
-            return false;
-    ir_erase(inst);
-    return true;
+    const Retrial *retrial = context;
+    Trial trial = afresh(retrial->failed);
+    trial.program = *candidate;
+    trial.arena = scratch;
+    trial_run(&trial, retrial->drivers);
+    return trial.outcome == retrial->failed->outcome;
 }
 
 void trial_reduce(Trial *trial, Driver drivers[2])
 {
-    for (uint32_t id = trial->result.function->inst_ids; id--;) {
-        Trial smaller = afresh(trial);
-        Parsed parsed = program_parse(trial->arena, &trial->program, &(Diagnostics){0});
-        if (!erase_if_unused(parsed.function, id))
-            continue;
-        smaller.program.function = program_print(trial->arena, &parsed);
-        trial_run(&smaller, drivers);
-        if (smaller.outcome == trial->outcome)
-            *trial = smaller;
-    }
+    Arena scratch[2] = {0};
+    Retrial retrial = {trial, drivers};
+    Trial smallest = afresh(trial);
+    smallest.program = reduce(trial->arena, scratch, trial->program, (Goal){fails_alike, &retrial});
+    trial_run(&smallest, drivers);
+    *trial = smallest;
+    arena_free(&scratch[0]);
+    arena_free(&scratch[1]);
 }
 
 Text trial_reproducer(const Trial *trial)
@@ -175,7 +175,6 @@ Text trial_reproducer(const Trial *trial)
     for (uint32_t i = 0; i < trial->passes.count; i++)
         buffer_format(&out, "%s%s", i ? "," : " -run-pass=", trial->passes.items[i]->name);
     buffer_format(&out, " %%s\n# %.*s\n", TEXT_ARGS(trial->reason));
-    buffer_add(&out, program->module);
-    buffer_add(&out, program->function);
+    buffer_add(&out, program_file(trial->arena, program));
     return buffer_text(&out);
 }

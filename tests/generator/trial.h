@@ -40,7 +40,7 @@ void trial_run(Trial *trial, Driver drivers[2]);
 /* The rule of the first rewrite after which a failed trial fails; NULL if it fails with none. */
 const Rule *trial_blame(const Trial *trial, Driver drivers[2]);
 
-/* Deletes each instruction that a failed trial can fail without. */
+/* Makes a failed trial as small as can be, while it fails in the same way. */
 void trial_reduce(Trial *trial, Driver drivers[2]);
 
 /* The function, under the command line that repeats the trial. */

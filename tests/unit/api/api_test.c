@@ -195,6 +195,27 @@ static void two_threads_do_not_meet(void **state)
     assert_int_equal(jobs[0].agreed + jobs[1].agreed, 2 * ROUNDS);
 }
 
+static bool has_shift_by_24(void *unused, const char *mir, size_t length)
+{
+    (void)unused;
+    return memmem(mir, length, "_e64 24", strlen("_e64 24"));
+}
+
+static void reduces_while_a_callback_agrees(void **state)
+{
+    (void)state;
+    Page page = {0};
+    GcnOptStatus status =
+        gcnopt_reduce(&sdwa, input_of(FUNCTION("f", "16") FUNCTION("g", "24")),
+                      (GcnOptOutput){write_page, &page}, (GcnOptGoal){.holds = has_shift_by_24});
+    assert_int_equal(status, GCNOPT_OK);
+    assert_string_equal(page.text, "---\nname:            g\nbody:             |\n"
+                                   "  bb.0:\n"
+                                   "    %0:vgpr_32 = COPY $vgpr0\n"
+                                   "    %1:vgpr_32 = V_LSHRREV_B32_e64 24, %0, implicit $exec\n"
+                                   "    S_ENDPGM 0, implicit %1\n...\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +225,7 @@ int main(void)
         cmocka_unit_test(refuses_bad_options),
         cmocka_unit_test(fails_with_its_input_or_output),
         cmocka_unit_test(compares_two_texts),
+        cmocka_unit_test(reduces_while_a_callback_agrees),
         cmocka_unit_test(two_threads_do_not_meet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

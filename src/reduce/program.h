@@ -1,13 +1,14 @@
-/* One function as text, with the flags that it must be read under. */
-#ifndef GCNOPT_TESTS_PROGRAM_H
-#define GCNOPT_TESTS_PROGRAM_H
+/* MIR as text, with the flags that it must be read under. */
+#ifndef GCNOPT_REDUCE_PROGRAM_H
+#define GCNOPT_REDUCE_PROGRAM_H
 
 #include "mir/mir.h"
 
 typedef struct Program {
-    Text module; /* empty if there is no IR module */
-    Text function;
-    const char *cpu, *features;
+    Text module;   /* empty if there is no IR module */
+    Text function; /* or several */
+    const char *cpu, *features, *triple;
+    bool is_terse; /* see MirOptions */
 } Program;
 
 typedef struct Parsed {
@@ -16,16 +17,14 @@ typedef struct Parsed {
     Function *function; /* NULL if the text is bad */
 } Parsed;
 
-/* Reads the module, then the function, as one file. */
+/* The module, then the function. */
+Text program_file(Arena *arena, const Program *program);
+
 MirReader *program_open(Arena *arena, const Program *program, Diagnostics *diagnostics);
+
+/* Its first function. */
 Parsed program_parse(Arena *arena, const Program *program, Diagnostics *diagnostics);
 Text program_print(Arena *arena, const Parsed *parsed);
-
-/* The parser numbers instructions from 0, in order. NULL if there is none with this id. */
-Inst *inst_with_id(const Function *function, uint32_t id);
-
-/* Whether the block goes on to read the register after `inst`. It errs toward yes. */
-bool is_read_later(const Inst *inst, PhysReg reg);
 
 /* Whether it passes the verifier, and the GPU has every opcode in it. */
 bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics);

@@ -1,17 +1,26 @@
 /* Parses and prints functions in memory. */
-#include "program.h"
+#include "reduce/program.h"
 
 #include "check/verify.h"
 
-MirReader *program_open(Arena *arena, const Program *program, Diagnostics *diagnostics)
+Text program_file(Arena *arena, const Program *program)
 {
     Buffer file = {.arena = arena};
     buffer_add(&file, program->module);
     buffer_add(&file, program->function);
+    return buffer_text(&file);
+}
+
+MirReader *program_open(Arena *arena, const Program *program, Diagnostics *diagnostics)
+{
     Text *unread = ARENA_NEW(arena, Text);
-    *unread = buffer_text(&file);
+    *unread = program_file(arena, program);
     MirOptions *options = ARENA_NEW(arena, MirOptions);
-    *options = (MirOptions){.cpu = program->cpu, .features = program->features, .simplify = true};
+    *options = (MirOptions){.triple = program->triple,
+                            .cpu = program->cpu,
+                            .features = program->features,
+                            .simplify = true,
+                            .terse = program->is_terse};
     return mir_open(arena, mir_source_of_text(unread), options, diagnostics);
 }
 
@@ -31,26 +40,6 @@ Text program_print(Arena *arena, const Parsed *parsed)
     Buffer out = {.arena = arena};
     mir_print_function(parsed->reader, parsed->function, mir_sink_into(&out));
     return buffer_text(&out);
-}
-
-Inst *inst_with_id(const Function *function, uint32_t id)
-{
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INST (inst, block)
-            if (inst->id == id)
-                return inst;
-    return NULL;
-}
-
-bool is_read_later(const Inst *inst, PhysReg reg)
-{
-    for (const Inst *later = inst->next; later; later = later->next) {
-        if (inst_reads_physical(later, reg))
-            return true;
-        if (phys_equal(reg, PHYS_SCC) && later->writes & STATE_SCC)
-            return false;
-    }
-    return false;
 }
 
 bool function_is_valid(const Function *function, Arena *scratch, Diagnostics *diagnostics)
