@@ -5,7 +5,7 @@
 bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...)
 {
     const Observer *observer = &rw->driver->observer;
-    if (!observer->refusal)
+    if (!rewrite_is_explained(rw))
         return false;
     Buffer reason = {.arena = rw->drafts};
     va_list arguments;

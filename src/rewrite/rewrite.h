@@ -31,6 +31,8 @@ struct Rewrite {
     Arena *arena;       /* lasts for this pass over this function */
     Arena *drafts;      /* lasts for this attempt */
 
+    bool is_muted; /* refusals go unheard, while some other rule may yet fire */
+
     /* The rest is for src/rewrite alone. */
     Driver *driver;
     const Pass *pass;
@@ -74,7 +76,7 @@ bool refuse(Rewrite *rw, const Inst *culprit, const char *format, ...) PRINTF_LI
 /* Whether anyone is listening for reasons. */
 static inline bool rewrite_is_explained(const Rewrite *rw)
 {
-    return rw->driver->observer.refusal;
+    return rw->driver->observer.refusal && !rw->is_muted;
 }
 
 /* Words for a reason: "%5.sub0", and "the V_ADD_U32 on line 14". Free when nobody is listening. */

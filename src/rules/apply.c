@@ -246,13 +246,15 @@ bool pattern_apply(Rewrite *rw, const Pattern *pattern, const Inst *root)
 
 /* ---- Near misses ---- */
 
-/* One instruction alone says too little, unless it has only the wrong modifiers. */
+/* A miss says little unless another instruction has matched, or only the modifiers are wrong. A
+ * built-in rule needs both, since it just misses a great deal of ordinary code. */
 static bool is_near(const Match *match)
 {
     unsigned found = 0;
     for (unsigned place = 0; place < match->pattern->matched_count; place++)
         found += match->insts[place] != NULL;
-    return found > 1 || match->miss.kind == MISS_MODIFIERS;
+    bool is_modified = match->miss.kind == MISS_MODIFIERS;
+    return match->pattern->rule->is_loaded ? found > 1 || is_modified : found > 1 && is_modified;
 }
 
 static const char *word_miss(const Match *match)
@@ -260,8 +262,10 @@ static const char *word_miss(const Match *match)
     Rewrite *rw = match->context;
     const Miss *miss = &match->miss;
     if (miss->kind == MISS_MODIFIERS)
-        return arena_format(rw->drafts, "%s differs in a modifier, a selection or an extra operand",
-                            mention(rw, miss->inst));
+        return arena_format(rw->drafts, "%s %s", mention(rw, miss->inst),
+                            miss->inst->clamp && !miss->statement->clamp
+                                ? "clamps its result"
+                                : "differs in a modifier, a selection or an extra operand");
     const char *source = name_of(rw, value_of(miss->source));
     uint8_t number = miss->argument->variable;
     if (miss->kind == MISS_CONSTANT)

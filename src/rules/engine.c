@@ -11,29 +11,39 @@ static bool serves(const Rewrite *rw, const Pattern *pattern, Purpose purpose)
            driver_allows(rw->driver, pattern->rule);
 }
 
-/* Only of the user's rules: the built-in ones just miss a great deal of ordinary code. */
 static void explain_misses(PatternIndex *index, Rewrite *rw, const Inst *inst, Purpose purpose)
 {
     const EntryList *entries = index_with_root(index, inst);
     for (uint32_t i = 0; i < entries->count; i++) {
         const Pattern *pattern = book_pattern(index->book, entries->items[i]);
-        if (pattern->rule->is_loaded && serves(rw, pattern, purpose))
+        if (serves(rw, pattern, purpose))
             pattern_explain_miss(rw, pattern, inst);
     }
 }
 
-static bool rewrite_at(void *context, Rewrite *rw, const Inst *inst)
+static bool apply_first(PatternIndex *index, Rewrite *rw, const Inst *inst)
 {
-    PatternIndex *index = ((RuleBook *)context)->index;
     const EntryList *entries = index_candidates(index, inst);
     for (uint32_t i = 0; i < entries->count; i++) {
         const Pattern *pattern = book_pattern(index->book, entries->items[i]);
         if (serves(rw, pattern, TO_REWRITE) && pattern_apply(rw, pattern, inst))
             return true;
     }
-    if (rewrite_is_explained(rw))
-        explain_misses(index, rw, inst, TO_REWRITE);
     return false;
+}
+
+/* The patterns of one rule are often the cases of one idea, so reasons are only given, on a second
+ * try, when none fires. */
+static bool rewrite_at(void *context, Rewrite *rw, const Inst *inst)
+{
+    PatternIndex *index = ((RuleBook *)context)->index;
+    rw->is_muted = true;
+    bool fired = apply_first(index, rw, inst);
+    rw->is_muted = false;
+    if (fired || !rewrite_is_explained(rw))
+        return fired;
+    explain_misses(index, rw, inst, TO_REWRITE);
+    return apply_first(index, rw, inst);
 }
 
 /* An instruction counts once for a query, however many of its patterns match. */

@@ -11,7 +11,8 @@ PAGE = ROOT / "docs" / "rules.md"
 INTRODUCTION = """\
 # Rules
 
-Every rule of every pass, in the order in which it is tried. These are the names that `-explain` and `-stats` print, and
+Every rule of every pass, in the order in which it is tried, except that `combine` tries its [rule files](rule-files.md)
+first, and lists them last. These are the names that `-explain` and `-stats` print, and
 that `-disable-rule` and `-explain-rule` take. The last column marks the rules that `-as-llc` switches off, because
 llc 22 lacks them, and those that run only under it.
 

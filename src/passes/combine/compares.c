@@ -2,48 +2,6 @@
 #include "passes/combine/combine.h"
 #include "passes/combine/masks.h"
 
-#include <sys/param.h>
-
-/* The values of x for which `x >> shift` is in the range. */
-static bool range_before_shift(Range *range, unsigned shift)
-{
-    uint32_t greatest = UINT32_MAX >> shift;
-    if (!shift || range->first > greatest || range->first > range->last)
-        return false;
-    uint32_t last = MIN(range->last, greatest);
-    *range = (Range){range->first << shift, last << shift | (uint32_t)low_mask(shift)};
-    return range->first != range->last + 1;
-}
-
-/* One compare of x that holds for just this range. NULL if the range reaches neither end. */
-static Inst *draft_range_test(Rewrite *rw, Operand x, Range range)
-{
-    if (!range.first)
-        return DRAFT(rw, V_CMP_LT_U32, x, immediate32(range.last + 1));
-    return range.last == UINT32_MAX ? DRAFT(rw, V_CMP_GT_U32, x, immediate32(range.first - 1))
-                                    : NULL;
-}
-
-/* x >> s < k  ==>  x < k << s
- * and so for any range of x that one compare can test. */
-static bool compare_before_shift(Rewrite *rw, const Inst *inst)
-{
-    Compare compare;
-    Range range;
-    Operand x;
-    uint32_t shift;
-    if (type_of_source(inst, 0) != TYPE_B32 || !as_compare(inst, &compare) ||
-        !compare_range(&compare, &range) ||
-        !match_step_by(rw, compare.left, STEP_SHR, &x, &shift) ||
-        !require_sole_user(rw, compare.left.reg, inst) || !range_before_shift(&range, shift & 31))
-        return false;
-    Inst *test = draft_range_test(rw, x, range);
-    if (!test)
-        return refuse(rw, NULL, "no one compare tests the range %#x to %#x", range.first,
-                      range.last);
-    return replace_if_cheaper(rw, inst, test);
-}
-
 static Operand half_of(Operand whole, Subreg half)
 {
     return origin_of(operand_part(whole, half));
@@ -95,8 +53,6 @@ static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
 }
 
 static const Rule rules[] = {
-    {"compare-before-shift", "compare a value itself, not its high bits shifted down",
-     .at_inst = compare_before_shift, .traits = TRAIT_COMPARE},
     {"compare-32-bits", "compare one half of 64-bit values, when the other cannot matter",
      .at_inst = compare_32_bits, .traits = TRAIT_COMPARE},
     {"drop-and-with-exec", "remove an AND with EXEC that changes no bit that is read",

@@ -74,7 +74,7 @@ static bool fold_constants(Rewrite *rw, const Inst *inst)
 
 static const Rule rules[] = {
     {"fold-constants", "evaluate an operation on constants, or on selects between constants",
-     .at_inst = fold_constants, .traits = TRAIT_VALU},
+     .at_inst = fold_constants, .traits = TRAIT_VALU | TRAIT_SALU},
 };
 
 const RuleSet constant_rules = RULE_SET(rules);

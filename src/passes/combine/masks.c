@@ -101,24 +101,9 @@ bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic)
     return false;
 }
 
-const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic)
-{
-    const Inst *def = def_of(origin_of(mask));
-    if (!def || !as_logic(rw, def, logic) || !has_one_result(def) || !is_plain_ssa(def))
-        return NULL;
-    return match_producer(rw, mask, op_of(def));
-}
-
 static Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
 {
     return DRAFT(rw, logic_operation(rw, logic), value_of(a), value_of(b));
-}
-
-Operand insert_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
-{
-    Inst *draft = draft_logic(rw, logic, a, b);
-    draft->dst[0] = rewrite_new_register(rw, class_for_mask(rw->target));
-    return insert_at_anchor(rw, draft);
 }
 
 /* ---- Replacing a compare ---- */

@@ -41,10 +41,6 @@ typedef enum Logic { LOGIC_AND, LOGIC_OR, LOGIC_XOR, LOGIC_AND_NOT, LOGIC_COUNT 
 
 /* Scalar logic as wide as the wave. Its SCC may be read. */
 bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic);
-const Inst *match_logic(Rewrite *rw, Operand mask, Logic *logic);
-
-/* Inserts logic before the anchor, and gives a mask that any instruction may read. */
-Operand insert_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
 
 /* Each replaces a compare with logic on EXEC, which drop-and-with-exec may then remove. */
 bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth);
