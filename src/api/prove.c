@@ -5,7 +5,7 @@
 
 bool proofs_start(GcnOpt *opt)
 {
-    enum { USUAL_MILLISECONDS = 10000 };
+    enum { USUAL_MILLISECONDS = 2000 };
     const GcnOptOptions *options = &opt->options;
     opt->proofs.are_proofs = true;
     opt->proofs_shown = time(NULL);

@@ -208,10 +208,11 @@ static Ref run_structured(RegionRun *run, const Inst *inst)
     return graph_not(graph, has_lanes(run));
 }
 
+/* A branch on `undef` may go either way, and does so alike on both sides if it is unchanged. */
 static Ref is_set(RegionRun *run, const Inst *branch, Operand tested)
 {
     if (!(branch->reads & phys_state(tested.phys)))
-        run->obstacle = "a branch tests a register that is flagged undef";
+        return graph_unknown(run->executor.graph, KEY_OF(branch), 1, SAME_IN_ALL_LANES);
     Symbolic bits = read_part(&run->executor, tested, 0, operand_halves(tested));
     return graph_nonzero(run->executor.graph, trusted(run, bits));
 }

@@ -58,7 +58,7 @@ static bool are_equal_nearby(Pair *pair, Symbolic old, Symbolic own, Ref guard)
         return false;
     Ref differs = graph_or(graph, fails_to_refine(graph, old, own, UINT64_MAX),
                            fails_to_refine(graph, own, old, UINT64_MAX));
-    Goal goal = {graph, graph_and(graph, differs, guard), .precisions = 2,
+    Goal goal = {graph, graph_and(graph, differs, guard), .precisions = pair->options ? 2 : 1,
                  .cuts = {NEARBY, find_cuts(pair, own)}};
     Decision decision = prover_decide(pair->prover, &goal);
     if (decision.verdict != VERDICT_SAME && !decision.obstacle) {

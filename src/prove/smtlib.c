@@ -448,6 +448,18 @@ static void declare(Translation *t, Ref ref)
                   takes_lane(t->query, ref) ? "(_ BitVec 6)" : "", sort_of(t, ref));
 }
 
+/* z3 takes time out of all proportion over a long chain of define-fun. */
+static void define(Translation *t, Ref ref, const char *body)
+{
+    if (takes_lane(t->query, ref)) {
+        buffer_format(&t->out, "(define-fun v%u ((" SMTLIB_LANE " (_ BitVec 6))) %s %s)\n",
+                      t->number, sort_of(t, ref), body);
+        return;
+    }
+    declare(t, ref);
+    buffer_format(&t->out, "(assert (= v%u %s))\n", t->number, body);
+}
+
 /* SMT-LIB has no function from a float to its bits, so they are declared to be what gives it. */
 static void declare_float(Translation *t, Ref ref)
 {
@@ -497,10 +509,7 @@ static void translate(Translation *t, const Entry *entry)
         declare_float(t, ref);
     } else {
         t->query->loosened |= is_loose ? LOOSE_ARITHMETIC : 0;
-        const char *body = is_loose ? unknown_function(t) : expression(t);
-        buffer_format(&t->out, "(define-fun v%u (%s) %s %s)\n", t->number,
-                      takes_lane(t->query, ref) ? "(" SMTLIB_LANE " (_ BitVec 6))" : "",
-                      sort_of(t, ref), body);
+        define(t, ref, is_loose ? unknown_function(t) : expression(t));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/known.h"
 #include "analysis/provenance.h"
 #include "ir/meaning.h"
-#include "support/unit.h"
+#include "support/primitives.h"
 
 enum { FORMS_OF_EACH = 40, ROUNDS = 12 };
 
@@ -19,17 +19,7 @@ typedef struct Trial {
 
 static uint64_t next(Trial *trial)
 {
-    trial->random++;
-    return hash_mix(1, hash_mix(0, trial->random));
-}
-
-/* Small numbers, runs of ones and their neighbours, byte selectors, or anything. */
-static uint64_t edge_value(Trial *trial)
-{
-    uint64_t run = low_mask((unsigned)(next(trial) % 65)), any = next(trial);
-    uint64_t choices[] = {any % 33,  -(any % 33),      run, ~run, run + 1, run << any % 64,
-                          any & run, any & 0x0f0f0f0f, any};
-    return choices[next(trial) % COUNT_OF(choices)];
+    return random_word(&trial->random);
 }
 
 static Computation random_computation(Trial *trial, const Target *target, Form form)
@@ -75,7 +65,7 @@ static bool try_form(Trial *trial, Form form, const Target *target, bool (*check
     bool found = false;
     for (unsigned round = 0; round < ROUNDS; round++) {
         for (unsigned i = 0; i < INPUT_COUNT; i++)
-            trial->inputs[i] = (Bits){edge_value(trial), 0};
+            trial->inputs[i] = (Bits){edge_value(&trial->random, next(trial) % 2 ? 32 : 64), 0};
         found |= check(trial);
     }
     arena_free(&arena);
@@ -115,7 +105,8 @@ static Known something_true_of(Trial *trial, unsigned width, uint64_t value)
 {
     Known known = known_constant(width, value);
     for (uint64_t others = next(trial) % 3; others; others--) {
-        uint64_t other = next(trial) % 2 ? value + next(trial) % 64 - 32 : edge_value(trial);
+        uint64_t other =
+            next(trial) % 2 ? value + next(trial) % 64 - 32 : edge_value(&trial->random, 64);
         known = known_join(known, known_constant(width, other));
     }
     return known;
@@ -162,7 +153,8 @@ static bool check_demanded(Trial *trial)
 {
     unsigned source = (unsigned)(next(trial) % operations[trial->op].signature.src_count);
     ConstantSources constants = some_constants(trial, source);
-    uint64_t wanted[MAX_TERM_RESULTS] = {edge_value(trial), next(trial) % 2, next(trial) % 2};
+    uint64_t wanted[MAX_TERM_RESULTS] = {edge_value(&trial->random, 64), next(trial) % 2,
+                                         next(trial) % 2};
     uint64_t demanded = demanded_of_input(trial->term, &constants, wanted, source);
 
     Trial changed = *trial;
@@ -195,7 +187,7 @@ static uint64_t copied_bits(const Trial *trial, BitCopy copy)
 static bool check_provenance(Trial *trial)
 {
     ConstantSources constants = some_constants(trial, (unsigned)(next(trial) % MAX_SOURCES));
-    uint64_t wanted = next(trial) % 2 ? UINT64_MAX : edge_value(trial);
+    uint64_t wanted = next(trial) % 2 ? UINT64_MAX : edge_value(&trial->random, 64);
     Provenance provenance;
     if (!provenance_of(trial->term, &constants, wanted, &provenance))
         return false;
@@ -243,7 +235,7 @@ static void formulas_give_what_their_operations_do(void **state)
         for (unsigned round = 0; round < ROUNDS; round++) {
             uint64_t sources[MAX_SOURCES];
             for (unsigned i = 0; i < MAX_SOURCES; i++)
-                inst.src[i].value = (int64_t)(sources[i] = (uint32_t)edge_value(&trial));
+                inst.src[i].value = (int64_t)(sources[i] = (uint32_t)edge_value(&trial.random, 64));
             uint32_t value = apply_step(&function, formula.first, (uint32_t)formula.a->value,
                                         (uint32_t)formula.b->value);
             if (formula.c)
