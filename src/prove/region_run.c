@@ -211,10 +211,15 @@ static Ref run_structured(RegionRun *run, const Inst *inst)
 /* A branch on `undef` may go either way, and does so alike on both sides if it is unchanged. */
 static Ref is_set(RegionRun *run, const Inst *branch, Operand tested)
 {
+    Graph *graph = run->executor.graph;
     if (!(branch->reads & phys_state(tested.phys)))
-        return graph_unknown(run->executor.graph, KEY_OF(branch), 1, SAME_IN_ALL_LANES);
+        return graph_unknown(graph, KEY_OF(branch), 1, SAME_IN_ALL_LANES);
+    /* A wave with no active lane jumps over any code that has a uniform branch. */
+    if (!run->region->is_whole)
+        run->is_unreachable = graph_or(graph, run->is_unreachable,
+                                       graph_and(graph, run->path, graph_not(graph, has_lanes(run))));
     Symbolic bits = read_part(&run->executor, tested, 0, operand_halves(tested));
-    return graph_nonzero(run->executor.graph, trusted(run, bits));
+    return graph_nonzero(graph, trusted(run, bits));
 }
 
 /* 1 bit: whether it jumps. */
@@ -360,7 +365,7 @@ void region_run(RegionRun *run)
     entrances[region->blocks.items[0]->index] = (Entrance){
         REF_TRUE, graph_unknown(graph, KEY_OF(word), graph->wave_size, SAME_IN_ALL_LANES)};
     run->executor.read = read_unit;
-    run->has_undefined_control = REF_FALSE;
+    run->has_undefined_control = run->is_unreachable = REF_FALSE;
     for (uint32_t i = 0; i < region->blocks.count && !run->obstacle; i++)
         if (entrances[region->blocks.items[i]->index].path)
             run_block(run, region->blocks.items[i], entrances);

@@ -3,3 +3,5 @@ add_test(NAME docs-rules
 add_test(NAME docs-commands
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/transcripts.py --build ${PROJECT_BINARY_DIR}
                  --llvm ${LLVM_TOOLS})
+add_test(NAME docs-proved-rules
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/proved_rules.py --build ${PROJECT_BINARY_DIR})

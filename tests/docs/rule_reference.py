@@ -18,6 +18,8 @@ llc 22 lacks them, and those that run only under it.
 
 This page is made from the rule table by `tests/docs/rule_reference.py --update`.
 """
+UNPROVABLE: dict[str, str] = {
+}
 
 
 def escape(text: str) -> str:

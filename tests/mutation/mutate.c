@@ -4,15 +4,19 @@
  * Many changes alter no result. Whether one that was missed does is settled by a far longer check
  * from another seed. Fails unless 95% of those that alter a result were caught.
  *
- *   mutate CPU MUTANTS_PER_FUNCTION RUNS_OF_THE_LONG_CHECK */
+ * With a solver, each mutant also goes to the prover. It then fails if one that alters a result is
+ * proved, or unless half of those that the check lets through are proved or refuted.
+ *
+ *   mutate CPU MUTANTS_PER_FUNCTION RUNS_OF_THE_LONG_CHECK [SOLVER] */
 #include "base/bits.h"
 #include "interp/equiv.h"
 #include "mir/mir.h"
+#include "prove/prover.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { REQUIRED_PERCENT = 95, ATTEMPTS = 200 };
+enum { REQUIRED_PERCENT = 95, ATTEMPTS = 200, SOLVER_MILLISECONDS = 2000 };
 
 /* Breaks the instruction, by way of source `index`. False if it cannot be broken in this way. */
 typedef bool Mutation(Inst *inst, unsigned index, uint64_t random);
@@ -74,6 +78,9 @@ typedef struct Campaign {
     Arena functions, scratch;
     unsigned long_runs;
     uint64_t random;
+    Prover prover;
+    unsigned wrongly_proved;
+    unsigned let_through[VERDICT_NOT_JUDGED + 1]; /* by what the prover says of them */
 } Campaign;
 
 static uint64_t next_random(Campaign *campaign)
@@ -87,9 +94,39 @@ static bool differs(Campaign *campaign, const Function *a, const Function *b, Eq
     return equiv_compare(&campaign->scratch, a, b, options).verdict == VERDICT_DIFFERENT;
 }
 
-/* The interpreter reads no use list, so operands may be changed in place and put back. */
-static bool try_mutant(Campaign *campaign, Tally *tally, const Function *original,
-                       const Function *mutant, Inst *inst)
+static void print_mutant(Campaign *campaign, const char *verdict, const Tally *tally,
+                         const Inst *inst)
+{
+    const Function *mutant = inst->block->function;
+    Buffer text = {.arena = &campaign->functions};
+    mir_print_inst(&text, mutant, inst);
+    printf("%s in %.*s, %s: %s\n", verdict, TEXT_ARGS(mutant->name), tally->name,
+           buffer_text(&text).start);
+}
+
+static void judge(Campaign *campaign, Tally *tally, const Function *original, const Inst *inst)
+{
+    const Function *mutant = inst->block->function;
+    bool is_caught = differs(campaign, original, mutant, (EquivOptions){0});
+    bool is_missed =
+        !is_caught && differs(campaign, original, mutant, (EquivOptions){1, campaign->long_runs});
+    tally->made++;
+    tally->caught += is_caught;
+    tally->missed += is_missed;
+    if (is_missed)
+        print_mutant(campaign, "missed", tally, inst);
+    if (!campaign->prover.solver.program)
+        return;
+    Verdict proof = prove_functions(&campaign->prover, original, mutant, (EquivOptions){0}).verdict;
+    campaign->let_through[proof] += !is_caught;
+    if (proof == VERDICT_SAME && (is_caught || is_missed)) {
+        campaign->wrongly_proved++;
+        print_mutant(campaign, "wrongly proved", tally, inst);
+    }
+}
+
+/* Neither judge reads a use list, so operands may be changed in place and put back. */
+static bool try_mutant(Campaign *campaign, Tally *tally, const Function *original, Inst *inst)
 {
     const Inst saved = *inst;
     Operand operands[MAX_RESULTS + MAX_SOURCES];
@@ -99,16 +136,7 @@ static bool try_mutant(Campaign *campaign, Tally *tally, const Function *origina
     if (!tally->mutation(inst, index, next_random(campaign)))
         return false;
 
-    tally->made++;
-    if (differs(campaign, original, mutant, (EquivOptions){0})) {
-        tally->caught++;
-    } else if (differs(campaign, original, mutant, (EquivOptions){1, campaign->long_runs})) {
-        tally->missed++;
-        Buffer text = {.arena = &campaign->functions};
-        mir_print_inst(&text, mutant, inst);
-        printf("missed in %.*s, %s: %s\n", TEXT_ARGS(mutant->name), tally->name,
-               buffer_text(&text).start);
-    }
+    judge(campaign, tally, original, inst);
     *inst = saved;
     memcpy(inst->dst, operands, size);
     return true;
@@ -127,7 +155,7 @@ static void mutate_function(Campaign *campaign, const Document *document, Tally 
             if (!has_trait(inst, TRAIT_GENERIC) && inst->src_count)
                 VECTOR_PUSH(&campaign->functions, targets, inst);
     for (unsigned i = 0; i < ATTEMPTS && targets.count; i++)
-        if (try_mutant(campaign, tally, original, mutant,
+        if (try_mutant(campaign, tally, original,
                        targets.items[next_random(campaign) % targets.count]))
             return;
 }
@@ -151,10 +179,22 @@ static bool report(const Tally *tallies, size_t count)
     return caught && 100 * caught >= REQUIRED_PERCENT * altering;
 }
 
+static bool report_proofs(const Campaign *campaign)
+{
+    const unsigned *counts = campaign->let_through;
+    printf("the check lets %u through: %u proved harmless, %u refuted, %u not proved\n"
+           "wrongly proved: %u\n",
+           counts[VERDICT_SAME] + counts[VERDICT_DIFFERENT] + counts[VERDICT_NOT_JUDGED],
+           counts[VERDICT_SAME], counts[VERDICT_DIFFERENT], counts[VERDICT_NOT_JUDGED],
+           campaign->wrongly_proved);
+    return !campaign->wrongly_proved &&
+           counts[VERDICT_SAME] + counts[VERDICT_DIFFERENT] >= counts[VERDICT_NOT_JUDGED];
+}
+
 int main(int argc, char **argv)
 {
-    if (argc != 4) {
-        fputs("usage: mutate CPU MUTANTS_PER_FUNCTION RUNS_OF_THE_LONG_CHECK <FILE\n", stderr);
+    if (argc != 4 && argc != 5) {
+        fputs("usage: mutate CPU MUTANTS_PER_FUNCTION RUNS_OF_THE_LONG_CHECK [SOLVER] <FILE\n", stderr);
         return EXIT_FAILURE;
     }
     Tally tallies[] = {
@@ -170,7 +210,13 @@ int main(int argc, char **argv)
     Campaign campaign = {
         .reader = mir_open(&arena, (MirSource){read_input, stdin}, &options, &diagnostics),
         .long_runs = (unsigned)strtoul(argv[3], NULL, 10),
+        .prover = {&arena, {argv[4], SOLVER_MILLISECONDS, {.arena = &arena}}},
     };
+    const char *problem = argv[4] ? prover_start(&campaign.prover) : NULL;
+    if (problem) {
+        fprintf(stderr, "mutate: %s\n", problem);
+        exit(EXIT_FAILURE);
+    }
 
     size_t turn = 0;
     for (Document document; (document = mir_next_document(campaign.reader)).kind != DOCUMENT_END;)
@@ -178,6 +224,8 @@ int main(int argc, char **argv)
             mutate_function(&campaign, &document, &tallies[turn++ % COUNT_OF(tallies)]);
 
     bool passed = report(tallies, COUNT_OF(tallies)) && !diagnostics.errors;
+    passed &= !argv[4] || report_proofs(&campaign);
+    prover_stop(&campaign.prover);
     arena_free(&campaign.scratch);
     arena_free(&campaign.functions);
     arena_free(&arena);
