@@ -316,10 +316,29 @@ Ref graph_read_lane(Graph *graph, Ref x, Ref lane)
                  NO_REF, );
 }
 
+/* The mask that this is the lane's own bit of, or NO_REF. */
+static Ref mask_around(Graph *graph, Ref bit)
+{
+    Ref lane = graph_lane(graph);
+    const Vertex *field = vertex_at(graph, bit), *shift = vertex_at(graph, field->args[0]);
+    const Vertex *mask = vertex_at(graph, shift->args[0]);
+    return field->primitive == PRIM_EXTRACT && !field->parameter && shift->primitive == PRIM_SHR &&
+                   shift->args[1] == lane && mask->is_uniform && mask->width == graph->wave_size
+               ? shift->args[0]
+               : NO_REF;
+}
+
+/* A compare of uniform values gives EXEC or nothing, which a query on one lane could not tell. */
 Ref graph_ballot(Graph *graph, Ref bit)
 {
-    if (is_constant(graph, bit))
+    const Vertex vertex = *vertex_at(graph, bit);
+    if (vertex.is_uniform)
         return graph_resize(graph, SIGNED, bit, graph->wave_size);
+    for (unsigned i = 0; i < 2 && vertex.primitive == PRIM_AND; i++) {
+        Ref mask = mask_around(graph, vertex.args[i]), other = vertex.args[!i];
+        if (mask && vertex_at(graph, other)->is_uniform)
+            return graph_select(graph, other, mask, graph_constant(graph, graph->wave_size, 0));
+    }
     return intern(
         graph,
         (Vertex){.args = {bit}, .primitive = PRIM_BALLOT, .width = (uint8_t)graph->wave_size});

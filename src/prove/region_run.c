@@ -212,12 +212,15 @@ static Ref run_structured(RegionRun *run, const Inst *inst)
 static Ref is_set(RegionRun *run, const Inst *branch, Operand tested)
 {
     Graph *graph = run->executor.graph;
-    if (!(branch->reads & phys_state(tested.phys)))
+    States reads, writes; /* a draft does not have its own yet */
+    inst_find_states(branch, &reads, &writes);
+    if (!(reads & phys_state(tested.phys)))
         return graph_unknown(graph, KEY_OF(branch), 1, SAME_IN_ALL_LANES);
     /* A wave with no active lane jumps over any code that has a uniform branch. */
     if (!run->region->is_whole)
-        run->is_unreachable = graph_or(graph, run->is_unreachable,
-                                       graph_and(graph, run->path, graph_not(graph, has_lanes(run))));
+        run->is_unreachable =
+            graph_or(graph, run->is_unreachable,
+                     graph_and(graph, run->path, graph_not(graph, has_lanes(run))));
     Symbolic bits = read_part(&run->executor, tested, 0, operand_halves(tested));
     return graph_nonzero(graph, trusted(run, bits));
 }

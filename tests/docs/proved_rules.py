@@ -24,7 +24,7 @@ def main() -> None:
     for test in sorted((ROOT / "tests" / "lit").rglob("*.mir")):
         for flags in re.findall(r"RUN: %gcn-opt-checked((?: -\S+)*) %s", test.read_text(errors="replace")):
             if unproved & counts(program, flags.split(), test).keys():
-                proofs = counts(program, ["-prove", *flags.split()], test)
+                proofs = counts(program, ["-prove", "-prove-timeout=60000", *flags.split()], test)
                 unproved -= {name for name, (*_, proved, _refuted) in proofs.items() if proved}
     if unproved != UNPROVABLE.keys():
         sys.exit(f"never proved: {sorted(unproved)}, but the rule reference lists {sorted(UNPROVABLE)}")

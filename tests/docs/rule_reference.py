@@ -18,7 +18,8 @@ llc 22 lacks them, and those that run only under it.
 
 This page is made from the rule table by `tests/docs/rule_reference.py --update`.
 """
-UNPROVABLE: dict[str, str] = {
+UNPROVABLE = {
+    "fold-into-setreg": "a write to a hardware register has no meaning here, and the rule changes its opcode",
 }
 
 
@@ -35,7 +36,8 @@ def reference(program: Path) -> str:
         else:
             page += f"\n## {name}\n\n{escape(summary[0].upper() + summary[1:].rstrip('.'))}.\n\n"
             page += "| Rule | What it does | `-as-llc` |\n|---|---|---|\n"
-    return page
+    page += "\n## Proofs\n\nEvery rule has a test case that is [proved](proving.md), except:\n\n"
+    return page + "".join(f"- `{name}`: {reason}.\n" for name, reason in UNPROVABLE.items())
 
 
 def main() -> None:
