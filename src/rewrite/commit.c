@@ -159,7 +159,7 @@ static void settle_released(Rewrite *rw)
     }
 }
 
-HOT_PATH bool rewrite_commit(Rewrite *rw)
+OUT_OF_LINE bool rewrite_commit(Rewrite *rw)
 {
     Driver *driver = rw->driver;
     if (!rw->changes.count || driver->rewrites >= driver->rewrite_limit || !check_changes(rw))
