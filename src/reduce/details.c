@@ -73,6 +73,7 @@ void renumber_inputs(Edit *edit, Choice *choice)
     Block *entry = edit->function->blocks.items[0];
     while (entry->first && is_input(entry->first))
         edit_erase(edit, entry->first);
+    drop_live_ins(edit, &(Choice){0, SIZE_MAX});
 }
 
 void renumber(Edit *edit, Choice *choice)

@@ -28,15 +28,31 @@ static bool is_erasable(const Inst *inst)
            !(is_input(inst) && inst->dst[0].reg->use_count);
 }
 
+/* Clears the flags that ended the register's earlier life. */
+static void keep_alive_until(const Inst *inst, PhysReg reg)
+{
+    for (bool is_whole = false; !is_whole && (inst = inst->prev);) {
+        FOR_EACH_OPERAND (operand, inst) {
+            if (!is_physical(*operand) || !phys_overlap(operand->phys, reg))
+                continue;
+            operand->flags &= (uint8_t)~(OPERAND_KILLED | OPERAND_DEAD);
+            is_whole |= phys_covers(operand->phys, reg);
+        }
+    }
+}
+
 /* After register allocation, the inputs are the live-ins of the first block. */
 static bool turn_results_into_live_ins(const Inst *inst)
 {
     Block *block = inst->block;
     if (block->index || !block->function->is_allocated)
         return false;
-    FOR_EACH_OPERAND (operand, inst)
-        if (is_physical(*operand) && is_def(*operand) && is_read_after(inst, operand->phys))
+    FOR_EACH_OPERAND (operand, inst) {
+        if (is_physical(*operand) && is_def(*operand) && is_read_after(inst, operand->phys)) {
             add_live_in(block, operand->phys);
+            keep_alive_until(inst, operand->phys);
+        }
+    }
     return true;
 }
 

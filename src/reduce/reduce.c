@@ -266,7 +266,6 @@ static const Step cuts[] = {
 
 static const Step last_touches[] = {
     {.reduction = renumber_inputs},
-    {.reduction = drop_live_ins},
     {.reduction = renumber},
     {with_mode_on_one_line},
 };

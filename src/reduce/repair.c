@@ -12,6 +12,17 @@ static bool overwrites(const Inst *inst, PhysReg reg)
     return false;
 }
 
+bool is_live_out(const Block *block, PhysReg reg)
+{
+    for (uint32_t i = 0; i < block->successors.count; i++) {
+        const Block *next = block->successors.items[i].block;
+        for (uint32_t j = 0; j < next->live_ins.count; j++)
+            if (phys_overlap(next->live_ins.items[j].reg, reg))
+                return true;
+    }
+    return false;
+}
+
 static bool is_read_from(const Block *block, const Inst *inst, PhysReg reg)
 {
     for (; inst; inst = inst->next) {
@@ -20,13 +31,7 @@ static bool is_read_from(const Block *block, const Inst *inst, PhysReg reg)
         if (overwrites(inst, reg))
             return false;
     }
-    for (uint32_t i = 0; i < block->successors.count; i++) {
-        const Block *next = block->successors.items[i].block;
-        for (uint32_t j = 0; j < next->live_ins.count; j++)
-            if (phys_overlap(next->live_ins.items[j].reg, reg))
-                return true;
-    }
-    return false;
+    return is_live_out(block, reg);
 }
 
 bool is_read_after(const Inst *inst, PhysReg reg)

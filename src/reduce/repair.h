@@ -32,8 +32,10 @@ bool is_observer(const Inst *inst);
 typedef bool OperandTest(const Operand *extra, void *context);
 void drop_optional_operands(Function *function, Block *block, OperandTest *goes, void *context);
 
-/* Whether the rest of its block may read what the register holds after `inst`, or a successor lists
- * it as live. */
+/* Whether a successor lists it as live. */
+bool is_live_out(const Block *block, PhysReg reg);
+
+/* Whether it is live as llc's verifier sees it, for which a write under any EXEC is a whole one. */
 bool is_read_after(const Inst *inst, PhysReg reg);
 bool is_read_from_start(const Block *block, PhysReg reg);
 

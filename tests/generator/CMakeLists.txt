@@ -1,3 +1,10 @@
 file(GLOB generator_sources CONFIGURE_DEPENDS *.c)
-add_test_program(campaign ${generator_sources})
+add_library(generator OBJECT ${generator_sources})
+target_include_directories(generator PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(generator PRIVATE gcnopt)
+add_test_program(campaign $<TARGET_OBJECTS:generator>)
+
+# This one has failures to find and reduce.
+add_test_program(campaign-without-lane-check $<TARGET_OBJECTS:generator> ../lanes/no_check.c)
+
 add_test(NAME campaign COMMAND campaign -count=20000 -every-rule ${PROJECT_SOURCE_DIR}/tests/lit)

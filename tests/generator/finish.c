@@ -52,12 +52,24 @@ static void add_readers(Builder *b, const Inst *inst, unsigned percent_debugged)
     }
 }
 
+/* A later write ends the life of SCC alone, since some lanes of a VGPR may outlive it. */
+static bool is_read_later(const Inst *inst, PhysReg reg)
+{
+    for (const Inst *later = inst->next; later; later = later->next) {
+        if (inst_reads_physical(later, reg))
+            return true;
+        if (phys_equal(reg, PHYS_SCC) && later->writes & STATE_SCC)
+            return false;
+    }
+    return false;
+}
+
 /* Whether nothing reads the register after `inst`. It errs toward no. */
 static bool is_finished(const Builder *b, const Inst *inst, Operand operand)
 {
     if (is_physical(operand))
         return phys_state(operand.phys) & (STATE_VCC | STATE_SCC | STATE_OTHER_REGISTERS) &&
-               !is_read_after(inst, operand.phys) &&
+               !is_read_later(inst, operand.phys) && !is_live_out(inst->block, operand.phys) &&
                (b->function->tracks_liveness || !inst->block->successors.count);
     const Reg *reg = operand.reg;
     if (is_def(operand) || !reg->def)
