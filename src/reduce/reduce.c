@@ -225,16 +225,18 @@ static void take_step(Reducer *reducer, Step step)
     }
 }
 
-/* Small pieces are many, so they wait until no step can take a large one. */
-static void take_steps(Reducer *reducer, const Step *steps, size_t count)
+/* Small pieces are many, so they wait until no step can take a large one. Returns whether any went.
+ */
+static bool take_steps(Reducer *reducer, const Step *steps, size_t count)
 {
+    size_t earlier = reducer->successes;
     for (reducer->most_pieces = 4;;) {
         size_t successes = reducer->successes;
         reducer->was_too_coarse = false;
         for (size_t i = 0; i < count; i++)
             take_step(reducer, steps[i]);
         if (reducer->successes == successes && !reducer->was_too_coarse)
-            return;
+            return successes != earlier;
         if (reducer->successes == successes)
             reducer->most_pieces *= 4;
     }
@@ -251,16 +253,17 @@ static const Step cuts[] = {
     {.reduction = fall_through},
     {.reduction = merge_blocks},
     {.reduction = erase_instructions},
-    {.reduction = drop_implicit_operands},
     {.reduction = end_program_early},
     {.reduction = keep_first_successor},
     {.reduction = keep_last_successor},
-    {.reduction = skip_empty_blocks},
-    {.reduction = drop_evident_control},
-    {.reduction = bypass_instructions},
-    {.reduction = gather_observers},
-    {.reduction = drop_live_ins},
-    {.reduction = drop_flags},
+    {.reduction = drop_implicit_operands},
+};
+
+/* These take little, so they wait until the function is small. */
+static const Step trims[] = {
+    {.reduction = skip_empty_blocks},    {.reduction = drop_evident_control},
+    {.reduction = bypass_instructions},  {.reduction = gather_observers},
+    {.reduction = drop_live_ins},        {.reduction = drop_flags},
     {.reduction = drop_work_group_size},
 };
 
@@ -283,7 +286,9 @@ Program reduce(Arena *arena, Arena scratch[2], Program program, Goal goal)
     };
     note_originals(&reducer);
     is_new(&reducer, &program);
-    take_steps(&reducer, cuts, COUNT_OF(cuts));
+    do
+        take_steps(&reducer, cuts, COUNT_OF(cuts));
+    while (take_steps(&reducer, trims, COUNT_OF(trims)));
     take_steps(&reducer, last_touches, COUNT_OF(last_touches));
     return copy_program(arena, reducer.best.program);
 }
