@@ -46,7 +46,7 @@ typedef struct RegionRun {
     VECTOR(Occurrence) loads;
     VECTOR(Exit) exits;
     Ref has_undefined_control; /* 1 bit: undefined bits decide a branch or EXEC */
-    Ref is_unreachable; /* 1 bit: no wave enters the region with these inputs */
+    Ref is_unreachable;        /* 1 bit: no wave enters the region with these inputs */
     bool reads_mode;
     const char *obstacle; /* why it could not be run; or NULL */
 

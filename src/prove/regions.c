@@ -222,7 +222,9 @@ static Ref runs_differ(Graph *graph, const RegionRun runs[STAGES])
         differs = graph_or(graph, differs, leaves_other_values(graph, runs, stage));
     for (uint32_t i = 0; i < after->loads.count; i++)
         differs = graph_or(graph, differs, is_stray(graph, before, &after->loads.items[i]));
-    return graph_and(graph, differs, graph_not(graph, graph_or(graph, before->has_undefined_control, before->is_unreachable)));
+    return graph_and(
+        graph, differs,
+        graph_not(graph, graph_or(graph, before->has_undefined_control, before->is_unreachable)));
 }
 
 /* ---- Replaying ---- */

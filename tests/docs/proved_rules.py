@@ -12,7 +12,8 @@ from rule_reference import ROOT, UNPROVABLE
 def counts(program: Path, flags: list[str], test: Path) -> dict[str, list[int]]:
     """The columns of -stats, by rule."""
     log = subprocess.run([program, "-stats", *flags, test, "-o", "/dev/null"], capture_output=True, text=True).stderr
-    return {name: [int(n) for n in row.split()] for name, row in re.findall(r"^  ([\w-]+)((?: +[-+]?\d+)+)$", log, re.M)}
+    rows = re.findall(r"^  ([\w-]+)((?: +[-+]?\d+)+)$", log, re.M)
+    return {name: [int(n) for n in row.split()] for name, row in rows}
 
 
 def main() -> None:

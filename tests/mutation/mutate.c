@@ -194,7 +194,8 @@ static bool report_proofs(const Campaign *campaign)
 int main(int argc, char **argv)
 {
     if (argc != 4 && argc != 5) {
-        fputs("usage: mutate CPU MUTANTS_PER_FUNCTION RUNS_OF_THE_LONG_CHECK [SOLVER] <FILE\n", stderr);
+        fputs("usage: mutate CPU MUTANTS_PER_FUNCTION RUNS_OF_THE_LONG_CHECK [SOLVER] <FILE\n",
+              stderr);
         return EXIT_FAILURE;
     }
     Tally tallies[] = {
