@@ -13,6 +13,8 @@ enum {
     /* For each of those, the search may make so many fruitless runs in a row. */
     FRUITLESS_RUNS = 6,
     FRUITLESS_RUNS_UNOBSERVED = 12,
+    /* -equiv has no other job, so it tries so many times as long as -check to see anything. */
+    PATIENCE_OF_EQUIV = 8,
     /* What a step costs, in words that one lane loads or stores. */
     TRANSFERS_PER_STEP = 4,
     /* The second function may take so many times the steps of the first. */
@@ -200,9 +202,10 @@ static void choose_search_inputs(Check *check)
 static bool may_search_on(const Check *check, uint64_t steps, uint64_t fruitless)
 {
     const Effort *effort = &check->effort;
+    uint64_t patience = check->author == AUTHOR_ANY ? PATIENCE_OF_EQUIV : 1;
     if (!check->agreed && check->of_before.uncovered)
-        return steps < effort->unobserved_steps &&
-               fruitless < (uint64_t)effort->runs * FRUITLESS_RUNS_UNOBSERVED;
+        return steps < patience * effort->unobserved_steps &&
+               fruitless < patience * effort->runs * FRUITLESS_RUNS_UNOBSERVED;
     return steps < effort->search_steps &&
            fruitless < (uint64_t)effort->runs * (check->of_before.uncovered ? FRUITLESS_RUNS : 1);
 }
