@@ -136,6 +136,10 @@ bool book_load(RuleBook *book, Text text, Diagnostics *diagnostics)
     buffer_add(&copy, text);
     buffer_add_char(&copy, '\n');
     text = buffer_text(&copy);
+    /* A CR by itself ends a line too, or one comment would swallow such a file. */
+    for (char *at = copy.bytes; at < copy.bytes + copy.length; at++)
+        if (at[0] == '\r' && at[1] != '\n')
+            *at = '\n';
 
     Lexer lexer = lexer_start((Location){text.start + 1, 1}, text_end(text), diagnostics);
     if (!read_header(&lexer))

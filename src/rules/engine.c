@@ -11,6 +11,12 @@ static bool serves(const Rewrite *rw, const Pattern *pattern, Purpose purpose)
            driver_allows(rw->driver, pattern->rule);
 }
 
+/* The index passes over some patterns that have a reason to give. */
+static const EntryList *worth_trying(PatternIndex *index, const Rewrite *rw, const Inst *inst)
+{
+    return rewrite_is_explained(rw) ? index_with_root(index, inst) : index_candidates(index, inst);
+}
+
 static void explain_misses(PatternIndex *index, Rewrite *rw, const Inst *inst, Purpose purpose)
 {
     const EntryList *entries = index_with_root(index, inst);
@@ -23,7 +29,7 @@ static void explain_misses(PatternIndex *index, Rewrite *rw, const Inst *inst, P
 
 static bool apply_first(PatternIndex *index, Rewrite *rw, const Inst *inst)
 {
-    const EntryList *entries = index_candidates(index, inst);
+    const EntryList *entries = worth_trying(index, rw, inst);
     for (uint32_t i = 0; i < entries->count; i++) {
         const Pattern *pattern = book_pattern(index->book, entries->items[i]);
         if (serves(rw, pattern, TO_REWRITE) && pattern_apply(rw, pattern, inst))
@@ -50,7 +56,7 @@ static bool rewrite_at(void *context, Rewrite *rw, const Inst *inst)
 static void query_at(PatternIndex *index, Rewrite *rw, const Inst *inst)
 {
     VECTOR(const Rule *) matched = {0};
-    const EntryList *entries = index_candidates(index, inst);
+    const EntryList *entries = worth_trying(index, rw, inst);
     for (uint32_t i = 0; i < entries->count; i++) {
         const Pattern *pattern = book_pattern(index->book, entries->items[i]);
         bool is_wanted = serves(rw, pattern, TO_QUERY);

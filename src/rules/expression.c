@@ -481,11 +481,27 @@ static bool add_condition(Reader *reader, Expr holds)
     return finish(reader, holds, &parser->conditions[parser->pattern.condition_count++]);
 }
 
+static void note_pin(const Reader *reader, Expr condition)
+{
+    const Node *nodes = reader->builder.nodes, *promotion = &nodes[condition.id];
+    const Node *test = &nodes[promotion->args[0]];
+    const Node *x = &nodes[test->args[0]], *y = &nodes[test->args[1]];
+    if (promotion->primitive != PRIM_EXTEND || test->primitive != PRIM_COMPARE ||
+        test->parameter != RELATION_EQUAL || x->primitive != PRIM_INPUT ||
+        y->primitive != PRIM_CONSTANT || reader->facts[x->parameter].kind != FACT_CONSTANT)
+        return;
+    Variable *variable = &reader->parser->variables[reader->facts[x->parameter].subject];
+    variable->is_pinned = true;
+    variable->pin = y->parameter;
+}
+
 bool parse_condition(RuleParser *parser)
 {
     Reader reader;
     begin(&reader, parser);
-    return add_condition(&reader, nonzero(read_expression(&reader).bits));
+    Expr condition = read_expression(&reader).bits;
+    note_pin(&reader, condition);
+    return add_condition(&reader, nonzero(condition));
 }
 
 static bool is_number(Expr x, uint64_t *value)

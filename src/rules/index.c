@@ -70,8 +70,9 @@ static Branch *choose_path(PatternIndex *index, const Pattern *pattern, const St
             source->variable == ABSENT ? NULL : &pattern->variables[source->variable];
         Type type = statement_source_type(pattern, statement, i);
         Branch *end = NULL;
-        if (!variable) {
-            end = grow(index, here, EDGE_NUMBER, label_of_number(source->number, type));
+        if (!variable || variable->is_pinned) {
+            uint64_t number = variable ? variable->pin : source->number;
+            end = grow(index, here, EDGE_NUMBER, label_of_number(number, type));
         } else if (variable->is_constant) {
             end = grow(index, here, EDGE_ANY_CONSTANT, 0);
         } else if (variable->statement != ABSENT) {

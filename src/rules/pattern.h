@@ -21,6 +21,8 @@ typedef struct Variable {
     uint8_t result;    /* which of that statement's results it is */
     bool is_constant;
     bool is_uniform; /* the same in all lanes, wherever the rule can apply */
+    bool is_pinned;  /* to `pin`, by a condition that is just `K == number`; for the index */
+    uint64_t pin;
 } Variable;
 
 /* What an expression can ask. */
