@@ -58,7 +58,7 @@ static bool are_equal_nearby(Pair *pair, Symbolic old, Symbolic own, Ref guard)
         return false;
     Ref differs = graph_or(graph, fails_to_refine(graph, old, own, UINT64_MAX),
                            fails_to_refine(graph, own, old, UINT64_MAX));
-    Goal goal = {graph, graph_and(graph, differs, guard), .precisions = pair->options ? 2 : 1,
+    Goal goal = {graph, graph_and(graph, differs, guard), .precisions = 2,
                  .cuts = {NEARBY, find_cuts(pair, own)}};
     Decision decision = prover_decide(pair->prover, &goal);
     if (decision.verdict != VERDICT_SAME && !decision.obstacle) {
@@ -303,18 +303,16 @@ static const char *run_both(Pair *pair, const View views[STAGES], const Region r
                            &regions[stage],
                            implications,
                            pair->options ? pair->options->author : AUTHOR_OUR_PASSES,
-                           stage == AFTER ? rename_value : NULL,
+                           stage == AFTER && pair->options ? rename_value : NULL,
                            pair};
         region_run(run);
         if (run->obstacle || (run->reads_mode && !pair->prover->has_fixed_mode))
             return run->obstacle ? run->obstacle : UNKNOWN_MODE;
         for (uint32_t i = 0; stage == BEFORE && i < run->layers.capacity; i++) {
             const Layer *layer = run->layers.entries[i].value;
-            if (!layer || !layer->unit.reg)
-                continue;
-            const Reg *heir = view_forward(&views[AFTER], layer->unit).reg;
-            table_put(graph->arena, &pair->namesakes, KEY_OF(heir->number),
-                      (void *)layer->unit.reg);
+            if (layer && layer->unit.reg)
+                table_put(graph->arena, &pair->namesakes, KEY_OF(layer->unit.reg->number),
+                          (void *)layer->unit.reg);
         }
     }
     return NULL;

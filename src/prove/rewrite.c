@@ -52,9 +52,14 @@ static bool try_slice(Trial *trial, Slice *slice, bool is_widest)
     return !all_proved;
 }
 
+/* Such a query is either quick or, being very large, all but hopeless. */
 static Comparison try_region(Prover *prover, const Slice *slice, Region region)
 {
+    enum { TIME_DIVISOR = 8 };
+    unsigned limit = prover->solver.milliseconds;
+    prover->solver.milliseconds = limit / TIME_DIVISOR + (limit < TIME_DIVISOR);
     Comparison result = prove_regions(prover, slice->views, (Region[]){region, region}, NULL);
+    prover->solver.milliseconds = limit;
     if (result.verdict != VERDICT_SAME)
         result = not_proved(arena_format(&prover->scratch, "%s, and %.*s", slice->obstacle,
                                          TEXT_ARGS(result.reason)));
