@@ -23,9 +23,10 @@ typedef enum FamilyFlag {
     FAMILY_SPILL_TO_LANE = 1 << 9,
     FAMILY_RESTORE_FROM_LANE = 1 << 10,
 
-    FAMILY_BARRIER = 1 << 11, /* it waits for the other waves of the work-group */
-    FAMILY_EXPORT = 1 << 12,  /* its first source is the target */
-    FAMILY_FENCE = 1 << 13,   /* its sources are an ordering and a scope */
+    FAMILY_BARRIER = 1 << 11,      /* it waits for the other waves of the work-group */
+    FAMILY_EXPORT = 1 << 12,       /* its first source is the target */
+    FAMILY_FENCE = 1 << 13,        /* its sources are an ordering and a scope */
+    FAMILY_EXPLICIT_LOD = 1 << 14, /* it samples an image with no help from other lanes */
 } FamilyFlag;
 
 typedef struct Family {

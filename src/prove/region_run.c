@@ -161,7 +161,8 @@ static void run_unknown(RegionRun *run, const Inst *inst)
     if (has_trait(inst, TRAIT_CALL) && executor->function->is_allocated)
         run->obstacle = "the registers that a call overwrites are not modelled";
     if (opaque.kind == OPAQUE_LANE_SPILL ||
-        (is_of_family(inst, FAMILY_WHOLE_QUAD) && run->region->is_whole))
+        (is_of_family(inst, FAMILY_WHOLE_QUAD) && !is_of_family(inst, FAMILY_EXPLICIT_LOD) &&
+         run->region->is_whole))
         run->obstacle =
             arena_format(graph->arena, "%.*s is not modelled", TEXT_ARGS(inst_name(inst)));
     write_unknown_results(executor, inst, occurrence.digest);

@@ -117,8 +117,14 @@ static void judge(Campaign *campaign, Tally *tally, const Function *original, co
         print_mutant(campaign, "missed", tally, inst);
     if (!campaign->prover.solver.program)
         return;
-    Verdict proof = prove_functions(&campaign->prover, original, mutant, (EquivOptions){0}).verdict;
+    Comparison comparison = prove_functions(&campaign->prover, original, mutant, (EquivOptions){0});
+    Verdict proof = comparison.verdict;
     campaign->let_through[proof] += !is_caught;
+    if (!is_caught && proof == VERDICT_NOT_JUDGED)
+        print_mutant(
+            campaign,
+            arena_format(&campaign->functions, "not proved (%.*s)", TEXT_ARGS(comparison.reason)),
+            tally, inst);
     if (proof == VERDICT_SAME && (is_caught || is_missed)) {
         campaign->wrongly_proved++;
         print_mutant(campaign, "wrongly proved", tally, inst);
