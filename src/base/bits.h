@@ -11,11 +11,6 @@ static inline uint64_t low_mask(unsigned width)
     return width < 64 ? (UINT64_C(1) << width) - 1 : UINT64_MAX;
 }
 
-static inline bool is_low_mask(uint64_t value)
-{
-    return value && !(value & (value + 1));
-}
-
 static inline bool is_power_of_two(uint64_t value)
 {
     return value && !(value & (value - 1));

@@ -100,13 +100,6 @@ static bool compute_other_generic(Machine *machine, const Inst *inst)
 
 /* ---- Operations of the table ---- */
 
-/* A virtual register's inactive lanes are the allocator's to reuse, unless its def set them. */
-static bool keeps_inactive_lanes(Operand source)
-{
-    const Inst *def = def_of(source);
-    return !def || (has_trait(def, TRAIT_CROSS_LANE) && !(def->reads & STATE_EXEC));
-}
-
 static Input decode_input(Machine *machine, const Inst *inst, const Term *term, unsigned number)
 {
     Operand operand = inst_input(machine->function, inst, number);

@@ -334,9 +334,9 @@ static bool run_inst(Runner *runner, const Inst *inst)
 /* Where a jump goes: NULL for a return. One that names no block goes to some successor. */
 static const Block *jump_target(const Runner *runner, const Inst *inst)
 {
-    FOR_EACH_SOURCE (source, inst)
-        if (source->kind == OPERAND_BLOCK)
-            return source->block;
+    const Block *named = branch_target(inst);
+    if (named)
+        return named;
     uint32_t count = inst->block->successors.count;
     uint64_t choice = hash_mix(runner->machine.inputs->seed, runner->effects);
     return count ? inst->block->successors.items[choice % count].block : NULL;

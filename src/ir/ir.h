@@ -304,6 +304,22 @@ static inline bool is_undefined_value(Operand operand)
     return (operand.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF);
 }
 
+/* A virtual register's inactive lanes are the allocator's to reuse, unless its def set them. */
+static inline bool keeps_inactive_lanes(Operand source)
+{
+    const Inst *def = def_of(source);
+    return !def || (has_trait(def, TRAIT_CROSS_LANE) && !(def->reads & STATE_EXEC));
+}
+
+/* NULL if it names no block. */
+static inline const Block *branch_target(const Inst *branch)
+{
+    FOR_EACH_SOURCE (source, branch)
+        if (source->kind == OPERAND_BLOCK)
+            return source->block;
+    return NULL;
+}
+
 /* Which source of its user a use is; src_count or more if it is an extra. */
 static inline unsigned source_index(const Use *use)
 {

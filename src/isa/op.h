@@ -248,6 +248,11 @@ static inline bool type_is_float(Type type)
            type == TYPE_PK_F32;
 }
 
+static inline bool type_is_packed(Type type)
+{
+    return type >= TYPE_PK_B16 && type <= TYPE_PK_F32;
+}
+
 /* The bits that an operand of this type supplies to one lane. */
 static inline unsigned lane_bits(Type type)
 {

@@ -195,14 +195,6 @@ static void execute_generic(Executor *executor, const Inst *inst)
 
 /* ---- Operations of the table ---- */
 
-/* A virtual register's inactive lanes are the allocator's to reuse, unless its def set them. */
-static bool keeps_inactive_lanes(Operand source)
-{
-    const Inst *def = def_of(source);
-    return !is_vector_register(source) || !def ||
-           (has_trait(def, TRAIT_CROSS_LANE) && !(def->reads & STATE_EXEC));
-}
-
 static Symbolic read_input(Executor *executor, const Inst *inst, unsigned input, unsigned width,
                            Reach reach)
 {
@@ -217,7 +209,8 @@ static Symbolic read_input(Executor *executor, const Inst *inst, unsigned input,
         operand = physical_register(PHYS_WORDS(WORD_EXEC, width / 32));
     if (type == TYPE_MASK)
         return symbolic_own_bit(graph, read_mask(executor, operand));
-    bool is_kept = reach == ACTIVE_LANES || keeps_inactive_lanes(operand);
+    bool is_kept =
+        reach == ACTIVE_LANES || !is_vector_register(operand) || keeps_inactive_lanes(operand);
     Symbolic value = symbolic_field(
         graph, read_lanes(executor, operand, 0, (width + 15) / 16, is_kept ? reach : ACTIVE_LANES),
         0, width);

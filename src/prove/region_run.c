@@ -8,11 +8,6 @@
 
 /* ---- Registers ---- */
 
-static bool is_exec(Unit unit)
-{
-    return !unit.reg && unit.half / 4 == WORD_EXEC / 2;
-}
-
 static Ref active_lane(const RegionRun *run)
 {
     Graph *graph = run->executor.graph;
@@ -76,7 +71,7 @@ static Half read_unit(Executor *executor, Unit unit, Reach reach)
 {
     const RegionRun *run = (RegionRun *)executor;
     Graph *graph = executor->graph;
-    if (is_exec(unit))
+    if (unit_is_exec(unit))
         return (Half){symbolic_defined(graph, graph_resize(graph, UNSIGNED, run->exec, 64)),
                       16 * (unsigned)(unit.half % 4)};
     return region_read(run, unit, guard_for(run, unit, reach));
@@ -116,7 +111,7 @@ static void take_writes(RegionRun *run, bool is_on_edge)
     Executor *executor = &run->executor;
     for (uint32_t i = 0; i < executor->writes.count; i++) {
         const Write *write = &executor->writes.items[i];
-        if (is_exec(write->unit))
+        if (unit_is_exec(write->unit))
             continue;
         Layer *layer = ARENA_NEW(executor->graph->arena, Layer);
         *layer = (Layer){write->unit, write->half, guard_for(run, write->unit, write->reach),
@@ -126,7 +121,7 @@ static void take_writes(RegionRun *run, bool is_on_edge)
         table_put(executor->graph->arena, &run->layers, KEY_OF(layer->unit), layer);
     }
     for (uint32_t i = 0; i < executor->writes.count; i++)
-        if (is_exec(executor->writes.items[i].unit))
+        if (unit_is_exec(executor->writes.items[i].unit))
             write_exec_half(run, &executor->writes.items[i]);
     executor->writes.count = 0;
 }
@@ -319,14 +314,6 @@ static void leave_for(RegionRun *run, const Block *from, const Block *to, Ref ju
     run->exec = here.exec;
 }
 
-static const Block *jump_target(const Inst *inst)
-{
-    FOR_EACH_SOURCE (source, inst)
-        if (source->kind == OPERAND_BLOCK)
-            return source->block;
-    return NULL;
-}
-
 static void run_block(RegionRun *run, const Block *block, Entrance *entrances)
 {
     const View *view = run->view;
@@ -347,11 +334,11 @@ static void run_block(RegionRun *run, const Block *block, Entrance *entrances)
         take_writes(run, false);
         leaving = has_trait(inst, TRAIT_TERMINATOR) ? leaving : run->exec;
         if (run->effects.count > effects && block->successors.count &&
-            (jump_target(inst) || has_trait(inst, TRAIT_BARRIER)))
+            (branch_target(inst) || has_trait(inst, TRAIT_BARRIER)))
             run->obstacle = arena_format(run->executor.graph->arena, "%.*s is not modelled",
                                          TEXT_ARGS(inst_name(inst)));
         else if (jumps != REF_FALSE)
-            leave_for(run, block, jump_target(inst), jumps, leaving, entrances);
+            leave_for(run, block, branch_target(inst), jumps, leaving, entrances);
         if (has_trait(inst, TRAIT_BARRIER))
             run->path = REF_FALSE;
     }

@@ -140,7 +140,7 @@ static Half read_unit(Executor *executor, Unit unit, Reach reach)
     Step *reader = (Step *)executor;
     SliceRun *run = reader->run;
     Graph *graph = run->graph;
-    bool is_exec = !unit.reg && unit.half / 4 == WORD_EXEC / 2;
+    bool is_exec = unit_is_exec(unit);
     bool is_of_reader =
         is_exec && reader == run->seen[reader->stage] && !run->sighting->operand[BEFORE];
     if (is_exec && !is_of_reader)

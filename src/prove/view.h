@@ -34,6 +34,11 @@ static inline bool unit_is_vector(Unit unit)
     return unit.reg ? unit.reg->class->banks != BANK_SGPR : unit.half >= (uint64_t)2 * WORD_VGPR0;
 }
 
+static inline bool unit_is_exec(Unit unit)
+{
+    return !unit.reg && unit.half / 4 == WORD_EXEC / 2;
+}
+
 /* Whether it has one value wherever it is read. */
 static inline bool unit_is_stable(Unit unit)
 {

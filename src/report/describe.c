@@ -26,14 +26,9 @@ static void describe_constant(Buffer *out, int64_t value, Type type)
         buffer_format(out, "0x%" PRIx64, (uint64_t)value);
 }
 
-static bool is_packed(Type type)
-{
-    return type >= TYPE_PK_B16 && type <= TYPE_PK_F32;
-}
-
 static void describe_source(Buffer *out, Operand source, Type type)
 {
-    bool negated = source.modifiers & MODIFIER_NEG && !is_packed(type);
+    bool negated = source.modifiers & MODIFIER_NEG && !type_is_packed(type);
     const char *bar = source.modifiers & MODIFIER_ABS ? "|" : "";
     const char *call = source.modifiers & MODIFIER_SEXT  ? "sext("
                        : negated && is_immediate(source) ? "neg("
@@ -77,7 +72,7 @@ static void describe_selections(Buffer *out, const Inst *inst)
 static void describe_modifiers(Buffer *out, const Inst *inst)
 {
     static const char *const omods[] = {"", " mul:2", " mul:4", " div:2"};
-    bool packed = is_packed(type_of_source(inst, 0));
+    bool packed = type_is_packed(type_of_source(inst, 0));
     describe_selections(out, inst);
     describe_bits(out, inst, "op_sel", MODIFIER_OP_SEL, 0);
     describe_bits(out, inst, "op_sel_hi", MODIFIER_OP_SEL_HI, packed ? MODIFIER_OP_SEL_HI : 0);

@@ -12,11 +12,6 @@ static const Signature *signature_in(const Expansion *expansion)
     return &operations[expansion->computation->form.op].signature;
 }
 
-static bool is_packed(Type type)
-{
-    return type >= TYPE_PK_B16 && type <= TYPE_PK_F32;
-}
-
 static Expr unknown_of(uint64_t function, Expr x, uint64_t setting)
 {
     return uninterpreted(function, x.width, x, like(x, setting), like(x, 0));
@@ -80,7 +75,7 @@ static Expr negated(Expr x, Type type, unsigned how)
 
 static Expr read_halves(Expr x, unsigned modifiers, Type type)
 {
-    if (!is_packed(type))
+    if (!type_is_packed(type))
         return type_is_float(type) ? abs_and_neg(x, modifiers)
                                    : negated(x, type, modifiers & (MODIFIER_NEG | MODIFIER_NEG_HI));
     Expr halves[] = {low_bits(x, x.width / 2U), high_half(x)};
@@ -113,7 +108,7 @@ static Expr undefined_if(Expr condition, Expr x)
 static bool is_one_float(Type type, Expr x)
 {
     return type_is_float(type) && type != TYPE_BF16 && type != TYPE_PK_BF16 &&
-           (!is_packed(type) || x.width < lane_bits(type));
+           (!type_is_packed(type) || x.width < lane_bits(type));
 }
 
 static Expr assume_no_nans(const Signature *signature, const Expr sources[], Expr result)
@@ -264,7 +259,7 @@ SELDOM const Term *meaning_expand(const Computation *computation, Arena *arena)
         sources[i] = exists ? read_source(&expansion, reading, i) : none;
     }
 
-    Expr result = is_packed(signature->dst[0]) && is_packed(signature->src[0])
+    Expr result = type_is_packed(signature->dst[0]) && type_is_packed(signature->src[0])
                       ? compute_by_halves(&expansion, sources, exec)
                       : compute(&expansion, sources, exec);
     results[0] = write_result(computation, result);
@@ -283,7 +278,7 @@ Computation computation_plain(const Target *target, FpMode mode, Form form)
                                .wave_size = (uint8_t)target_wave_size(target),
                                .mode = mode};
     for (unsigned i = 0; i < MAX_SOURCES; i++)
-        if (is_packed(operations[form.op].signature.src[i]))
+        if (type_is_packed(operations[form.op].signature.src[i]))
             computation.src[i].modifiers = MODIFIER_OP_SEL_HI;
     return computation;
 }
@@ -303,5 +298,5 @@ uint64_t meaning_of_immediate(Type type, int64_t immediate)
         return low;
     /* Both halves of a packed pair read a 32-bit constant. */
     bool is_word = fits_signed(immediate, 32) || fits_unsigned(immediate, 32);
-    return is_packed(type) && is_word ? low << 32 | low : (uint64_t)immediate;
+    return type_is_packed(type) && is_word ? low << 32 | low : (uint64_t)immediate;
 }

@@ -16,14 +16,6 @@ const Inst *conditional_branch(const Block *block)
     return branch_target(branch) ? branch : NULL;
 }
 
-const Block *branch_target(const Inst *branch)
-{
-    FOR_EACH_SOURCE (source, branch)
-        if (source->kind == OPERAND_BLOCK)
-            return source->block;
-    return NULL;
-}
-
 const Block *other_successor(const Block *block, const Block *successor)
 {
     return block->successors.items[block->successors.items[0].block == successor].block;

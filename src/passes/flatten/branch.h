@@ -9,8 +9,6 @@ extern const RuleSet flatten_flag_rules, flatten_select_rules;
 /* The one conditional terminator of a block that has two successors, or NULL. */
 const Inst *conditional_branch(const Block *block);
 
-const Block *branch_target(const Inst *branch);
-
 /* The successor that is not this one. */
 const Block *other_successor(const Block *block, const Block *successor);
 

@@ -26,12 +26,6 @@ static const char mir[] = FUNCTION("right", SHIFT(1, 33) SHIFT(2, 34) SHIFT(3, 3
     FUNCTION("wrong", SHIFT(1, 33) SHIFT(2, 7) SHIFT(3, 35) SHIFT(4, 9))
         FUNCTION("wrong_again", SHIFT(1, 5) SHIFT(2, 34) SHIFT(3, 35) SHIFT(4, 36));
 
-static bool write_buffer(void *buffer, const char *bytes, size_t size)
-{
-    buffer_add(buffer, (Text){bytes, size});
-    return true;
-}
-
 static GcnOptStatus check_with_limit(uint64_t limit, Buffer *log)
 {
     GcnOptOptions options = {.mcpu = "gfx900",
@@ -39,7 +33,7 @@ static GcnOptStatus check_with_limit(uint64_t limit, Buffer *log)
                              .check = true,
                              .limit_rewrites = true,
                              .rewrite_limit = limit,
-                             .log = {.write = write_buffer, .context = log}};
+                             .log = {.write = mir_sink_into(log).write, .context = log}};
     GcnOptInput input = {.name = "in.mir", .text = mir, .length = strlen(mir)};
     GcnOpt *opt = gcnopt_open(&options, input, (GcnOptOutput){0});
     VECTOR_PUSH(&opt->arena, opt->pipeline, &faulty);

@@ -27,12 +27,6 @@ static const Pass faulty = {.name = "faulty", .sets = SETS(&set)};
 
 static const char mir[] = FUNCTION("even", 1000002) FUNCTION("odd", 1000003);
 
-static bool write_buffer(void *buffer, const char *bytes, size_t size)
-{
-    buffer_add(buffer, (Text){bytes, size});
-    return true;
-}
-
 static void note_proof(void *buffer, const GcnOptProof *proof)
 {
     buffer_format(buffer, "%s, line %u, %s %u: %s", proof->function, (unsigned)proof->line,
@@ -51,7 +45,7 @@ static void a_wrong_rewrite_is_refuted_with_its_inputs(void **state)
                              .prove_timeout = 60000,
                              .on_proof = note_proof,
                              .on_proof_context = &proofs,
-                             .log = {.write = write_buffer, .context = &log}};
+                             .log = {.write = mir_sink_into(&log).write, .context = &log}};
     GcnOptInput input = {.name = "in.mir", .text = mir, .length = strlen(mir)};
     GcnOpt *opt = gcnopt_open(&options, input, (GcnOptOutput){0});
     VECTOR_PUSH(&opt->arena, opt->pipeline, &faulty);
