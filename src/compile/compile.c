@@ -406,14 +406,9 @@ static bool has_good_options(const Compilation *compilation)
     return gcnopt_close(gcnopt_open(&options, (GcnOptInput){0}, (GcnOptOutput){0})) == GCNOPT_OK;
 }
 
-static GcnOptStatus try_to_compile(Compilation *compilation)
+static GcnOptStatus read_and_compile(Compilation *compilation)
 {
     const CompileRequest *request = compilation->request;
-    if (setjmp(compilation->exhausted)) {
-        Text message = TEXT("gcn-opt: error: out of memory\n");
-        request->options.log.write(request->options.log.context, message.start, message.length);
-        return GCNOPT_FAILED;
-    }
     if (!request->start_before && !has_good_options(compilation))
         return GCNOPT_FAILED;
     add_words(compilation, &compilation->llc_flags, request->llc_flags);
@@ -422,6 +417,16 @@ static GcnOptStatus try_to_compile(Compilation *compilation)
     if (!compilation->input.start)
         return GCNOPT_FAILED;
     return request->start_before ? compile_mir(compilation) : compile_ir(compilation);
+}
+
+static GcnOptStatus try_to_compile(Compilation *compilation)
+{
+    if (!setjmp(compilation->exhausted))
+        return read_and_compile(compilation);
+    Text message = TEXT("gcn-opt: error: out of memory\n");
+    const GcnOptOutput *log = &compilation->request->options.log;
+    log->write(log->context, message.start, message.length);
+    return GCNOPT_FAILED;
 }
 
 GcnOptStatus compile(const CompileRequest *request)
