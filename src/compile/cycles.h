@@ -9,7 +9,7 @@
 typedef struct Rates {
     Arena *arena;
     Target target;
-    Table known; /* the cycles of each mnemonic so far */
+    Table known; /* the rate of each mnemonic so far */
 } Rates;
 
 /* In units of one full-rate vector instruction. Waits cost nothing, since what they wait for is not

@@ -2,16 +2,17 @@
 #include "isa/op.h"
 
 #include "isa/formats.h"
+#include "isa/rates.h"
 #include "isa/signatures.h"
 
 #define NO_SWAP UNMODELLED
 
 #define ROW(op, signature, its_encodings, its_needs, its_swapped, its_cycles)                      \
     .name = STATIC_TEXT(#op), SIG_##signature, .encodings = (its_encodings), .needs = (its_needs), \
-    .swapped = (its_swapped), .cycles = (its_cycles)
+    .swapped = (its_swapped), .rate = (its_cycles)
 
 const Operation operations[OP_COUNT] = {
-    {.name = STATIC_TEXT(""), SIG_EFFECT, .encodings = BARE, .needs = ANY_GPU, .cycles = 1},
+    {.name = STATIC_TEXT(""), SIG_EFFECT, .encodings = BARE, .needs = ANY_GPU, .rate = 1},
 #define OP(op, signature, encodings, needs, swapped, cycles, meaning) \
     {ROW(op, signature, encodings, needs, swapped, cycles)},
 #define COMPARE(its_relations, signedness, op, signature, encodings, needs, swapped, cycles, \
@@ -21,6 +22,17 @@ const Operation operations[OP_COUNT] = {
 #include "isa/ops.def"
 #undef OP
 };
+
+/* The rows of compares are made by family, with one rate for all types. */
+unsigned op_cycles(const Target *target, Op op)
+{
+    const Operation *row = &operations[op];
+    bool is_vector_compare = row->traits & TRAIT_VALU && row->signature.dst[0] == TYPE_MASK;
+    Type type = is_vector_compare ? (Type)row->signature.src[0] : TYPE_NONE;
+    return rate_cycles(target, type == TYPE_F64   ? RATE_F64
+                               : type == TYPE_B64 ? RATE_WIDE
+                                                  : row->rate);
+}
 
 bool op_predicate(Op op, Predicate *predicate)
 {

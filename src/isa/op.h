@@ -132,12 +132,15 @@ typedef struct Operation {
     uint16_t encodings, needs; /* see isa/formats.h */
     States reads, writes;      /* beyond its named operands */
     uint16_t swapped;  /* the Op that gives the same with src[0] and src[1] exchanged, or 0 */
-    uint8_t cycles;    /* issue cost, where a full-rate instruction is 1 */
+    uint8_t rate;      /* issue cycles, or a Rate; read it through op_cycles */
     uint8_t relations; /* Relation bits, of a compare */
     bool is_signed;    /* of a compare */
 } Operation;
 
 extern const Operation operations[OP_COUNT];
+
+/* Its issue cost on this GPU, where a full-rate vector instruction is 1. */
+unsigned op_cycles(const Target *target, Op op);
 
 /* ---- Forms (form.c) ---- */
 

@@ -76,7 +76,7 @@ static Cost cost_of_operation(const Rewrite *rw, const Inst *inst)
     bool is_short = will_be_short(rw, inst);
     bool takes_literal = will_take_literal(target, inst, is_short);
     bool takes_inline = !form_selects(inst->form);
-    Cost cost = {CYCLE * operations[op_of(inst)].cycles, (is_short ? 1 : 2) * WORD_BYTES};
+    Cost cost = {CYCLE * (int)op_cycles(target, op_of(inst)), (is_short ? 1 : 2) * WORD_BYTES};
     for (unsigned i = 0; i < inst->src_count; i++) {
         Operand constant = constant_in(rw, inst->src[i]);
         if (is_register(constant))

@@ -151,7 +151,7 @@ static bool collect_arms(Rewrite *rw, const Fork *fork, Hoisted *hoisted)
                 if (!is_harmless(inst))
                     return refuse(rw, inst, "%s must run only where the condition holds",
                                   mention(rw, inst));
-                cycles += inst_is_move(inst) ? 0 : operations[op_of(inst)].cycles;
+                cycles += inst_is_move(inst) ? 0 : op_cycles(rw->target, op_of(inst));
                 if (cycles > budget || hoisted->count == MAX_INSTRUCTIONS)
                     return refuse(rw, NULL, "the arm takes more than %u cycles", budget);
                 hoisted->insts[hoisted->count++] = inst;

@@ -139,7 +139,7 @@ static bool require_worth_sharing(Rewrite *rw, const Inst *inst)
 {
     const Reg *reg = inst->dst[0].reg;
     const Inst *user = reg->use_count == 1 ? reg->uses->user : NULL;
-    if (user && op_of(user) == PHI && operations[op_of(inst)].cycles <= 1)
+    if (user && op_of(user) == PHI && op_cycles(rw->target, op_of(inst)) <= 1)
         return refuse(rw, user, "%s would still have to be moved into %s",
                       name_of(rw, inst->dst[0]), mention(rw, user));
     if (user && op_of(user) == SI_IF && rw->target->generation >= GFX10)
