@@ -137,6 +137,8 @@ typedef struct GcnOptOptions {
 
     GcnOptOutput json_stats; /* if it can write, `stats` go here, as one line of JSON */
     bool several_inputs;     /* a diff names its file */
+
+    unsigned llvm_version; /* whose MIR it is, from 19 up; 0 to tell it from the input */
 } GcnOptOptions;
 
 /* ---- Optimising ---- */

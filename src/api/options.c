@@ -1,6 +1,7 @@
 /* From the names in the options to the GPU, passes and rules that they name. */
 #include "api/session.h"
 
+#include "mir/dialect.h"
 #include "passes/passes.h"
 #include "rules/engine.h"
 
@@ -153,6 +154,9 @@ bool options_resolve(GcnOpt *opt)
         check_features(opt, text_of(options->mattr));
     if (options->mtriple)
         check_triple(opt, options->mtriple);
+    if (options->llvm_version && options->llvm_version < OLDEST_LLVM)
+        diagnose(&opt->complaints, SEVERITY_ERROR, (Location){0},
+                 "LLVM %u is too old; the oldest is %d", options->llvm_version, OLDEST_LLVM);
     find_pipeline(opt, options->passes);
     if (!load_rule_files(opt))
         return false;

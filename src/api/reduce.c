@@ -114,6 +114,7 @@ static bool read_program(GcnOpt *opt, Program *program)
                          .function = buffer_text(&functions),
                          .cpu = opt->options.mcpu,
                          .features = opt->options.mattr,
+                         .llvm_version = opt->options.llvm_version,
                          .triple = opt->options.mtriple};
     return !opt->source.diagnostics.errors;
 }

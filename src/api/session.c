@@ -270,6 +270,7 @@ GcnOpt *gcnopt_open(const GcnOptOptions *options, GcnOptInput input, GcnOptOutpu
         .mir_options = {.cpu = options->mcpu,
                         .features = options->mattr,
                         .triple = options->mtriple,
+                        .llvm_version = options->llvm_version,
                         .as_llc = options->as_llc && !options->keep_spelling,
                         .simplify = options->simplify_mir},
         .arena = {.exhausted = &opt->exhausted},

@@ -3,18 +3,20 @@
 #define GCNOPT_CHECK_JUDGE_H
 
 #include "check/legal.h"
+#include "mir/dialect.h"
 
 /* One instruction under judgement. */
 typedef struct Judge {
     const Target *target;
     const Inst *inst;
     const Signature *signature;
+    Dialects dialects;
     bool is_lenient; /* see legal_check_leniently */
 } Judge;
 
 static inline Judge judge_of(const Function *function, const Inst *inst)
 {
-    return (Judge){&function->target, inst, signature_of(inst), false};
+    return (Judge){&function->target, inst, signature_of(inst), function->dialects, false};
 }
 
 /* A pseudo that llc splits into two halves joined by a carry. */
@@ -37,6 +39,9 @@ bool needs_literal(const Judge *judge, unsigned index);
 
 /* Each operand on its own: its kind, its register class and the range of its constant. */
 Violation check_each_operand(const Judge *judge, Layout layout);
+
+/* Whether an older llc can be told an instruction that LLVM 22 could. */
+Violation check_dialects(const Judge *judge);
 
 /* An instruction with no signature. */
 Violation check_generic(const Judge *judge);

@@ -278,6 +278,8 @@ HOT_PATH static Violation check_instruction(const Judge *judge)
         violation = check_ties(judge);
     if (!violation && is_div_scale(op_of(inst)))
         violation = check_div_scale(inst);
+    if (!violation && judge->dialects != LLVM_22 && !judge->is_lenient)
+        violation = check_dialects(judge);
     return violation;
 }
 

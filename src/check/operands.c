@@ -16,7 +16,8 @@ static unsigned members_for(const Judge *judge, Slot slot, unsigned usual)
     case SLOT_VGPR_OR_AGPR:
         return MEMBERS_VGPR | MEMBERS_AGPR;
     case SLOT_SGPR_NOT_M0:
-        return MEMBERS_SCALAR & ~MEMBER_M0;
+        return judge->dialects & WITH_LANE_READS_INTO_M0 ? MEMBERS_SCALAR
+                                                         : MEMBERS_SCALAR & ~MEMBER_M0;
     case SLOT_SGPR_NOT_EXEC:
         return MEMBERS_SCALAR & ~MEMBERS_EXEC;
     case SLOT_SGPR:

@@ -184,6 +184,8 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
         if (!options->mtriple)
             options->mtriple = value;
         return equal(value, "amdgcn") || bad_value(id, value, "amdgcn");
+    case FLAG_LLVM_VERSION:
+        return set_count(&options->llvm_version, id, value);
     case FLAG_RUN_PASS:
     case FLAG_PASSES:
         return add_to_list(command, LIST_PASSES, value);

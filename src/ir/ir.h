@@ -147,6 +147,7 @@ typedef struct Function {
     Location location;
     Target target;
     FpMode mode;
+    uint8_t dialects; /* the LLVMs that it may be for; see mir/dialect.h */
     bool tracks_liveness;
     bool is_ssa;
     bool is_allocated; /* noVRegs */

@@ -5,12 +5,13 @@
 #include "ir/ir.h"
 
 typedef struct MirOptions {
-    const char *triple;   /* -mtriple, or NULL; it beats the module's */
-    const char *cpu;      /* -mcpu, or NULL; a function's "target-cpu" beats it */
-    const char *features; /* -mattr, or NULL */
-    bool as_llc;          /* renumber and spell as llc 22 does */
-    bool simplify;        /* -simplify-mir */
-    bool terse;           /* no blank lines, and under `registers:` only what the body cannot say */
+    const char *triple;    /* -mtriple, or NULL; it beats the module's */
+    const char *cpu;       /* -mcpu, or NULL; a function's "target-cpu" beats it */
+    const char *features;  /* -mattr, or NULL */
+    unsigned llvm_version; /* -llvm-version, or 0 to tell it from the input */
+    bool as_llc;           /* renumber and spell as llc 22 does */
+    bool simplify;         /* -simplify-mir */
+    bool terse; /* no blank lines, and under `registers:` only what the body cannot say */
 } MirOptions;
 
 /* Where the text comes from. `read` fills up to `size` bytes and returns how many: 0 at the end,

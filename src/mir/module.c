@@ -1,5 +1,7 @@
 #include "mir/module.h"
 
+#include "mir/syntax.h"
+
 /* Without a module, names are kept only to catch a repeated one. Past this many they are not, so
  * that a stream of any length runs in fixed memory. */
 enum { MOST_REMEMBERED_NAMES = 1 << 15 };
@@ -204,6 +206,8 @@ void module_read_line(Module *module, Location line)
         read_group_definition(module, &in);
     } else if (scan_accept_word(&in, "target triple")) {
         read_triple(module, &in);
+    } else if (scan_accept_word(&in, "target datalayout")) {
+        module->dialects = dialects_of_data_layout(location_line(line));
     }
     if (module->open_header)
         read_header(module, &in);
@@ -243,6 +247,12 @@ static const IrFunction *claim_function(Module *module, const Function *function
     return found;
 }
 
+static void apply_features(Function *function, Text features)
+{
+    target_apply_features(&function->target, features);
+    function->syntax->chooses_true16 |= text_contains(features, TEXT("real-true16"));
+}
+
 void module_describe_function(Module *module, Function *function)
 {
     const IrFunction *found = claim_function(module, function);
@@ -260,7 +270,7 @@ void module_describe_function(Module *module, Function *function)
         function->dynamic_mode |= attributes->dynamic_mode;
         function->has_wqm_outputs |= attributes->has_wqm_outputs;
     }
-    target_apply_features(&function->target, features);
+    apply_features(function, features);
     if (module->options->features)
-        target_apply_features(&function->target, text_of(module->options->features));
+        apply_features(function, text_of(module->options->features));
 }

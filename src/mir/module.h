@@ -3,6 +3,7 @@
 #define GCNOPT_MIR_MODULE_H
 
 #include "base/table.h"
+#include "mir/dialect.h"
 #include "mir/mir.h"
 #include "mir/scanner.h"
 
@@ -17,6 +18,7 @@ typedef struct Module {
     Table groups;            /* Attributes by "#0" */
     IrFunction *open_header; /* a definition whose "{" is still to come */
     int open_parentheses;    /* of its parameters */
+    Dialects dialects;       /* as its data layout shows them, or 0 */
     bool is_present, warned_of_cpu;
 } Module;
 

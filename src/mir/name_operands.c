@@ -324,6 +324,10 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
         return false;
     if (naming.is_unholdable)
         return keep_as_unmodelled(parser, opcode, draft);
+    if (opcode->hides_scc) {
+        draft->dst[1] = physical_register(PHYS_SCC);
+        draft->dst[1].flags = OPERAND_DEF | OPERAND_DEAD;
+    }
     if (is_dpp) {
         draft->dst[0].modifiers |= MODIFIER_DPP;
         draft->src[0].modifiers |= MODIFIER_DPP;

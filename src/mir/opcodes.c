@@ -122,18 +122,28 @@ static Layout layout_as_written(Op op)
     }
 }
 
-static Opcode *new_opcode(Arena *arena, Form form)
+static Opcode *new_opcode(Arena *arena, Form form, Dialects dialect)
 {
     const Operation *operation = &operations[form.op];
+    Dialects alike;
+    const Respelling *respelling = respelling_of(form, dialect, &alike);
+    bool is_missing = respelling && respelling->is_missing;
     Buffer name = {.arena = arena};
-    form_print(&name, form);
+    form_print(&name, respelling && !is_missing
+                          ? (Form){form.op, form.encoding, respelling->named_as}
+                          : form);
     Opcode *opcode = ARENA_NEW(arena, Opcode);
     *opcode = (Opcode){.name = text_copy_padded(arena, buffer_text(&name)),
                        .form = form,
+                       .dialects = alike,
                        .traits = form_traits(form),
-                       .has_signature = !(operation->traits & TRAIT_GENERIC)};
-    Layout layout = opcode->has_signature ? form_layout(form) : layout_as_written(form.op);
-    add_listed(opcode, &operation->signature, layout);
+                       .has_signature = !(operation->traits & TRAIT_GENERIC),
+                       .is_missing = is_missing,
+                       .hides_scc = respelling && respelling->hides_scc};
+    Layout layout =
+        opcode->has_signature ? respelled_layout(form, respelling) : layout_as_written(form.op);
+    if (!opcode->hides_scc)
+        add_listed(opcode, &operation->signature, layout);
     if (!opcode->has_signature)
         return opcode;
     opcode->early_clobber = layout.early_clobber;
@@ -187,9 +197,9 @@ const Unmodelled *unmodelled_for(Arena *arena, Text name, Family family)
 
 /* ---- Look-up ---- */
 
-const Opcode *opcodes_add_form(Opcodes *opcodes, Form form)
+const Opcode *opcodes_add_form(Opcodes *opcodes, Form form, Dialects dialect)
 {
-    Opcode *opcode = new_opcode(opcodes->arena, form);
+    Opcode *opcode = new_opcode(opcodes->arena, form, dialect);
     opcode->other_form = opcodes->by_op[form.op];
     opcodes->by_op[form.op] = opcode;
     return opcode;
@@ -201,14 +211,14 @@ SELDOM static const Opcode *add_name(Opcodes *opcodes, Text name)
     Form form;
     Family family;
     if (form_parse(name, &form)) {
-        opcode = opcodes_by_form(opcodes, form);
+        opcode = opcodes_by_form(opcodes, form, LLVM_22);
     } else if (family_find(name, &family)) {
         const Unmodelled *unmodelled = unmodelled_for(opcodes->arena, name, family);
         Opcode *made = ARENA_NEW(opcodes->arena, Opcode);
         *made =
             (Opcode){.name = unmodelled->name, .traits = family.traits, .unmodelled = unmodelled};
         opcode = made;
-    } else {
+    } else if (!(opcode = *opcodes_homonyms(opcodes, name))) {
         return NULL;
     }
     table_put(opcodes->arena, &opcodes->by_name, opcode->name, (void *)opcode);
@@ -234,22 +244,60 @@ static Text stem_of(Text name)
     return name;
 }
 
+static bool is_opcode(Arena *arena, Form form, Text *name)
+{
+    Buffer printed = {.arena = arena};
+    form_print(&printed, form);
+    *name = buffer_text(&printed);
+    return form_parse(*name, &form);
+}
+
+SELDOM static const Opcode *const *add_homonyms(Opcodes *opcodes, Text name)
+{
+    VECTOR(const Opcode *) found = {0};
+    bool differ = false;
+    Text usual;
+    Form form = {(uint16_t)op_find(stem_of(name))};
+    for (; form.op && form.variant < VARIANT_COUNT; form.variant++) {
+        for (form.encoding = 0; form.encoding < ENCODING_COUNT; form.encoding++) {
+            for (unsigned left = is_opcode(opcodes->arena, form, &usual) ? ANY_LLVM : 0; left;) {
+                const Opcode *opcode = opcodes_by_form(opcodes, form, newest_dialect(left));
+                left &= ~(unsigned)opcode->dialects;
+                if (opcode->is_missing || !text_equal(opcode->name, name))
+                    continue;
+                VECTOR_PUSH(opcodes->arena, found, opcode);
+                differ |= opcode->dialects != ANY_LLVM;
+            }
+        }
+    }
+    found.count = differ ? found.count : 0;
+    VECTOR_PUSH(opcodes->arena, found, NULL);
+    table_put(opcodes->arena, &opcodes->homonyms, text_copy(opcodes->arena, name),
+              (void *)found.items);
+    return found.items;
+}
+
+const Opcode *const *opcodes_homonyms(Opcodes *opcodes, Text name)
+{
+    const Opcode *const *homonyms = table_get(&opcodes->homonyms, name);
+    return homonyms ? homonyms : add_homonyms(opcodes, name);
+}
+
 void opcodes_suggest(Arena *arena, Suggestion *suggestion)
 {
     Suggestion stem = {.typed = stem_of(suggestion->typed)};
     for (Op op = 1; op < OP_COUNT; op++)
         suggestion_offer(&stem, operations[op].name);
-    Form form = {.op = (uint16_t)op_find(stem.best)}, parsed;
+    Form form = {.op = (uint16_t)op_find(stem.best)};
     for (; form.op && form.variant < VARIANT_COUNT; form.variant++) {
         for (form.encoding = 0; form.encoding < ENCODING_COUNT; form.encoding++) {
-            Buffer name = {.arena = arena};
-            form_print(&name, form);
-            if (!form_parse(buffer_text(&name), &parsed))
+            Text name;
+            if (!is_opcode(arena, form, &name))
                 continue;
             /* Some form is worth naming however far it is, as when the suffix was left out. */
             if (!suggestion->best.length)
-                *suggestion = (Suggestion){suggestion->typed, buffer_text(&name), SIZE_MAX};
-            suggestion_offer(suggestion, buffer_text(&name));
+                *suggestion = (Suggestion){suggestion->typed, name, SIZE_MAX};
+            suggestion_offer(suggestion, name);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/table.h"
 #include "ir/ir.h"
+#include "mir/dialect.h"
 
 /* What an explicit operand stands for. */
 typedef enum Role {
@@ -40,6 +41,7 @@ typedef struct Listed {
 typedef struct Opcode {
     Text name; /* padded, if it is in the table */
     Form form;
+    Dialects dialects; /* those that write the form so */
     Traits traits;
     const struct Opcode *other_form;
     uint8_t listed_count;
@@ -49,6 +51,7 @@ typedef struct Opcode {
 
     /* The rest is for those that have one. */
     bool early_clobber, has_old;
+    bool is_missing, hides_scc;  /* see Respelling */
     bool has_halves, has_neg_hi; /* what its modifiers speak of */
     uint8_t result_count, column_count;
     Column columns[MOST_COLUMNS]; /* the results come first */
@@ -57,24 +60,30 @@ typedef struct Opcode {
 /* Start one as (Opcodes){.arena = arena}. */
 typedef struct Opcodes {
     Arena *arena;
-    Table by_name;
+    Table by_name, homonyms;
     const Opcode *by_op[OP_COUNT]; /* the head of a list through other_form */
 } Opcodes;
 
-/* NULL if it is neither in the table nor in a known family. */
+/* As LLVM 22 reads the name, if it has it. NULL if it is neither in the table nor in a known
+ * family. */
 const Opcode *opcodes_by_name(Opcodes *opcodes, Text name);
+
+/* The opcodes that have this name in any dialect, if the dialects differ over its operation. The
+ * list ends in NULL. */
+const Opcode *const *opcodes_homonyms(Opcodes *opcodes, Text name);
 
 SELDOM const Unmodelled *unmodelled_for(Arena *arena, Text name, Family family);
 
 /* Works out a form's opcode, which opcodes_by_form then finds. */
-OUT_OF_LINE const Opcode *opcodes_add_form(Opcodes *opcodes, Form form);
+OUT_OF_LINE const Opcode *opcodes_add_form(Opcodes *opcodes, Form form, Dialects dialect);
 
-static inline const Opcode *opcodes_by_form(Opcodes *opcodes, Form form)
+/* As one dialect writes it. */
+static inline const Opcode *opcodes_by_form(Opcodes *opcodes, Form form, Dialects dialect)
 {
     const Opcode *opcode = opcodes->by_op[form.op];
-    while (opcode && !form_equal(opcode->form, form))
+    while (opcode && !(form_equal(opcode->form, form) && opcode->dialects & dialect))
         opcode = opcode->other_form;
-    return opcode ? opcode : opcodes_add_form(opcodes, form);
+    return opcode ? opcode : opcodes_add_form(opcodes, form, dialect);
 }
 
 /* Offers each form of the operation whose name is nearest. */

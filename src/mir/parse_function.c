@@ -156,7 +156,9 @@ Function *mir_parse_function(MirReader *reader, const Document *document, Arena 
     if (has_name)
         module_describe_function(&reader->module, function);
     unsigned errors_before_fields = reader->diagnostics->errors;
+    dialects_begin(&parser, reader->module.dialects);
     parse_fields(&parser);
+    dialects_end(&parser);
     finish_function(&parser, reader->diagnostics->errors == errors_before_fields);
     if (!has_name && reader->diagnostics->errors == errors)
         diagnose(reader->diagnostics, SEVERITY_ERROR, function->location,

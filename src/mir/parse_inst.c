@@ -117,9 +117,14 @@ bool parse_instruction(Parser *parser)
     if (!opcode || !(text_is(opcode->name, "CFI_INSTRUCTION") ? parse_frame_directive(parser)
                                                               : parse_operands(parser)))
         return false;
+    bool may_be_older = parser->function->dialects != LLVM_22;
+    if (may_be_older)
+        opcode = choose_homonym(parser, opcode);
     if (!parse_annotations(parser, &draft) || !parse_bundling(parser, &draft) ||
         !name_operands(parser, opcode, &draft))
         return false;
+    if (may_be_older)
+        dialects_learn(parser, &draft);
     if (op_of(&draft) == PHI && parser->block->last && !is_any_phi(parser->block->last))
         return scan_error(&parser->in, draft.location.at,
                           "a PHI must come before the block's other instructions");

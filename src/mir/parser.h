@@ -53,6 +53,7 @@ typedef struct Parser {
     Claim claims[PROPERTY_COUNT];
     Location claim_locations[PROPERTY_COUNT];
 
+    bool assumes_llvm_22;         /* unless the body shows that it cannot be */
     uint32_t forms_met[OP_COUNT]; /* a bit for each variant and encoding */
     Block *block;
     Location open_bundle; /* the "{" of the bundle being read, if there is one */
@@ -88,6 +89,18 @@ const Text *keep_text(Parser *parser, Text text);
 
 /* Fills in `draft` from the opcode and the operands that have been read. */
 bool name_operands(Parser *parser, const Opcode *opcode, Inst *draft);
+
+/* parse_dialect.c */
+
+/* Between these, the function's `dialects` are those that have not been ruled out. */
+void dialects_begin(Parser *parser, Dialects of_module);
+void dialects_end(Parser *parser);
+
+/* Of the opcodes with this one's name, that which suits the operands that have been read. */
+const Opcode *choose_homonym(Parser *parser, const Opcode *usual);
+
+/* After name_operands. It also corrects a modifier that an older dialect numbers otherwise. */
+void dialects_learn(Parser *parser, Inst *draft);
 
 /* parse_memory.c */
 

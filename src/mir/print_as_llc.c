@@ -182,7 +182,7 @@ static const char *asm_class_name(uint64_t number)
 }
 
 /* Bits 0 to 2 give the kind of the group. From bit 16 comes its class, or with bit 31 its tie. */
-static void print_asm_group(Buffer *out, uint64_t bits)
+static void print_asm_group(Buffer *out, uint64_t bits, Dialects dialects)
 {
     static const char *const kinds[] = {"",        "reguse", "regdef", "regdef-ec",
                                         "clobber", "imm",    "mem",    "mem"};
@@ -191,18 +191,20 @@ static void print_asm_group(Buffer *out, uint64_t bits)
     buffer_format(out, " %s", kinds[kind]);
     if (bits >> 31 & 1)
         buffer_format(out, " tiedto:$%u", (unsigned)detail);
-    else if (kind < KIND_IMMEDIATE && asm_class_name(detail))
+    else if (kind < KIND_IMMEDIATE && !(dialects & WITH_OTHER_CLASS_NUMBERS) &&
+             asm_class_name(detail))
         buffer_format(out, ":%s", asm_class_name(detail));
 }
 
-unsigned print_asm_comment(Buffer *out, const Inst *inst, unsigned index)
+unsigned print_asm_comment(const Printer *printer, const Inst *inst, unsigned index)
 {
+    Buffer *out = printer->out;
     uint64_t bits = (uint64_t)inst->src[index].value;
     buffer_add_string(out, " /*");
     if (index == 1)
         print_asm_properties(out, bits);
     else
-        print_asm_group(out, bits);
+        print_asm_group(out, bits, printer->function->dialects);
     buffer_add_string(out, " */");
     return index + 1 + (index == 1 ? 0 : (unsigned)(bits >> 3 & low_mask(13)));
 }

@@ -152,12 +152,14 @@ static char *put_registers(const Printer *printer, char *at, Output *output)
         at = is_empty ? put(at, "registers:") : at;
         is_empty = false;
         at = write_number(put(settle(output, at), "\n  - { id: "), register_number(printer, reg));
-        at = put_padded(printer->out, put(at, ", class: "), reg->class->name);
+        at = put_padded(printer->out, put(at, ", class: "), class_name(printer, reg));
         at = put_hint(printer, at, reg);
         if (is_wwm)
             at = put(at, ", flags: [ WWM_REG ] }");
+        else if (shows_empty_keys(printer) && !(function->dialects & WITHOUT_REGISTER_FLAGS))
+            at = put(at, ", flags: [  ] }");
         else
-            at = shows_empty_keys(printer) ? put(at, ", flags: [  ] }") : put(at, " }");
+            at = put(at, " }");
     }
     if (!is_empty)
         return put(at, "\n");

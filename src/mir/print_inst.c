@@ -70,7 +70,7 @@ static char *put_tie(char *at, Operand operand)
 static char *put_suffixes(const Printer *printer, char *at, Operand operand, bool shows_class)
 {
     if (shows_class)
-        at = put_padded(printer->out, put(at, ":"), operand.reg->class->name);
+        at = put_padded(printer->out, put(at, ":"), class_name(printer, operand.reg));
     if (operand.tied_def)
         return put_tie(at, operand);
     const Text *type = reg_rarities(operand.reg).type;
@@ -144,7 +144,8 @@ static char *put_as_written(const Printer *printer, char *at, const Inst *inst, 
     for (unsigned i = 0; i < inst->src_count; i++) {
         at = put_operand(printer, at, inst->src[i]);
         if (i == commented && is_immediate(inst->src[i])) {
-            commented = print_asm_comment(pen_up(printer->out, at - strlen(", ")), inst, i);
+            pen_up(printer->out, at - strlen(", "));
+            commented = print_asm_comment(printer, inst, i);
             at = put(pen_down(printer->out), ", ");
         }
     }
@@ -229,6 +230,18 @@ static char *put_by_signature(const Printer *printer, char *at, const Inst *inst
     return put_implicit_operands(printer, at, inst, opcode, spelling);
 }
 
+SELDOM static char *put_with_sext_as_neg(const Printer *printer, char *at, const Inst *inst,
+                                         const Opcode *opcode)
+{
+    Operand sources[MAX_SOURCES];
+    Inst respelled = *inst;
+    respelled.src = memcpy(sources, inst->src, inst->src_count * sizeof *sources);
+    for (unsigned i = 0; i < inst->src_count; i++)
+        if (sources[i].modifiers == MODIFIER_SEXT)
+            sources[i].modifiers = MODIFIER_NEG;
+    return put_by_signature(printer, at, &respelled, opcode);
+}
+
 /* ---- Instructions ---- */
 
 static char *put_memory(const Printer *printer, char *at, Text memory)
@@ -243,11 +256,16 @@ static char *put_memory(const Printer *printer, char *at, Text memory)
 
 char *put_inst(const Printer *printer, char *at, const Inst *inst)
 {
+    const Function *function = printer->function;
+    Dialects dialect = newest_dialect(function->dialects);
     const Opcode *opcode =
-        op_of(inst) ? opcodes_by_form(printer->function->syntax->opcodes, inst->form) : NULL;
-    at = opcode && opcode->has_signature
-             ? put_by_signature(printer, at, inst, opcode)
-             : put_as_written(printer, at, inst, opcode ? opcode->name : inst_name(inst));
+        op_of(inst) ? opcodes_by_form(function->syntax->opcodes, inst->form, dialect) : NULL;
+    if (!opcode || !opcode->has_signature)
+        at = put_as_written(printer, at, inst, opcode ? opcode->name : inst_name(inst));
+    else if (dialect & WITH_SEXT_AS_NEG && inst->form.encoding == ENCODING_SDWA)
+        at = put_with_sext_as_neg(printer, at, inst, opcode);
+    else
+        at = put_by_signature(printer, at, inst, opcode);
 
     /* A separator has followed the opcode and each operand. The last is not wanted. */
     const Annotations *annotations = inst->annotations;

@@ -25,6 +25,12 @@ static inline uint32_t block_number(const Printer *printer, const Block *block)
     return printer->as_llc ? block->index : block->number;
 }
 
+static inline Text class_name(const Printer *printer, const Reg *reg)
+{
+    Dialects dialects = printer->function->dialects;
+    return (dialects & LLVM_22 ? reg->class : class_in_dialects(reg->class, dialects))->name;
+}
+
 /* An operand by itself, with no flags, class or type. */
 char *put_value(const Printer *printer, char *at, Operand operand);
 char *put_inst(const Printer *printer, char *at, const Inst *inst);
@@ -36,6 +42,6 @@ OUT_OF_LINE void print_memory_as_llc(const Printer *printer, Text memory);
 
 /* Explains source `index` of inline assembly, which is 1 or the head of a group of operands.
  * Returns the index of the next such source. */
-OUT_OF_LINE unsigned print_asm_comment(Buffer *out, const Inst *inst, unsigned index);
+OUT_OF_LINE unsigned print_asm_comment(const Printer *printer, const Inst *inst, unsigned index);
 
 #endif

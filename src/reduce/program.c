@@ -19,6 +19,7 @@ MirReader *program_open(Arena *arena, const Program *program, Diagnostics *diagn
     *options = (MirOptions){.triple = program->triple,
                             .cpu = program->cpu,
                             .features = program->features,
+                            .llvm_version = program->llvm_version,
                             .simplify = true,
                             .terse = program->is_terse};
     return mir_open(arena, mir_source_of_text(unread), options, diagnostics);

@@ -8,6 +8,7 @@ typedef struct Program {
     Text module;   /* empty if there is no IR module */
     Text function; /* or several */
     const char *cpu, *features, *triple;
+    unsigned llvm_version;
     bool is_terse; /* see MirOptions */
 } Program;
 

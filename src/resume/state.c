@@ -1,6 +1,7 @@
 #include "resume/state.h"
 
 #include "ir/edit.h"
+#include "mir/dialect.h"
 #include "mir/frame.h"
 
 #include <stdlib.h>
@@ -48,8 +49,8 @@ bool mend_user_sgprs(Function *function, Diagnostics *diagnostics)
         return true;
 
     Text preloaded = frame_find(function, TEXT("numKernargPreloadSGPRs"), is_entry.start);
-    bool is_simplified = !frame_find(function, TEXT("hasSpilledSGPRs"), is_entry.start).start;
-    if (target_has(&function->target, FEATURE_GFX90A) || (!preloaded.start && !is_simplified)) {
+    if (target_has(&function->target, FEATURE_GFX90A) ||
+        function->dialects & WITHOUT_PRELOAD_COUNT) {
         diagnose(diagnostics, SEVERITY_ERROR, function->location,
                  "'%.*s' has %u user SGPRs, but its MIR can record only %u, so llc would resume it "
                  "wrongly; compile its IR with -filetype",

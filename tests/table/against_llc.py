@@ -102,11 +102,16 @@ class Llvm:
             probes[int(line) - 1].refusal = f"{reason}: {found[int(line) - 1]}"
 
 
+def read_probes(prober: str, llvm: Llvm, version: str = "22") -> list[Probe]:
+    printed = subprocess.run([prober, llvm.cpu, llvm.features, version], stdout=subprocess.PIPE, text=True,
+                             check=True).stdout
+    printed = re.sub(r"(implicit\S* \$(?:vcc|exec))_lo", r"\1", printed)  # llc reads only the whole register there
+    return [Probe(*line.split("\t")) for line in printed.splitlines()]
+
+
 def disagreements(prober: str, folder: Path, gpu: str) -> tuple[int, list[str]]:
     llvm = Llvm(folder, gpu)
-    printed = subprocess.run([prober, llvm.cpu, llvm.features], capture_output=True, text=True, check=True).stdout
-    printed = re.sub(r"(implicit\S* \$(?:vcc|exec))_lo", r"\1", printed)  # llc reads only the whole register there
-    probes = [Probe(*line.split("\t")) for line in printed.splitlines()]
+    probes = read_probes(prober, llvm)
     llvm.verify(probes)
     for step in (llvm.encode, llvm.assemble):
         step([probe for probe in probes if not probe.refusal and not probe.is_pseudo()])
@@ -121,15 +126,19 @@ def disagreements(prober: str, folder: Path, gpu: str) -> tuple[int, list[str]]:
                          f"{probe.refusal or 'accepted'}" for probe in probes if differs(probe)]
 
 
+def report(results: list[tuple[int, list[str]]]) -> int:
+    messages = [message for _, found in results for message in found]
+    print(*messages, f"{len(messages)} disagreements in {sum(count for count, _ in results)} instructions", sep="\n")
+    return int(bool(messages))
+
+
 def main() -> int:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
     gpus = sys.argv[3:] or GPUS
     with ThreadPoolExecutor(cpu_count()) as pool:
         results = list(pool.map(lambda gpu: disagreements(sys.argv[1], Path(sys.argv[2]), gpu), gpus))
-    messages = [message for _, found in results for message in found]
-    print(*messages, f"{len(messages)} disagreements in {sum(count for count, _ in results)} instructions", sep="\n")
-    return int(bool(messages))
+    return report(results)
 
 
 if __name__ == "__main__":

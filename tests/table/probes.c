@@ -1,12 +1,14 @@
-/* table-probes GPU FEATURES: prints an instruction for each form in the operation table, and
- * variations on those that the GPU has, each with our verdict. against_llc.py gets LLVM's.
+/* table-probes GPU FEATURES VERSION: prints an instruction for each form in the operation table,
+ * and variations on those that the GPU has, each with our verdict. against_llc.py gets LLVM's.
  *
  * A line is: variation, verdict ("legal", "tolerated" or "illegal") and MIR, with tabs between. */
 #include "check/legal.h"
 #include "ir/edit.h"
+#include "mir/dialect.h"
 #include "support/sample.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct Prober {
     const Function *function;
@@ -273,13 +275,14 @@ static void probe_form(Prober *prober, Form form)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3) {
-        fputs("usage: table-probes GPU FEATURES\n", stderr);
+    if (argc != 4) {
+        fputs("usage: table-probes GPU FEATURES VERSION\n", stderr);
         return 1;
     }
     Sample empty;
     sample_parse(&empty, argv[1], "bb.0:");
     target_apply_features(&empty.function->target, text_of(argv[2]));
+    empty.function->dialects = dialect_of_version((unsigned)strtoul(argv[3], NULL, 10));
     Prober prober = {.function = empty.function};
 
     for (unsigned op = 0; op < OP_COUNT; op++)
