@@ -93,6 +93,18 @@ bool match_constant64(Operand source, uint64_t *value)
     return true;
 }
 
+ConstantSources constant_sources_of(const Inst *inst)
+{
+    ConstantSources constants = {0};
+    for (unsigned i = 0; i < inst->src_count; i++) {
+        uint32_t value;
+        if (lane_bits(type_of_source(inst, i)) > 1 &&
+            match_constant(value_of(inst->src[i]), &value))
+            set_constant_source(&constants, i, value);
+    }
+    return constants;
+}
+
 bool holds_constant(Operand source, uint32_t wanted)
 {
     uint32_t value = 0;

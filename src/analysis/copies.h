@@ -2,6 +2,7 @@
 #ifndef GCNOPT_ANALYSIS_COPIES_H
 #define GCNOPT_ANALYSIS_COPIES_H
 
+#include "analysis/constant_nodes.h"
 #include "analysis/properties.h"
 
 /* How many moves are followed. Folding shortens longer chains. */
@@ -26,6 +27,9 @@ Operand origin_of(Operand operand);
 /* The constant that a plain source holds, in place or from a move, cut to the source's size. */
 bool match_constant(Operand source, uint32_t *value);
 bool match_constant64(Operand source, uint64_t *value);
+
+/* Those of its sources that are constants of up to 32 bits, before their modifiers. */
+ConstantSources constant_sources_of(const Inst *inst);
 
 /* Whether it holds just this constant. */
 bool holds_constant(Operand source, uint32_t wanted);

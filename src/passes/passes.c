@@ -1,9 +1,19 @@
 #include "passes/passes.h"
 
 const Pass *const all_passes[] = {
-    &sdwa_pass,    &fold_pass,    &shrink_pass,       &dead_pass,
-    &flatten_pass, &tuples_pass,  &weighed_sdwa_pass, &share_values_pass,
-    &combine_pass, &reorder_pass, &shorten_pass,      &share_constants_pass,
+    &sdwa_pass,
+    &fold_pass,
+    &shrink_pass,
+    &dead_pass,
+    &flatten_pass,
+    &tuples_pass,
+    &pack_pass,
+    &weighed_sdwa_pass,
+    &share_values_pass,
+    &combine_pass,
+    &reorder_pass,
+    &shorten_pass,
+    &share_constants_pass,
     NULL,
 };
 
@@ -14,6 +24,7 @@ const Pass *const all_passes[] = {
 const Pass *const default_pipeline[] = {
     &flatten_pass,
     &tuples_pass,
+    &pack_pass,
     &weighed_sdwa_pass,
     &share_values_pass,
     &combine_pass,

@@ -14,6 +14,8 @@
 extern const RuleSet constant_rules, bit_rules, field_rules, select_rules, compare_rules,
     class_rules, carry_rules, wide_rules, float_rules, conversion_rules, tree_rules;
 
+extern const RuleSet half_rules, mixed_rules;
+
 extern const EmbeddedRules combine_rule_files;
 
 #define SIGN_BIT 0x80000000U

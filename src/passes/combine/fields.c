@@ -43,7 +43,7 @@ static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_groups, Dema
         return false;
     demanded_bits_of(inst->dst[0].reg, demand);
     return permutation_of_anchor(rw, demand->bits, most_groups, permutation) &&
-           permutation->count && permutation->freed;
+           permutation->count && (permutation->freed || op_of(inst) == REG_SEQUENCE);
 }
 
 static bool replace_within_demand(Rewrite *rw, Inst *draft, const DemandedBits *demand)

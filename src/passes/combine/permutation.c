@@ -41,18 +41,6 @@ static bool needs_any(RotateAndMask path, uint32_t bits)
 
 static bool gather(const Gathering *g, Operand source, RotateAndMask path);
 
-static ConstantSources constant_sources(const Inst *inst)
-{
-    ConstantSources constants = {0};
-    for (unsigned i = 0; i < inst->src_count; i++) {
-        uint32_t value;
-        if (lane_bits(type_of_source(inst, i)) > 1 &&
-            match_constant(value_of(inst->src[i]), &value))
-            set_constant_source(&constants, i, value);
-    }
-    return constants;
-}
-
 /* Copies of a sign will do only if they are zeros. */
 static bool gather_copy(const Gathering *g, const Inst *inst, BitCopy copy, RotateAndMask path)
 {
@@ -69,7 +57,7 @@ static bool gather_copy(const Gathering *g, const Inst *inst, BitCopy copy, Rota
 static bool gather_operation(const Gathering *g, const Inst *inst, RotateAndMask path)
 {
     Rewrite *rw = g->rw;
-    ConstantSources constants = constant_sources(inst);
+    ConstantSources constants = constant_sources_of(inst);
     Provenance provenance;
     if (!provenance_of(inst_term_in_any_mode(rw->function, inst), &constants,
                        rotate_right(path.mask, -path.rotation), &provenance))

@@ -1,0 +1,87 @@
+/* Brings two halves that are computed apart into one register. */
+#include "passes/pack/pack.h"
+
+Operand emit(Rewrite *rw, Inst *draft)
+{
+    return rewrite_insert_before(rw, rw->anchor, draft);
+}
+
+const Inst *sole_producer(const Rewrite *rw, Subword half)
+{
+    const Inst *def = def_of(half.word);
+    if (!def || half.is_shared || half.offset || half.width != 16 || half.word.sub.halves ||
+        def->block != rw->anchor->block || !has_trait(def, TRAIT_VALU) ||
+        has_trait(def, TRAIT_CROSS_LANE | TRAIT_GENERIC) || def->extra_count || def->omod)
+        return NULL;
+    return same_value(def->dst[0], half.word) && !has_modifiers(def->dst[0]) ? def : NULL;
+}
+
+static bool is_constant(Pair pair)
+{
+    return is_immediate(pair.half[0].word) && is_immediate(pair.half[1].word);
+}
+
+static bool is_in_one_word(Pair pair)
+{
+    return operand_halves(pair.half[0].word) == 2 &&
+           same_value(pair.half[0].word, pair.half[1].word);
+}
+
+static bool is_in_order(Pair pair)
+{
+    return is_in_one_word(pair) && !subword_is_high(pair.half[0]) && subword_is_high(pair.half[1]);
+}
+
+static bool has_half_register(Pair pair)
+{
+    return operand_halves(pair.half[0].word) == 1 || operand_halves(pair.half[1].word) == 1;
+}
+
+int cost_to_gather_in_order(const Rewrite *rw, Pair pair)
+{
+    if (is_constant(pair) || is_in_order(pair))
+        return 0;
+    if (!has_half_register(pair))
+        return 1;
+    /* A 16-bit register is made in its place, unless something else has a claim on it. */
+    int moves = 0;
+    for (const Subword *half = pair.half; half < pair.half + 2; half++) {
+        if (!is_vgpr(half->word) || !target_has(rw->target, FEATURE_TRUE16))
+            return IMPOSSIBLE;
+        moves += operand_halves(half->word) != 1 || half->is_shared;
+    }
+    return moves > 0;
+}
+
+int cost_to_gather(const Rewrite *rw, Pair pair)
+{
+    return is_in_one_word(pair) ? 0 : cost_to_gather_in_order(rw, pair);
+}
+
+Operand gather_in_order(Rewrite *rw, Pair pair)
+{
+    Subword low = pair.half[0], high = pair.half[1];
+    if (is_constant(pair))
+        return constant_pair((uint32_t)low.word.value, (uint32_t)high.word.value);
+    if (is_in_order(pair))
+        return low.word;
+    if (has_half_register(pair)) {
+        Operand parts[] = {half_register(low), subreg_index(LO16), half_register(high),
+                           subreg_index((Subreg){1, 1})};
+        Operand word = rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, 2));
+        return emit(rw, draft_generic(rw, REG_SEQUENCE, word, parts, COUNT_OF(parts)));
+    }
+    Operand selector = constant_pair(subword_is_high(low) ? 0x0302 : 0x0100,
+                                     subword_is_high(high) ? 0x0706 : 0x0504);
+    return emit(rw, DRAFT(rw, V_PERM_B32, high.word, low.word, selector));
+}
+
+Operand gather(Rewrite *rw, Pair pair)
+{
+    if (!is_in_one_word(pair))
+        return as_packed(gather_in_order(rw, pair));
+    Operand word = pair.half[0].word;
+    word.modifiers = (subword_is_high(pair.half[0]) ? MODIFIER_OP_SEL : 0) |
+                     (subword_is_high(pair.half[1]) ? MODIFIER_OP_SEL_HI : 0);
+    return word;
+}
