@@ -392,10 +392,9 @@ void ir_replace(Function *function, Inst *inst, const Inst *draft)
     renumber_regions(inst->next);
 }
 
-void ir_move_before(Inst *inst, Inst *place)
+void ir_move_before(Inst *inst, Block *block, Inst *place)
 {
-    assert(place != inst);
-    Block *block = place ? place->block : inst->block;
+    assert(place != inst && (!place || place->block == block));
     FOR_EACH_OPERAND (operand, inst)
         if (is_virtual(*operand) && (!is_def(*operand) || block != inst->block))
             clear_kills(operand->reg);

@@ -63,8 +63,8 @@ Inst *ir_insert_before(Function *function, Block *block, Inst *place, const Inst
 /* Makes `inst` a copy of `draft`. It keeps its place and its id. */
 void ir_replace(Function *function, Inst *inst, const Inst *draft);
 
-/* Moves `inst` before `place`, or to the end of its block if `place` is NULL. */
-void ir_move_before(Inst *inst, Inst *place);
+/* Moves `inst` before `place`, or to the end of `block` if `place` is NULL. */
+void ir_move_before(Inst *inst, Block *block, Inst *place);
 
 /* Makes every use of `reg`, debug uses too, read the virtual operand `value`. If `value` is flagged
  * killed, its life ended where that of `reg` began, so the kill flags of both stay true. */

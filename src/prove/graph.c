@@ -1,5 +1,7 @@
 #include "prove/graph.h"
 
+#include "isa/term/softfloat.h"
+
 #include <assert.h>
 #include <stddef.h>
 #include <sys/param.h>
@@ -175,6 +177,36 @@ static Ref simplify_concat(Graph *graph, Ref high, Ref low)
     return NO_REF;
 }
 
+/* x + -0 is x, but for a NaN's bits, which arithmetic neither reads nor passes on. */
+static Ref before_idle_sum(const Graph *graph, Ref ref)
+{
+    const Vertex *sum = vertex_at(graph, ref);
+    return sum->primitive == PRIM_FADD && is_number(graph, sum->args[1], float_sign(sum->width))
+               ? sum->args[0]
+               : ref;
+}
+
+/* A multiply-add often stands for a sum, a product or a conversion, which a solver is slow to see.
+ */
+static Ref simplify_float(Graph *graph, const Vertex *vertex)
+{
+    Ref x = vertex->args[0], y = vertex->args[1], z = vertex->args[2];
+    if (vertex->primitive == PRIM_FADD)
+        return is_number(graph, y, float_sign(vertex->width)) &&
+                       vertex_at(graph, x)->primitive == PRIM_FCONVERT
+                   ? x
+                   : NO_REF;
+    if (vertex->primitive == PRIM_FCONVERT) {
+        Node node = {PRIM_FCONVERT, vertex->width, .parameter = vertex->parameter};
+        Ref plain = before_idle_sum(graph, x);
+        return plain == x ? NO_REF : graph_apply(graph, &node, plain, NO_REF, NO_REF);
+    }
+    if (is_number(graph, y, float_one(vertex->width)))
+        return graph_binary(graph, PRIM_FADD, x, z);
+    return is_number(graph, z, float_sign(vertex->width)) ? graph_binary(graph, PRIM_FMUL, x, y)
+                                                          : NO_REF;
+}
+
 static Ref simplify(Graph *graph, const Vertex *vertex)
 {
     Ref x = vertex->args[0], y = vertex->args[1], z = vertex->args[2];
@@ -199,6 +231,10 @@ static Ref simplify(Graph *graph, const Vertex *vertex)
         return x != y ? NO_REF : vertex->parameter & RELATION_EQUAL ? REF_TRUE : REF_FALSE;
     case PRIM_FLUSH:
         return vertex_at(graph, x)->primitive == PRIM_FLUSH ? x : NO_REF;
+    case PRIM_FADD:
+    case PRIM_FMA:
+    case PRIM_FCONVERT:
+        return simplify_float(graph, vertex);
     case PRIM_READ_LANE:
         return vertex_at(graph, x)->is_uniform ? x : NO_REF;
     case PRIM_EXTRACT:

@@ -79,7 +79,7 @@ Region region_of_changes(Arena *arena, const Attempt *attempt, const Change *cha
             include_inst(&bounds, change->inst, block);
         if (change->draft)
             include_inst(&bounds, change->draft, block);
-        include(&bounds, change->place ? change->place->block : NULL);
+        include(&bounds, change->kind == CHANGE_MOVE ? change->block : NULL);
         if (change->kind == CHANGE_FORWARD && change->reg->def)
             include(&bounds, change->reg->def->block);
     }

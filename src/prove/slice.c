@@ -385,9 +385,14 @@ Slice slice_of(Arena *arena, const Attempt *attempt, const Change *changes, size
     for (size_t i = 0; i < count && !slice.obstacle; i++)
         if (changes[i].inst || changes[i].draft)
             slice.obstacle = add_change(&slicer, &changes[i]);
-    for (size_t i = 0; i < count && !slice.obstacle; i++)
-        if (changes[i].kind == CHANGE_FORWARD)
-            note_users(&slicer, changes[i].reg, 0);
+    for (size_t i = 0; i < count && !slice.obstacle; i++) {
+        if (changes[i].kind != CHANGE_FORWARD)
+            continue;
+        const Inst *def = changes[i].reg->def;
+        if (def && has_trait(def, TRAIT_LOAD) && !is_pure(def))
+            slice.obstacle = "it replaces a load";
+        note_users(&slicer, changes[i].reg, 0);
+    }
     for (uint32_t i = 0; i < slicer.followed.count && !slice.obstacle; i++)
         note_results(&slicer, slicer.followed.items[i]);
     for (size_t i = 0; i < attempt->matched_count; i++)

@@ -123,7 +123,7 @@ View view_of(Arena *arena, const Function *function, const Change *changes, size
             link_before(&view, change->block, change->inst, change->draft);
         } else if (change->kind == CHANGE_MOVE) {
             unlink_inst(&view, change->inst);
-            link_before(&view, view_block(&view, change->inst), change->place, change->inst);
+            link_before(&view, change->block, change->place, change->inst);
         } else if (change_removes(change)) {
             set_defs(&view, change->inst, NULL);
         }

@@ -25,8 +25,10 @@ static Text move_phrase(Explainer *explainer, const Change *change)
     buffer_format(phrase, "line %u moves ", change->inst->location.line);
     if (change->place)
         buffer_format(phrase, "before line %u", change->place->location.line);
-    else
+    else if (change->block == change->inst->block)
         buffer_add_string(phrase, "to the end of its block");
+    else
+        buffer_format(phrase, "to the end of bb.%u", change->block->number);
     return buffer_text(phrase);
 }
 

@@ -104,13 +104,13 @@ static void apply_replace(Rewrite *rw, Inst *inst, const Inst *draft)
 }
 
 /* The analyses can follow an instruction into another block, but not a block into a new order. */
-static void apply_move(Rewrite *rw, Inst *inst, Inst *place)
+static void apply_move(Rewrite *rw, Inst *inst, Block *block, Inst *place)
 {
-    if (!place || place->block == inst->block) {
+    if (block == inst->block) {
         rw->liveness = NULL;
         rw->order = NULL;
     }
-    ir_move_before(inst, place);
+    ir_move_before(inst, block, place);
     note_arrival(rw, inst);
 }
 
@@ -124,7 +124,7 @@ static void apply_changes(Rewrite *rw)
         if (change->kind == CHANGE_INSERT)
             apply_insert(rw, change);
         else if (change->kind == CHANGE_MOVE)
-            apply_move(rw, change->inst, change->place);
+            apply_move(rw, change->inst, change->block, change->place);
     }
     for (const Change *change = first; change != end; change++) {
         if (change->kind == CHANGE_REPLACE) {

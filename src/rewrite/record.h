@@ -9,7 +9,7 @@ typedef enum ChangeKind {
     CHANGE_REPLACE, /* inst becomes draft */
     CHANGE_INSERT,  /* draft goes before inst, or at the end of block if inst is NULL */
     CHANGE_ERASE,   /* inst */
-    CHANGE_MOVE,    /* inst goes before place, or to the end of its block if place is NULL */
+    CHANGE_MOVE,    /* inst goes before place, or to the end of block if place is NULL */
     CHANGE_FORWARD, /* every use of reg reads value */
     CHANGE_REVALUE, /* reg will hold another value, so its debug uses become undefined */
     CHANGE_CLASS,   /* reg moves to class */

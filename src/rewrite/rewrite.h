@@ -155,6 +155,7 @@ Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst 
 /* Moves `inst` before `place`, or to the end of its block if `place` is NULL. Moves and insertions
  * are made in the order staged. Commit checks the lanes; the rule must keep every dependence. */
 void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place);
+void rewrite_move_before_terminators(Rewrite *rw, const Inst *inst, const Block *block);
 
 /* Always true. Debug uses of a register that is left with no def become undefined. */
 bool rewrite_erase(Rewrite *rw, const Inst *inst);

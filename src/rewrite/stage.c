@@ -195,11 +195,22 @@ Operand rewrite_insert_before_terminators(Rewrite *rw, const Block *block, Inst 
     return insert(rw, block, block_first_terminator(block), draft);
 }
 
-void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place)
+static void stage_move(Rewrite *rw, const Inst *inst, const Block *block, const Inst *place)
 {
     Change *change = stage(rw, CHANGE_MOVE);
     change->inst = (Inst *)inst;
+    change->block = (Block *)block;
     change->place = (Inst *)place;
+}
+
+void rewrite_move_before(Rewrite *rw, const Inst *inst, const Inst *place)
+{
+    stage_move(rw, inst, place ? place->block : inst->block, place);
+}
+
+void rewrite_move_before_terminators(Rewrite *rw, const Inst *inst, const Block *block)
+{
+    stage_move(rw, inst, block, block_first_terminator(block));
 }
 
 bool rewrite_erase(Rewrite *rw, const Inst *inst)

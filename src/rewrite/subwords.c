@@ -79,27 +79,29 @@ static bool is_known_zero(Rewrite *rw, const Inst *def, BitCopy copy)
 /* The one run of bits that fills `part` from its bottom, with zeros or its own sign above. */
 static Subword sole_run(Rewrite *rw, const Inst *def, const Provenance *from, Subword part)
 {
-    const BitCopy *run = NULL, *sign = NULL;
+    BitCopy run = {0}, sign = {0};
     for (const BitCopy *copy = from->copies; copy < from->copies + from->count; copy++) {
         if (copy->input >= def->src_count)
             return (Subword){0};
         if (from->count > 1 && is_known_zero(rw, def, *copy))
             continue;
-        const BitCopy **slot = copy->is_sign ? &sign : &run;
-        if (*slot)
+        BitCopy *kind = copy->is_sign ? &sign : &run;
+        uint64_t earlier = kind->mask;
+        if (earlier && (kind->input != copy->input || kind->shift != copy->shift))
             return (Subword){0};
-        *slot = copy;
+        *kind = *copy;
+        kind->mask |= earlier;
     }
-    unsigned width = run ? count_ones(run->mask) : 0;
-    if (!run || run->mask != low_mask(width) << part.offset)
+    unsigned width = count_ones(run.mask);
+    int offset = (int)part.offset + run.shift;
+    if (!width || run.mask != low_mask(width) << part.offset)
         return (Subword){0};
-    int offset = (int)part.offset + run->shift;
-    if (sign && (sign->input != run->input || sign->shift != offset + (int)width - 1 ||
-                 (sign->mask | run->mask) != low_mask(part.width) << part.offset ||
-                 (part.width < 16 && !part.is_signed)))
+    if (sign.mask && (sign.input != run.input || sign.shift != offset + (int)width - 1 ||
+                      (sign.mask | run.mask) != low_mask(part.width) << part.offset ||
+                      (part.width < 16 && !part.is_signed)))
         return (Subword){0};
-    Subword next = bits_of(def->src[run->input], (unsigned)offset, width);
-    next.is_signed = width < 16 && (sign || (part.is_signed && width == part.width));
+    Subword next = bits_of(def->src[run.input], (unsigned)offset, width);
+    next.is_signed = width < 16 && (sign.mask || (part.is_signed && width == part.width));
     return is_immediate(next.word) ? (Subword){0} : next;
 }
 

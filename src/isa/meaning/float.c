@@ -212,6 +212,17 @@ Expr frexp_mantissa(Expr a)
     return choose(fp_is(FLOAT_INFINITY, a), float_sub(a, a), mantissa);
 }
 
+/* What the manuals fix of V_EXP_F32: it gives 1 for a zero or a denormal, keeps a NaN, and is so
+ * near the truth that an exponent of -62 or less gives a positive result of at most 2^-61. */
+Expr power_of_two(Expr a, Expr approximation)
+{
+    Expr minus_62 = like(a, 0xc2780000), bound = like(a, 0x21000000);
+    Expr is_low = fp_compare(RELATION_LESS | RELATION_EQUAL, a, minus_62);
+    Expr power = choose(is_low, umin(approximation, bound), approximation);
+    power = choose(fp_is(FLOAT_ZERO, fp_flush(a)), like(a, float_one(32)), power);
+    return choose(fp_is(FLOAT_NAN, a), fp_add(a, a), power);
+}
+
 /* ---- Conversions ---- */
 
 Expr float_convert(Expr a, unsigned width)

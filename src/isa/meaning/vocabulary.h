@@ -132,6 +132,7 @@ Expr first_if(unsigned relations, Expr a, Expr b);
 
 Expr float_round(Rounding rounding, Expr a);
 Expr float_fraction(Expr a);
+Expr power_of_two(Expr a, Expr approximation);
 Expr float_ldexp(Expr a, Expr power);
 Expr frexp_exponent(Expr a);
 Expr frexp_mantissa(Expr a);

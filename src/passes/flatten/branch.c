@@ -1,5 +1,7 @@
 #include "passes/flatten/branch.h"
 
+#include "analysis/properties.h"
+
 #include <sys/param.h>
 
 const Inst *conditional_branch(const Block *block)
@@ -19,6 +21,29 @@ const Inst *conditional_branch(const Block *block)
 const Block *other_successor(const Block *block, const Block *successor)
 {
     return block->successors.items[block->successors.items[0].block == successor].block;
+}
+
+const Inst *after_phis(const Block *block)
+{
+    const Inst *inst = block->first;
+    while (inst && (op_of(inst) == PHI || has_trait(inst, TRAIT_DEBUG)))
+        inst = inst->next;
+    return inst;
+}
+
+bool is_harmless(const Inst *inst)
+{
+    Op op = op_of(inst);
+    if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD) ||
+        inst_may_raise_exception(inst) || (inst->writes & ~STATE_SCC) ||
+        (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
+        !(has_trait(inst, TRAIT_VALU | TRAIT_SALU) || op == COPY || op == REG_SEQUENCE ||
+          op == IMPLICIT_DEF))
+        return false;
+    FOR_EACH_SOURCE (source, inst)
+        if (is_physical(*source))
+            return false;
+    return true;
 }
 
 const Inst *last_writer(const Inst *branch, States states)

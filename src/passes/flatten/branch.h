@@ -4,13 +4,19 @@
 
 #include "rewrite/rewrite.h"
 
-extern const RuleSet flatten_flag_rules, flatten_select_rules;
+extern const RuleSet flatten_flag_rules, flatten_select_rules, flatten_merge_rules;
 
 /* The one conditional terminator of a block that has two successors, or NULL. */
 const Inst *conditional_branch(const Block *block);
 
 /* The successor that is not this one. */
 const Block *other_successor(const Block *block, const Block *successor);
+
+/* Its first instruction that is neither a PHI nor for the debugger, or NULL. */
+const Inst *after_phis(const Block *block);
+
+/* Whether it can run on a path that did not ask for it. */
+bool is_harmless(const Inst *inst);
 
 /* The last instruction of its block to write any of these before `branch`, or NULL. */
 const Inst *last_writer(const Inst *branch, States states);

@@ -79,14 +79,6 @@ static bool match_shape(Rewrite *rw, Fork *fork)
            flow_node(flow, fork->join)->dominator == head;
 }
 
-static const Inst *after_phis(const Block *block)
-{
-    const Inst *inst = block->first;
-    while (inst && (op_of(inst) == PHI || has_trait(inst, TRAIT_DEBUG)))
-        inst = inst->next;
-    return inst;
-}
-
 /* Whether SI_ELSE runs just the lanes that its SI_IF left out. */
 static bool is_paired(const Inst *opening, const Inst *branch)
 {
@@ -116,22 +108,6 @@ static bool match_uniform(Rewrite *rw, Fork *fork)
 }
 
 /* ---- Moving the arms up ---- */
-
-/* Whether it can run on a path that did not ask for it. */
-static bool is_harmless(const Inst *inst)
-{
-    Op op = op_of(inst);
-    if (inst->bundling || has_trait(inst, TRAIT_EFFECTS | TRAIT_LOAD) ||
-        inst_may_raise_exception(inst) || (inst->writes & ~STATE_SCC) ||
-        (inst->reads & ~(STATE_EXEC | STATE_MODE)) ||
-        !(has_trait(inst, TRAIT_VALU | TRAIT_SALU) || op == COPY || op == REG_SEQUENCE ||
-          op == IMPLICIT_DEF))
-        return false;
-    FOR_EACH_SOURCE (source, inst)
-        if (is_physical(*source))
-            return false;
-    return true;
-}
 
 typedef struct Hoisted {
     unsigned count;
@@ -163,16 +139,9 @@ static bool collect_arms(Rewrite *rw, const Fork *fork, Hoisted *hoisted)
 
 /* ---- PHIs to selects ---- */
 
-/* What a value was before any copies into and out of registers that may be AGPRs. */
-static Operand source_of(Operand value)
-{
-    Operand origin = origin_of(value), from = copied_from(origin);
-    return is_vgpr(from) ? origin_of(from) : origin;
-}
-
 static bool is_undefined(Operand value)
 {
-    const Inst *def = def_of(source_of(value));
+    const Inst *def = def_of(source_of_copies(value));
     return (value.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF);
 }
 
@@ -190,7 +159,7 @@ static Operand mask_of(Rewrite *rw, Fork *fork)
 
 static Operand selectable(Rewrite *rw, const Fork *fork, Operand value)
 {
-    Operand source = source_of(value);
+    Operand source = source_of_copies(value);
     if (is_immediate(source) || is_vgpr(source))
         return source;
     Operand vgpr =
@@ -203,7 +172,7 @@ static Operand select_part(Rewrite *rw, Fork *fork, const Operand ways[2], Subre
                            unsigned *selects)
 {
     Operand clear = operand_part(ways[0], part), set = operand_part(ways[1], part);
-    if (is_undefined(clear) || same_value(source_of(clear), source_of(set)))
+    if (is_undefined(clear) || same_value(source_of_copies(clear), source_of_copies(set)))
         return set;
     if (is_undefined(set))
         return clear;
@@ -250,7 +219,7 @@ static unsigned moves_for(const Inst *phi)
 {
     unsigned moves = 0;
     for (size_t i = 0; i < 2; i++) {
-        Operand input = pair_value(phi, i), source = source_of(input);
+        Operand input = pair_value(phi, i), source = source_of_copies(input);
         bool is_own = is_vgpr(source) && source.reg->use_count == 1 && input.reg->use_count == 1;
         if (!is_undefined(input) && !is_own)
             moves += (operand_halves(input) + 1) / 2;

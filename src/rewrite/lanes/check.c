@@ -102,11 +102,32 @@ static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
     return check_stand_in(rw, maker, old) && check_shared_mask(rw, maker, value);
 }
 
-static bool check_move(Rewrite *rw, const Inst *inst, const Inst *place)
+/* The mask of the SI_IF whose lanes alone enter the block; or NO_OPERAND. */
+static Operand condition_of_arm(const Block *block)
 {
-    Site moved = {inst, region_before(place ? place->block : inst->block, place)};
-    if (region_equal(moved.region, site_of(rw, inst).region))
+    const Inst *branch = block->predecessors.count == 1
+                             ? block_first_terminator(block->predecessors.items[0])
+                             : NULL;
+    return branch && op_of(branch) == SI_IF && branch_target(branch) != block ? branch->src[0]
+                                                                              : NO_OPERAND;
+}
+
+/* A rule that merges two ifs vouches that their forks have the same lanes. So then do their arms.
+ */
+static bool are_merged_arms(const Rewrite *rw, Region a, Region b)
+{
+    Operand condition = condition_of_arm(a.block);
+    return is_if_conversion(rw) && !a.index && !b.index && def_of(condition) &&
+           same_value(condition, condition_of_arm(b.block));
+}
+
+static bool check_move(Rewrite *rw, const Inst *inst, Region place)
+{
+    Site moved = {inst, place};
+    if (region_equal(place, site_of(rw, inst).region))
         return true;
+    if (are_merged_arms(rw, place, site_of(rw, inst).region))
+        return require_no_wqm_or_wwm(rw);
     if (!check_stand_in(rw, moved, inst))
         return false;
     for (unsigned i = 0; i < inst->dst_count; i++)
@@ -157,7 +178,7 @@ static bool check_change(Rewrite *rw, const Change *change)
         return !(change->inst->writes & STATE_EXEC) || is_if_conversion(rw) ||
                refuse(rw, change->inst, "%s sets EXEC", mention(rw, change->inst));
     case CHANGE_MOVE:
-        return check_move(rw, change->inst, change->place);
+        return check_move(rw, change->inst, region_before(change->block, change->place));
     case CHANGE_FORWARD:
         return check_forward(rw, change->reg, change->value);
     case CHANGE_REVALUE:

@@ -79,7 +79,8 @@ static void a_move_between_blocks_keeps_lengths_and_kills_true(void **state)
                  "DBG_VALUE %1, $noreg\n"
                  "S_ENDPGM 0, implicit killed %1\n");
     Block *const *blocks = sample.function->blocks.items;
-    ir_move_before(sample_inst(&sample, 2), sample_inst(&sample, 1));
+    ir_move_before(sample_inst(&sample, 2), sample_inst(&sample, 1)->block,
+                   sample_inst(&sample, 1));
     assert_ptr_equal(sample_inst(&sample, 1)->block, blocks[0]);
     assert_string_equal(sample_inst_text(&sample, 1), "%1:vgpr_32 = COPY %0");
     assert_string_equal(sample_inst_text(&sample, 4), "S_ENDPGM 0, implicit %1");
