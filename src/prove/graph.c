@@ -177,6 +177,23 @@ static Ref simplify_concat(Graph *graph, Ref high, Ref low)
     return NO_REF;
 }
 
+/* Whether the only NaN that it can be is the one that arithmetic makes. */
+static bool is_canonical(const Graph *graph, Ref ref, unsigned depth)
+{
+    const Vertex *vertex = vertex_at(graph, ref);
+    switch (vertex->primitive) {
+    case PRIM_CONSTANT:
+        return !float_is_nan(vertex->width, vertex->parameter);
+    case PRIM_READ_LANE:
+        return depth && is_canonical(graph, vertex->args[0], depth - 1);
+    case PRIM_SELECT:
+        return depth && is_canonical(graph, vertex->args[0], depth - 1) &&
+               is_canonical(graph, vertex->args[1], depth - 1);
+    default:
+        return vertex->primitive >= PRIM_FADD && vertex->primitive <= PRIM_FROM_INT;
+    }
+}
+
 /* x + -0 is x, but for a NaN's bits, which arithmetic neither reads nor passes on. */
 static Ref before_idle_sum(const Graph *graph, Ref ref)
 {
@@ -191,11 +208,11 @@ static Ref before_idle_sum(const Graph *graph, Ref ref)
 static Ref simplify_float(Graph *graph, const Vertex *vertex)
 {
     Ref x = vertex->args[0], y = vertex->args[1], z = vertex->args[2];
-    if (vertex->primitive == PRIM_FADD)
-        return is_number(graph, y, float_sign(vertex->width)) &&
-                       vertex_at(graph, x)->primitive == PRIM_FCONVERT
-                   ? x
-                   : NO_REF;
+    if (vertex->primitive == PRIM_FADD || vertex->primitive == PRIM_FMAX) {
+        enum { DEEPEST = 6 };
+        bool is_idle = vertex->primitive == PRIM_FMAX ? x == y : is_number(graph, y, float_sign(vertex->width));
+        return is_idle && is_canonical(graph, x, DEEPEST) ? x : NO_REF;
+    }
     if (vertex->primitive == PRIM_FCONVERT) {
         Node node = {PRIM_FCONVERT, vertex->width, .parameter = vertex->parameter};
         Ref plain = before_idle_sum(graph, x);
@@ -233,6 +250,7 @@ static Ref simplify(Graph *graph, const Vertex *vertex)
         return vertex_at(graph, x)->primitive == PRIM_FLUSH ? x : NO_REF;
     case PRIM_FADD:
     case PRIM_FMA:
+    case PRIM_FMAX:
     case PRIM_FCONVERT:
         return simplify_float(graph, vertex);
     case PRIM_READ_LANE:

@@ -11,6 +11,8 @@ typedef struct Entry {
     uint32_t number, distance;
 } Entry;
 
+enum { MOST_APPLICATIONS = 16 };
+
 typedef struct Translation {
     Query *query;
     const Graph *graph;
@@ -19,6 +21,9 @@ typedef struct Translation {
     Buffer out;
     Table functions; /* those that have been declared, by name */
     bool has_floats;
+    bool states_congruence; /* see state_congruence */
+    Ref applications[MOST_APPLICATIONS];
+    unsigned application_count;
     const Vertex *vertex; /* that is being written */
     uint32_t number;
 } Translation;
@@ -487,6 +492,39 @@ static void declare_crossing(Translation *t, Ref ref)
                       t->number, argument(t, 0));
 }
 
+static bool is_same_function(const Graph *graph, const Vertex *a, const Vertex *b)
+{
+    for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
+        if (width_of(graph, a->args[i]) != width_of(graph, b->args[i]))
+            return false;
+    return a->primitive == b->primitive && a->parameter == b->parameter && a->width == b->width &&
+           a->is_signed == b->is_signed;
+}
+
+/* Ackermann's reduction: equal arguments give equal results. That is all that is known of an
+ * unknown function, and z3 is far quicker at floats in a query that declares none. Nor need it then
+ * compare two adders gate by gate. */
+static void state_congruence(Translation *t, Ref ref)
+{
+    for (unsigned i = 0; i < t->application_count; i++) {
+        const Vertex *other = vertex_at(t->graph, t->applications[i]);
+        if (!is_same_function(t->graph, t->vertex, other))
+            continue;
+        buffer_add_string(&t->out, "(assert (=> (and true true");
+        for (unsigned j = 0; j < MAX_ARGUMENTS && other->args[j]; j++)
+            buffer_format(&t->out, " (= %s %s)", argument(t, j),
+                          name_of(t, other->args[j], SMTLIB_LANE));
+        buffer_format(&t->out, ") (= %s %s)))\n", name_of(t, ref, SMTLIB_LANE),
+                      name_of(t, t->applications[i], SMTLIB_LANE));
+    }
+    t->applications[t->application_count++] = ref;
+}
+
+static bool is_rounded(const Graph *graph, const Vertex *vertex)
+{
+    return is_hard_arithmetic(graph, vertex) && vertex->primitive != PRIM_MUL;
+}
+
 static bool is_cut(const Translation *t, const Entry *entry)
 {
     return (t->cuts->depth && entry->distance == t->cuts->depth) ||
@@ -497,16 +535,20 @@ static void translate(Translation *t, const Entry *entry)
 {
     Ref ref = entry->ref;
     const Vertex *vertex = t->vertex = vertex_at(t->graph, ref);
-    bool is_hard = is_hard_arithmetic(t->graph, vertex),
-         is_loose = is_hard && t->looseness & LOOSE_ARITHMETIC;
+    bool is_loose = is_hard_arithmetic(t->graph, vertex) && t->looseness & LOOSE_ARITHMETIC;
     t->number = entry->number;
     if (vertex->primitive == PRIM_INPUT || is_cut(t, entry)) {
         declare(t, ref);
     } else if (crosses_lanes(vertex) && !t->query->has_all_lanes) {
         t->query->loosened |= LOOSE_LANES;
         declare_crossing(t, ref);
-    } else if (is_hard && !is_loose && vertex->primitive != PRIM_MUL) {
+    } else if (!is_loose && is_rounded(t->graph, vertex)) {
         declare_float(t, ref);
+        if (t->states_congruence)
+            state_congruence(t, ref);
+    } else if (vertex->primitive == PRIM_UNKNOWN && t->states_congruence) {
+        declare(t, ref);
+        state_congruence(t, ref);
     } else {
         t->query->loosened |= is_loose ? LOOSE_ARITHMETIC : 0;
         define(t, ref, is_loose ? unknown_function(t) : expression(t));
@@ -530,6 +572,19 @@ static void add_entry(Translation *t, Entries *entries, Ref ref, uint32_t distan
         crosses_lanes(vertex_at(t->graph, ref)) && !(t->looseness & LOOSE_LANES);
 }
 
+/* The claims are quadratic, so they are for small queries on the exact floats of one lane. */
+static bool suits_congruence(const Translation *t, Entries entries)
+{
+    unsigned floats = 0, unknowns = 0;
+    for (uint32_t i = 0; i < entries.count; i++) {
+        const Vertex *vertex = vertex_at(t->graph, entries.items[i]->ref);
+        floats += is_rounded(t->graph, vertex);
+        unknowns += vertex->primitive == PRIM_UNKNOWN;
+    }
+    return floats && floats + unknowns <= MOST_APPLICATIONS && !t->query->has_all_lanes &&
+           !(t->looseness & LOOSE_ARITHMETIC);
+}
+
 static int compare_entries(const void *a, const void *b)
 {
     Ref left = (*(Entry *const *)a)->ref, right = (*(Entry *const *)b)->ref;
@@ -548,6 +603,7 @@ Query smtlib_query(const Graph *graph, Ref goal, unsigned looseness, const Cuts 
                       entries.items[i]->distance + 1);
     if (entries.count)
         qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
+    t.states_congruence = suits_congruence(&t, entries);
     for (uint32_t i = 0; i < entries.count; i++)
         translate(&t, entries.items[i]);
 

@@ -220,7 +220,7 @@ Expr power_of_two(Expr a, Expr approximation)
     Expr is_low = fp_compare(RELATION_LESS | RELATION_EQUAL, a, minus_62);
     Expr power = choose(is_low, umin(approximation, bound), approximation);
     power = choose(fp_is(FLOAT_ZERO, fp_flush(a)), like(a, float_one(32)), power);
-    return choose(fp_is(FLOAT_NAN, a), fp_add(a, a), power);
+    return choose(fp_is(FLOAT_NAN, a), like(a, 0x7fc00000), power);
 }
 
 /* ---- Conversions ---- */
