@@ -210,7 +210,9 @@ static Ref simplify_float(Graph *graph, const Vertex *vertex)
     Ref x = vertex->args[0], y = vertex->args[1], z = vertex->args[2];
     if (vertex->primitive == PRIM_FADD || vertex->primitive == PRIM_FMAX) {
         enum { DEEPEST = 6 };
-        bool is_idle = vertex->primitive == PRIM_FMAX ? x == y : is_number(graph, y, float_sign(vertex->width));
+        bool is_idle = vertex->primitive == PRIM_FMAX
+                           ? x == y
+                           : is_number(graph, y, float_sign(vertex->width));
         return is_idle && is_canonical(graph, x, DEEPEST) ? x : NO_REF;
     }
     if (vertex->primitive == PRIM_FCONVERT) {
