@@ -45,6 +45,8 @@ file(GLOB combine_rule_files CONFIGURE_DEPENDS src/passes/combine/*.rules)
 embed_rules(combine_rule_files ${PROJECT_BINARY_DIR}/combine_rules.c ${combine_rule_files})
 list(APPEND library_sources ${PROJECT_BINARY_DIR}/combine_rules.c)
 add_library(gcnopt STATIC ${library_sources})
+find_package(Threads REQUIRED)
+target_link_libraries(gcnopt PUBLIC Threads::Threads)
 target_include_directories(gcnopt PUBLIC include PRIVATE src)
 set_target_properties(gcnopt PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 set_property(SOURCE src/api/catalogue.c
@@ -52,6 +54,7 @@ set_property(SOURCE src/api/catalogue.c
 
 # The library that is installed. It shows only the names of include/gcnopt.
 add_library(gcnopt_shared SHARED $<TARGET_OBJECTS:gcnopt>)
+target_link_libraries(gcnopt_shared PRIVATE Threads::Threads)
 add_library(gcnopt::gcnopt ALIAS gcnopt_shared)
 target_include_directories(gcnopt_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(gcnopt_shared PROPERTIES

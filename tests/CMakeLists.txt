@@ -1,4 +1,3 @@
-find_package(Threads REQUIRED)
 find_library(CMOCKA cmocka REQUIRED)
 find_path(LLVM_TOOLS FileCheck HINTS /usr/lib/llvm-22/bin REQUIRED
           DOC "The folder of LLVM 22's FileCheck, lit and llc")
@@ -22,7 +21,7 @@ target_link_libraries(unit_helpers PUBLIC gcnopt ${CMOCKA})
 foreach(source IN LISTS unit_tests)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE unit_helpers Threads::Threads)
+  target_link_libraries(${name} PRIVATE unit_helpers)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

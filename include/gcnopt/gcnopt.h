@@ -1,5 +1,9 @@
 /* gcn-opt as a library: read AMD GPU Machine IR, optimise it, look at it and print it.
  *
+ *     GcnOptStatus status = gcnopt_run(&options, &input, 1, output);
+ *
+ * Or, one function at a time:
+ *
  *     GcnOpt *opt = gcnopt_open(&options, input, output);
  *     while (gcnopt_next_function(opt)) {
  *         gcnopt_run_passes(opt);
@@ -25,7 +29,8 @@ extern "C" {
 /* ---- Text in and out ---- */
 
 /* Either `text` and `length`, or `read`, which fills up to `size` bytes and returns how many: 0 at
- * the end, less than 0 on an error. */
+ * the end, less than 0 on an error, whose cause it may put in errno. With `read`, `length` is 0 or
+ * an estimate, which only helps to choose how many threads to start. */
 typedef struct GcnOptInput {
     const char *name; /* for messages */
     const char *text;
@@ -139,6 +144,7 @@ typedef struct GcnOptOptions {
     bool several_inputs;     /* a diff names its file */
 
     unsigned llvm_version; /* whose MIR it is, from 19 up; 0 to tell it from the input */
+    unsigned threads; /* the most that gcnopt_run may use; 0 for one on each core that would gain */
 } GcnOptOptions;
 
 /* ---- Optimising ---- */
@@ -149,7 +155,14 @@ typedef enum GcnOptStatus {
     GCNOPT_DIFFERENT, /* a check found a difference, or a proof was refuted */
 } GcnOptStatus;
 
-/* Input on its way to one output. It holds one function at a time: the current one. */
+/* Runs the passes on each function of each input, and prints it, on several threads. The output,
+ * the log and the diagnostics are those of one thread, to the byte. Callbacks may be called on any
+ * of the threads: `read` on one at a time, and meanwhile the others on one at a time, in order. */
+GcnOptStatus gcnopt_run(const GcnOptOptions *options, const GcnOptInput *inputs, size_t count,
+                        GcnOptOutput output);
+
+/* Input on its way to one output, on the calling thread. It holds one function at a time: the
+ * current one. */
 typedef struct GcnOpt GcnOpt;
 
 /* NULL, after a diagnostic, if the options are bad or memory is short. The next five functions
@@ -191,6 +204,9 @@ typedef struct GcnOptGoal {
     const char *rule;
     bool (*holds)(void *context, const char *mir, size_t length);
     void *context;
+    /* In place of `holds`, for a test that can judge several candidates at once. It is given up to
+     * `threads` of them, and returns the index of the first that passes, or `count`. */
+    size_t (*first_to_hold)(void *context, const GcnOptInput *candidates, size_t count);
 } GcnOptGoal;
 
 /* Writes the smallest MIR that it can find for which the goal holds. It makes no report. */

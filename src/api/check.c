@@ -4,47 +4,44 @@
 
 #include <inttypes.h>
 
-static Comparison compare(GcnOpt *opt, const Function *before, const Function *after)
+static Comparison compare(Worker *worker, const Function *before, const Function *after)
 {
-    EquivOptions options = {.seed = opt->options.check_seed, .runs = opt->options.check_runs};
-    return equiv_compare(&opt->scratch, before, after, options);
+    const GcnOptOptions *options = &worker->opt->options;
+    return equiv_compare(&worker->scratch, before, after,
+                         (EquivOptions){.seed = options->check_seed, .runs = options->check_runs});
 }
 
 /* Any warning was given the first time. */
-static Function *parse_again(GcnOpt *opt, Arena *arena)
+static Function *parse_again(Worker *worker, Arena *arena)
 {
-    Diagnostics loud = opt->source.diagnostics;
-    opt->source.diagnostics.receive = NULL;
-    Function *function = mir_parse_function(opt->source.reader, &opt->current.document, arena);
-    opt->source.diagnostics = loud;
-    return function;
+    return mir_parse_with(worker->codec, &worker->current.document, arena, &(Diagnostics){0});
 }
 
-/* The function as it was once the run had made `limit` rewrites. It lasts until the next replay. */
-static const Function *replay(GcnOpt *opt, uint64_t limit, Observer observer)
+/* The function as it was after `limit` of its rewrites. It lasts until the next replay. */
+static const Function *replay(Worker *worker, uint64_t limit, Observer observer)
 {
-    arena_reset(&opt->scratch);
-    Function *function = parse_again(opt, &opt->scratch);
-    Driver *driver = &opt->driver;
+    arena_reset(&worker->scratch);
+    Function *function = parse_again(worker, &worker->scratch);
+    Driver *driver = &worker->driver;
     const Driver real = *driver;
     driver->observer = observer;
-    driver->rewrites = opt->current.earlier_rewrites;
+    driver->rewrites = 0;
     driver->rewrite_limit = limit;
-    for (uint32_t i = 0; i < opt->pipeline.count; i++)
-        driver_run(driver, opt->pipeline.items[i], function);
+    for (uint32_t i = 0; i < worker->opt->pipeline.count; i++)
+        driver_run(driver, worker->opt->pipeline.items[i], function);
     driver->observer = real.observer;
     driver->rewrites = real.rewrites;
     driver->rewrite_limit = real.rewrite_limit;
     return function;
 }
 
-static uint64_t first_bad_rewrite(GcnOpt *opt, const Function *before)
+static uint64_t first_bad_rewrite(Worker *worker, const Function *before)
 {
-    uint64_t good = opt->current.earlier_rewrites, bad = opt->driver.rewrites;
+    uint64_t good = 0, bad = worker->current.tally.rewrites;
     while (bad - good > 1) {
         uint64_t middle = good + (bad - good) / 2;
-        const Function *after = replay(opt, middle, (Observer){0});
-        if (compare(opt, before, after).verdict == VERDICT_DIFFERENT)
+        const Function *after = replay(worker, middle, (Observer){0});
+        if (compare(worker, before, after).verdict == VERDICT_DIFFERENT)
             bad = middle;
         else
             good = middle;
@@ -53,7 +50,7 @@ static uint64_t first_bad_rewrite(GcnOpt *opt, const Function *before)
 }
 
 typedef struct Blame {
-    GcnOpt *opt;
+    Worker *worker;
     uint64_t seen, guilty;
 } Blame;
 
@@ -61,27 +58,29 @@ static void blame_if_guilty(void *context, const Attempt *attempt, const Change 
                             size_t count)
 {
     Blame *blame = context;
-    if (++blame->seen != blame->guilty)
+    Worker *worker = blame->worker;
+    if (++blame->seen != blame->guilty || !await_turn(worker))
         return;
-    diagnose(&blame->opt->source.diagnostics, SEVERITY_NOTE, (Location){0},
+    uint64_t number = worker->opt->total.rewrites + blame->guilty;
+    diagnose(&worker->diagnostics, SEVERITY_NOTE, (Location){0},
              "the first rewrite at fault is number %" PRIu64 ", by %s; -rewrite-limit=%" PRIu64
              " stops short of it",
-             blame->guilty, attempt->rule->name, blame->guilty - 1);
-    explain_rewrite(&blame->opt->current.explainer, blame->guilty, attempt, changes, count);
+             number, attempt->rule->name, number - 1);
+    explain_rewrite(&worker->current.explainer, blame->guilty, attempt, changes, count);
 }
 
-bool check_current(GcnOpt *opt)
+bool check_current(Worker *worker)
 {
-    const Current *current = &opt->current;
-    Diagnostics *diagnostics = &opt->source.diagnostics;
-    const Function *before = parse_again(opt, &opt->function_arena);
-    arena_reset(&opt->scratch);
-    Comparison comparison = compare(opt, before, current->function);
-    verdicts_add(&opt->verdicts, &comparison, (Side){before, "before", diagnostics, NULL},
+    Current *current = &worker->current;
+    Diagnostics *diagnostics = &worker->diagnostics;
+    const Function *before = parse_again(worker, &worker->function_arena);
+    arena_reset(&worker->scratch);
+    Comparison comparison = compare(worker, before, current->function);
+    verdicts_add(&current->tally.checks, &comparison, (Side){before, "before", diagnostics, NULL},
                  (Side){current->function, "after", diagnostics, &current->history});
     if (comparison.verdict != VERDICT_DIFFERENT)
         return true;
-    Blame blame = {opt, current->earlier_rewrites, first_bad_rewrite(opt, before)};
-    replay(opt, blame.guilty, (Observer){.rewrite = blame_if_guilty, .context = &blame});
+    Blame blame = {worker, 0, first_bad_rewrite(worker, before)};
+    replay(worker, blame.guilty, (Observer){.rewrite = blame_if_guilty, .context = &blame});
     return false;
 }

@@ -11,7 +11,7 @@ typedef struct Waiting {
 
 typedef struct Pairing {
     GcnOptInput input;
-    Source second;
+    Input second;
     bool ended;
     Table by_name;
     VECTOR(Waiting *) waiting;
@@ -28,81 +28,94 @@ static void keep_waiting(GcnOpt *opt, Pairing *pairing, Document document, const
 }
 
 /* Reads on in the second input until it finds a function of this name. NULL if it ends first. */
-static const Function *read_until(GcnOpt *opt, Pairing *pairing, Text name)
+static const Function *read_until(Worker *worker, Pairing *pairing, Text name)
 {
     while (!pairing->ended) {
-        Document document = mir_next_document(pairing->second.reader);
+        Document document = input_next_function(worker);
         pairing->ended = document.kind == DOCUMENT_END;
-        const Function *function = document.kind == DOCUMENT_FUNCTION
-                                       ? session_parse(opt, &pairing->second, &document)
-                                       : NULL;
+        const Function *function = pairing->ended ? NULL : worker_parse(worker, &document);
         if (function && text_equal(function->name, name))
             return function;
         if (function)
-            keep_waiting(opt, pairing, document, function);
+            keep_waiting(worker->opt, pairing, document, function);
     }
     return NULL;
 }
 
-static const Function *find_namesake(GcnOpt *opt, Pairing *pairing, Text name)
+static const Function *find_namesake(Worker *worker, Pairing *pairing, Text name)
 {
     Waiting *waiting = table_get(&pairing->by_name, name);
-    if (!waiting)
-        return read_until(opt, pairing, name);
-    waiting->paired = true;
-    return session_parse(opt, &pairing->second, &waiting->document);
+    if (waiting)
+        waiting->paired = true;
+    worker_use_input(worker, &pairing->second);
+    const Function *namesake =
+        waiting ? worker_parse(worker, &waiting->document) : read_until(worker, pairing, name);
+    worker_use_input(worker, &worker->opt->input);
+    return namesake;
 }
 
-static bool start(GcnOpt *opt, void *argument)
+static bool start(Worker *worker, void *argument)
 {
     Pairing *pairing = argument;
-    session_open_source(opt, &pairing->second, pairing->input);
+    batch_end(worker);
+    input_begin(worker, &pairing->second, pairing->input);
+    worker_use_input(worker, &worker->opt->input);
     return true;
 }
 
 static Verdicts *verdicts_of(GcnOpt *opt)
 {
-    return opt->options.prove ? &opt->proofs : &opt->verdicts;
+    return opt->options.prove ? &opt->proofs : &opt->total.checks;
+}
+
+static void compare(Worker *worker, Side first, Side second)
+{
+    GcnOpt *opt = worker->opt;
+    arena_reset(&worker->scratch);
+    EquivOptions options = {opt->options.check_seed, opt->options.check_runs, AUTHOR_ANY};
+    Comparison comparison =
+        opt->options.prove
+            ? prove_functions(&worker->prover, first.function, second.function, options)
+            : equiv_compare(&worker->scratch, first.function, second.function, options);
+    verdicts_add(verdicts_of(opt), &comparison, first, second);
+    if (opt->options.prove)
+        proofs_tell(
+            worker, &comparison,
+            (GcnOptProof){.function = text_copy(&worker->scratch, first.function->name).start,
+                          .line = first.function->location.line});
 }
 
 /* llc gives an empty body to each function that has IR but no MIR; those need no partner. */
-static bool compare_current(GcnOpt *opt, void *argument)
+static bool compare_current(Worker *worker, void *argument)
 {
+    GcnOpt *opt = worker->opt;
     Pairing *pairing = argument;
-    const Function *first = opt->current.function;
-    const Function *second = find_namesake(opt, pairing, first->name);
+    const Function *first = worker->current.function;
+    const Function *second = find_namesake(worker, pairing, first->name);
     if (pairing->second.diagnostics.errors)
-        return session_stop(opt);
-    if (opt->current.selected && second) {
-        arena_reset(&opt->scratch);
-        EquivOptions options = {opt->options.check_seed, opt->options.check_runs, AUTHOR_ANY};
-        Comparison comparison = opt->options.prove
-                                    ? prove_functions(&opt->prover, first, second, options)
-                                    : equiv_compare(&opt->scratch, first, second, options);
-        verdicts_add(verdicts_of(opt), &comparison,
-                     (Side){first, "first", &opt->source.diagnostics, NULL},
-                     (Side){second, "second", &pairing->second.diagnostics, NULL});
-        if (opt->options.prove)
-            proofs_report(opt, &comparison, first, NULL);
-    } else if (opt->current.selected && first->blocks.count) {
-        verdicts_add_unpaired(verdicts_of(opt), &opt->source.diagnostics, first->name);
-    }
+        return turns_stop(&opt->turns);
+    if (worker->current.selected && second)
+        compare(worker, (Side){first, "first", &opt->input.diagnostics, NULL},
+                (Side){second, "second", &pairing->second.diagnostics, NULL});
+    else if (worker->current.selected && first->blocks.count)
+        verdicts_add_unpaired(verdicts_of(opt), &opt->input.diagnostics, first->name);
     return true;
 }
 
-static bool finish(GcnOpt *opt, void *argument)
+static bool finish(Worker *worker, void *argument)
 {
+    GcnOpt *opt = worker->opt;
     Pairing *pairing = argument;
-    read_until(opt, pairing, TEXT(""));
-    if (pairing->second.diagnostics.errors || opt->source.diagnostics.errors)
-        return session_stop(opt);
+    find_namesake(worker, pairing, TEXT(""));
+    if (session_has_failed(opt))
+        return false;
     for (uint32_t i = 0; i < pairing->waiting.count && !opt->options.only_function; i++) {
         const Waiting *waiting = pairing->waiting.items[i];
         if (waiting->has_body && !waiting->paired)
             verdicts_add_unpaired(verdicts_of(opt), &pairing->second.diagnostics, waiting->name);
     }
     if (!opt->options.prove)
-        verdicts_print_equiv(&opt->verdicts, &opt->log);
+        verdicts_print_equiv(&opt->total.checks, &opt->log);
     return true;
 }
 
@@ -110,12 +123,13 @@ GcnOptStatus gcnopt_equiv(const GcnOptOptions *options, GcnOptInput first, GcnOp
 {
     GcnOptOptions reading = *options;
     reading.passes = "none";
-    reading.check = reading.stats = false;
+    reading.check = reading.stats = reading.resumable = false;
     GcnOpt *opt = gcnopt_open(&reading, first, (GcnOptOutput){0});
     Pairing pairing = {.input = second};
     session_try(opt, start, &pairing);
     while (gcnopt_next_function(opt))
         session_try(opt, compare_current, &pairing);
     session_try(opt, finish, &pairing);
+    input_free(&pairing.second);
     return gcnopt_close(opt);
 }

@@ -3,7 +3,6 @@
 
 #include "mir/dialect.h"
 #include "passes/passes.h"
-#include "rules/engine.h"
 
 bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const char *advice)
 {
@@ -89,7 +88,6 @@ typedef VECTOR(const Rule *) Rules;
 static bool load_rule_files(GcnOpt *opt)
 {
     opt->book.arena = &opt->arena;
-    opt->driver.file_rules = engine_for(&opt->book);
     for (size_t i = 0; i < opt->options.rule_file_count; i++) {
         const GcnOptRuleFile *file = &opt->options.rule_files[i];
         Diagnostics diagnostics = {file->name ? file->name : "<rules>", opt->complaints.receive,
@@ -161,7 +159,7 @@ bool options_resolve(GcnOpt *opt)
     if (!load_rule_files(opt))
         return false;
     check_rules_will_run(opt);
-    opt->driver.options.disabled = find_rules(opt, options->disable_rules);
+    opt->disabled = find_rules(opt, options->disable_rules);
     opt->explained = find_rules(opt, options->explain_rules);
     return !opt->complaints.errors;
 }

@@ -3,6 +3,7 @@
 #define GCNOPT_API_SESSION_H
 
 #include "api/phase.h"
+#include "api/turns.h"
 #include "check/verify.h"
 #include "prove/prover.h"
 #include "report/diff.h"
@@ -15,73 +16,171 @@
 
 #include <gcnopt/gcnopt.h>
 
-/* An input that is being read. */
-typedef struct Source {
+struct Input {
+    /* For the worker that is reading. */
+    Arena arena;
     Text unread; /* of an input that is in memory */
-    Diagnostics diagnostics;
     MirReader *reader;
-} Source;
+    Diagnostics of_reader;
+    size_t bytes_read;
+    bool is_past_module;
 
-/* The current function, and all that lasts just as long. */
+    /* For the worker that has the turn, once the module has been read. */
+    Arena mending_arena;
+    Mender *mender; /* NULL unless the output is MIR for llc to resume from */
+    Diagnostics diagnostics;
+    bool is_named;            /* in a diff */
+    atomic_bool is_abandoned; /* for having too many errors */
+};
+
+/* What a function adds to the totals of the run. */
+typedef struct Tally {
+    uint64_t rewrites;
+    Stats stats;
+    Verdicts checks;
+} Tally;
+
+/* A worker's current function, and all that lasts just as long. */
 typedef struct Current {
     Document document;
     Function *function; /* NULL if there is none */
+    const char *name;   /* for proofs; it outlasts the function */
+    unsigned serial;    /* from 1, over all inputs */
     bool selected;      /* by -only-function, or by its absence */
-    bool optimised;
-    uint64_t earlier_rewrites; /* in the functions before it */
+    bool optimised, is_refuted;
+    Tally tally;
     History history;
     Snapshot *snapshot;
     Explainer explainer;
 } Current;
 
+/* All that one thread needs to parse, optimise and print functions. */
+struct Worker {
+    GcnOpt *opt;
+    jmp_buf exhausted;
+    Arena arena, function_arena, scratch;
+    MirWindow window;
+    MirCodec *codec;
+    RuleBook book;
+    Driver driver;
+    Prover prover;
+
+    Input *input;
+    Batch *batch;
+    bool has_turn;
+    Diagnostics diagnostics; /* it counts only the errors that the input has yet to */
+    Writer log, output;      /* these three pass their text on in turn */
+    Current current;
+};
+
 struct GcnOpt {
+    /* These do not change once it is open. */
     GcnOptOptions options;
     MirOptions mir_options;
     VECTOR(const Pass *) pipeline;
-    const Rule *const *explained; /* ends in NULL; NULL for all */
+    const Rule *const *disabled, *const *explained; /* each ends in NULL, or is NULL */
+    RuleBook book;                                  /* the user's rules */
+    Answers *answers;
+    bool has_output; /* else it is dropped */
 
-    jmp_buf exhausted;
-    Arena arena, input_arena, function_arena, scratch;
+    Turns turns;
+    atomic_bool is_out_of_memory;
+    unsigned functions_read; /* for the worker that is reading */
+
+    /* For the worker that has the turn. */
+    Arena arena;
     Diagnostics complaints; /* those that are about no input */
     Writer log, output;
-    Source source;
-    Mender *mender; /* NULL unless the output is MIR for llc to resume from */
-    RuleBook book;
-    Driver driver;
-    Current current;
-
-    bool stopped; /* by a failure that no later function could escape */
-    bool ended;
-    bool has_had_errors;  /* in an earlier input */
-    bool has_named_input; /* in a diff */
+    bool has_errors; /* in some input */
     bool warned_of[PHASE_COUNT];
-    unsigned selected_count;
+    bool has_selected;
     Suggestion only_function; /* in case no function has that name */
-    uint64_t rewrites_seen;
-    Stats stats;
-    Verdicts verdicts, proofs;
-    Prover prover;
-    time_t proofs_shown; /* when progress last was */
+    Tally total;
+    Verdicts proofs;
+
+    /* The calling thread's. */
+    Worker worker;
+    Input input; /* unless gcnopt_run has others */
+    bool ended;
 };
 
 /* ---- session.c ---- */
 
-typedef bool Step(GcnOpt *opt, void *argument);
+Writer writer_for(GcnOptOutput output, Arena *arena);
 
-/* Every public function that may allocate does so through this. False if the step is, if the
- * session is NULL or has stopped, or if memory runs out. */
+/* Gives the caller a diagnostic, in the turn. */
+void session_deliver(void *opt, const Diagnostic *diagnostic);
+
+bool session_has_failed(const GcnOpt *opt);
+
+/* With no input, and so with no batch. NULL if the options are bad or memory is short. */
+GcnOpt *session_open(const GcnOptOptions *options, GcnOptOutput output);
+
+/* ---- worker.c ---- */
+
+typedef bool Step(Worker *worker, void *argument);
+
+/* All that may allocate does so through this. False if the step is, if the run has stopped, or if
+ * memory runs out. */
+bool worker_try(Worker *worker, Step *step, void *argument);
+
+/* The same for the calling thread's worker. The session may be NULL. */
 bool session_try(GcnOpt *opt, Step *step, void *argument);
 
-/* Ends the run. Always false. */
-bool session_stop(GcnOpt *opt);
+/* The first readies a worker for worker_try. The second is its first step. */
+void worker_init(Worker *worker, GcnOpt *opt);
+void worker_start(Worker *worker);
+void worker_free(Worker *worker);
 
-void session_open_source(GcnOpt *opt, Source *source, GcnOptInput input);
+void worker_use_input(Worker *worker, Input *input);
+
+/* Ends the run, in the worker's turn. Always false. */
+bool worker_stop(Worker *worker);
+
+/* Hands its new errors to the input. False if there were any. */
+bool worker_count_errors(Worker *worker);
 
 /* As thoroughly as the options ask. */
-bool session_verify(GcnOpt *opt, Source *source, const Function *function, Occasion occasion);
+bool worker_verify(Worker *worker, const Function *function, Occasion occasion);
 
 /* Parses and verifies a document into the function arena. NULL after diagnosing errors. */
-Function *session_parse(GcnOpt *opt, Source *source, const Document *document);
+Function *worker_parse(Worker *worker, const Document *document);
+
+/* Frees the current function, and makes this one current unless it has errors. */
+void worker_take_function(Worker *worker, const Document *document, unsigned serial);
+
+/* ---- input.c ---- */
+
+/* Makes it the worker's input, and begins its first batch. It must be zeroed, or have been freed.
+ */
+void input_begin(Worker *worker, Input *input, GcnOptInput given);
+
+/* Passes any IR module on, and gives the next function or DOCUMENT_END. */
+Document input_next_function(Worker *worker);
+
+/* In the turn, once errors have been added to its diagnostics. */
+void input_note_errors(GcnOpt *opt, Input *input);
+
+/* In the turn. Writes what was held back, and frees the input. */
+void input_end(GcnOpt *opt, Input *input, const void *unused, size_t size);
+void input_free(Input *input);
+
+/* ---- output.c ---- */
+
+/* Sinks that pass their text on in the worker's turn. */
+MirSink log_sink(Worker *worker);
+MirSink output_sink(Worker *worker);
+
+/* An Explainer's add_number. */
+void log_rewrite_number(void *worker, uint64_t number);
+
+bool print_module_piece(Worker *worker, Text piece);
+Step print_current;
+
+/* ---- run.c ---- */
+
+/* Those that the process may run on. */
+unsigned count_cores(void);
 
 /* ---- options.c ---- */
 
@@ -102,26 +201,26 @@ void offer_name(Suggestion *meant, const char *name);
 bool is_explained(const GcnOpt *opt, const Rule *rule);
 
 /* Hangs the reports that the options ask for on the driver. */
-Observer observer_for(GcnOpt *opt);
+Observer observer_for(Worker *worker);
+
+Step optimise_current;
 
 /* ---- prove.c ---- */
 
+void proofs_start(Worker *worker);
+
 /* False after diagnosing a solver that does not work. */
-bool proofs_start(GcnOpt *opt);
+bool proofs_test_solver(Worker *worker);
 
-/* Tells the caller. `subject` has the function, the rule, the rewrite and the line. */
-void proofs_tell(GcnOpt *opt, const Comparison *proof, GcnOptProof subject);
+/* Tells the caller, in the turn. `subject` has the function, the rule, the rewrite and the line. */
+void proofs_tell(Worker *worker, const Comparison *proof, GcnOptProof subject);
 
-/* The same. `attempt` is NULL for a whole function. */
-void proofs_report(GcnOpt *opt, const Comparison *proof, const Function *function,
-                   const Attempt *attempt);
-
-Verdict prove_current_rewrite(GcnOpt *opt, const Attempt *attempt, const Change *changes,
+Verdict prove_current_rewrite(Worker *worker, const Attempt *attempt, const Change *changes,
                               size_t count);
 
 /* ---- check.c ---- */
 
 /* Compares the current function with what it was. False if they differ. */
-bool check_current(GcnOpt *opt);
+bool check_current(Worker *worker);
 
 #endif

@@ -21,13 +21,13 @@ typedef struct Wording {
     const char *result;
 } Wording;
 
-static bool put_into_words(GcnOpt *opt, void *argument)
+static bool put_into_words(Worker *worker, void *argument)
 {
     Wording *wording = argument;
-    const Function *function = opt->current.function;
+    const Function *function = worker->current.function;
     if (!function)
         return false;
-    Buffer words = {.arena = &opt->function_arena};
+    Buffer words = {.arena = &worker->function_arena};
     switch (wording->subject) {
     case FUNCTION_NAME:
         buffer_add(&words, function->name);
@@ -78,7 +78,7 @@ const char *gcnopt_reg_name(GcnOpt *opt, const GcnOptReg *reg)
 
 static const GcnOptInst *first_from_block(const GcnOpt *opt, uint32_t index)
 {
-    const Function *function = opt ? opt->current.function : NULL;
+    const Function *function = opt ? opt->worker.current.function : NULL;
     for (; function && index < function->blocks.count; index++)
         if (function->blocks.items[index]->first)
             return inst_handle(function->blocks.items[index]->first);

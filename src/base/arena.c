@@ -92,12 +92,6 @@ void *arena_take_chunk(Arena *arena, size_t size)
     return chunk->bytes;
 }
 
-Pool pool_over(char *start, size_t size)
-{
-    size_t gap = -(uintptr_t)start % ARENA_ALIGNMENT;
-    return size > gap ? (Pool){start + gap, size - gap} : (Pool){0};
-}
-
 /* Most pools stay small, so a pool has whole chunks only from its second filling. */
 void pool_refill(Pool *pool, Arena *arena)
 {

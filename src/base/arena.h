@@ -88,27 +88,18 @@ typedef struct Pool {
     size_t left;
 } Pool;
 
-/* A pool of bytes that their owner has finished with. */
-Pool pool_over(char *start, size_t size);
-
 /* For pool_take_zeroed alone. */
 OUT_OF_LINE void pool_refill(Pool *pool, Arena *arena);
-
-/* Uninitialised bytes, of which it must have so many left. */
-static inline void *pool_take(Pool *pool, size_t size)
-{
-    char *start = pool->next;
-    pool->next += size;
-    pool->left -= size;
-    ASAN_UNPOISON_MEMORY_REGION(start, size);
-    return start;
-}
 
 static inline void *pool_take_zeroed(Pool *pool, Arena *arena, size_t size)
 {
     if (pool->left < size)
         pool_refill(pool, arena);
-    return memset(pool_take(pool, size), 0, size);
+    char *start = pool->next;
+    pool->next += size;
+    pool->left -= size;
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+    return memset(start, 0, size);
 }
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_take_zeroed(arena, sizeof(Type)))

@@ -22,6 +22,14 @@ Text location_line(Location location)
     return line;
 }
 
+Location location_keep(Arena *arena, Location location)
+{
+    Text line = location_line(location);
+    Text copy = text_copy(arena, (Text){line.start - 1, line.length + 2});
+    ((char *)copy.start)[copy.length - 1] = '\n';
+    return (Location){copy.start + 1 + (location.at - line.start), location.line};
+}
+
 void vdiagnose(Diagnostics *diagnostics, Severity severity, Location location, const char *format,
                va_list arguments)
 {

@@ -33,6 +33,9 @@ typedef struct Diagnostics {
 Text location_line(Location location);
 uint32_t location_column(Location location);
 
+/* The same place in a copy of its line, which lasts as long as the arena. */
+Location location_keep(Arena *arena, Location location);
+
 void diagnose(Diagnostics *diagnostics, Severity severity, Location location, const char *format,
               ...) PRINTF_LIKE(4, 5);
 void vdiagnose(Diagnostics *diagnostics, Severity severity, Location location, const char *format,

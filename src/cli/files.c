@@ -26,28 +26,46 @@ static bool cannot_read(const InputFile *input)
     return complain("cannot read %s: %s", input->name, strerror(errno));
 }
 
+InputFile input_unopened(const char *path)
+{
+    return strcmp(path, "-") == 0 ? (InputFile){"<stdin>", STDIN_FILENO} : (InputFile){path, -1};
+}
+
+static bool make_open(InputFile *input)
+{
+    if (input->descriptor < 0)
+        input->descriptor = open(input->name, O_RDONLY | O_CLOEXEC);
+    return input->descriptor >= 0;
+}
+
 bool input_open(InputFile *input, const char *path)
 {
-    *input = strcmp(path, "-") == 0 ? (InputFile){"<stdin>", STDIN_FILENO}
-                                    : (InputFile){path, open(path, O_RDONLY | O_CLOEXEC)};
-    return input->descriptor >= 0 || cannot_read(input);
+    *input = input_unopened(path);
+    return make_open(input) || cannot_read(input);
+}
+
+size_t input_size(const InputFile *input)
+{
+    struct stat file;
+    int result = input->descriptor < 0 ? stat(input->name, &file) : fstat(input->descriptor, &file);
+    return result == 0 && S_ISREG(file.st_mode) ? (size_t)file.st_size : 0;
 }
 
 ptrdiff_t input_read(void *input, char *bytes, size_t size)
 {
-    const InputFile *file = input;
-    if (file->descriptor < 0)
-        return -1;
-    ptrdiff_t count = read(file->descriptor, bytes, size);
-    if (count < 0)
-        cannot_read(file);
+    InputFile *file = input;
+    ptrdiff_t count = make_open(file) ? read(file->descriptor, bytes, size) : -1;
+    if (!count && file->descriptor > STDIN_FILENO)
+        close(file->descriptor);
     return count;
 }
 
-void input_close(InputFile *input)
+ptrdiff_t input_read_or_complain(void *input, char *bytes, size_t size)
 {
-    if (input->descriptor > STDIN_FILENO)
-        close(input->descriptor);
+    ptrdiff_t count = input_read(input, bytes, size);
+    if (count < 0)
+        cannot_read(input);
+    return count;
 }
 
 bool is_same_file(const char *a, const char *b)

@@ -13,12 +13,20 @@ void occupy_standard_descriptors(void);
 
 typedef struct InputFile {
     const char *name;
-    int descriptor;
+    int descriptor; /* less than 0 until it is opened */
 } InputFile;
 
 bool input_open(InputFile *input, const char *path);
+
+/* The first read opens it, so any number may wait. */
+InputFile input_unopened(const char *path);
+
+/* 0 unless it is a regular file. */
+size_t input_size(const InputFile *input);
+
+/* The end of the file closes it. A failure leaves its cause in errno, for the library to give. */
 ptrdiff_t input_read(void *input, char *bytes, size_t size);
-void input_close(InputFile *input);
+ptrdiff_t input_read_or_complain(void *input, char *bytes, size_t size);
 
 /* Whether both paths name one regular file. */
 bool is_same_file(const char *a, const char *b);

@@ -195,6 +195,8 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
         return set_string(&command->start_before, value);
     case FLAG_AS_LLC:
         return set_switch(&options->as_llc, id, value);
+    case FLAG_THREADS:
+        return set_count(&options->threads, id, value);
     case FLAG_OUTPUT:
         return *value ? set_string(&command->output, value) : bad_value(id, value, "a file's name");
     case FLAG_LANGUAGE:
@@ -313,7 +315,9 @@ static bool parse_flags(Command *command, int argc, char **argv)
                                     .has_arg = needs_value ? required_argument : optional_argument,
                                     .val = FIRST_VAL + id};
     }
-    for (int found; (found = getopt_long_only(argc, argv, ":", table, NULL)) != -1;) {
+    for (int found; (found = getopt_long_only(argc, argv, ":j:", table, NULL)) != -1;) {
+        if (found == 'j') /* as in -j4 */
+            found = FIRST_VAL + FLAG_THREADS;
         if (found == ':')
             return complain("%s needs a value", argv[optind - 1]);
         if (found == '?' && moves_through_pipeline(argv[optind - 1]))

@@ -40,33 +40,47 @@ static bool write_log(void *stream, const char *bytes, size_t size)
 
 static GcnOptInput input_from(InputFile *file)
 {
-    return (GcnOptInput){.name = file->name, .read = input_read, .context = file};
+    return (GcnOptInput){file->name, .length = input_size(file), input_read, file};
 }
 
-static GcnOptStatus optimise(const Command *command, OutputFile *output)
+/* For what reads all of it first, and says nothing of a failure. */
+static GcnOptInput whole_input_from(InputFile *file)
 {
-    InputFile input;
-    if (!input_open(&input, command->input))
+    return (GcnOptInput){file->name, .read = input_read_or_complain, file};
+}
+
+static GcnOptStatus optimise_files(const Command *command, OutputFile *output, InputFile *files,
+                                   GcnOptInput *inputs, size_t count)
+{
+    if (!input_open(files, command->input))
         return GCNOPT_FAILED;
-    output_reserve_for(output, &input);
+    output_reserve_for(output, files);
+    for (size_t i = 1; i < count; i++)
+        files[i] = input_unopened(command->more_inputs[i - 1]);
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = input_from(&files[i]);
     const GcnOptOptions *options = &command->options;
     bool prints = !options->several_inputs || options->format != GCNOPT_MIR;
     GcnOptOutput sink = {prints ? output_write : NULL, output,
                          wants_colour(command, output->stream)};
-    GcnOpt *opt = gcnopt_open(options, input_from(&input), sink);
-    for (char **next = command->more_inputs;; next++) {
-        while (gcnopt_next_function(opt)) {
-            gcnopt_run_passes(opt);
-            if (prints)
-                gcnopt_print(opt);
-        }
-        input_close(&input);
-        if (!*next)
-            return gcnopt_close(opt);
-        input_open(&input, *next); /* if it fails, so does the first read */
-        if (!gcnopt_next_input(opt, input_from(&input)))
-            return gcnopt_close(opt);
-    }
+    return gcnopt_run(options, inputs, count, sink);
+}
+
+static GcnOptStatus optimise(const Command *command, OutputFile *output)
+{
+    size_t count = 1;
+    while (command->more_inputs[count - 1])
+        count++;
+    InputFile *files = calloc(count, sizeof *files);
+    GcnOptInput *inputs = calloc(count, sizeof *inputs);
+    GcnOptStatus status = GCNOPT_FAILED;
+    if (files && inputs)
+        status = optimise_files(command, output, files, inputs, count);
+    else
+        complain("out of memory");
+    free(files);
+    free(inputs);
+    return status;
 }
 
 static GcnOptStatus make_test_case(const Command *command, OutputFile *output)
@@ -74,7 +88,7 @@ static GcnOptStatus make_test_case(const Command *command, OutputFile *output)
     InputFile input;
     if (!input_open(&input, command->input))
         return GCNOPT_FAILED;
-    return write_test_case(command, input_from(&input), (GcnOptOutput){output_write, output});
+    return write_test_case(command, whole_input_from(&input), (GcnOptOutput){output_write, output});
 }
 
 /* A diff or a graph goes to standard output, and takes the code's place if that would too. */
@@ -93,7 +107,7 @@ static GcnOptStatus compile_with_llc(const Command *command, OutputFile *output)
         .type = command->file_type,
         .start_before = command->start_before,
         .llc_flags = command->llc_flags,
-        .input = input_from(&input),
+        .input = whole_input_from(&input),
         .code = {wants_code ? output_write : NULL, output},
         .changes = {write_standard_output, NULL, wants_colour(command, stdout)},
     });
@@ -229,6 +243,7 @@ int main(int argc, char **argv)
     mallopt(M_TOP_PAD, 4 << 20);
     mallopt(M_TRIM_THRESHOLD, -1);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_ARENA_MAX, 1);
     Command command;
     GcnOptStatus status = command_parse(&command, argc, argv) ? run(&command) : GCNOPT_FAILED;
     command_free(&command);

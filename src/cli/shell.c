@@ -4,6 +4,7 @@
 #include "base/child.h"
 #include "complain.h"
 #include "files.h"
+#include "reduce/reduce.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,10 +42,10 @@ ShellTest shell_test_for(Arena *arena, const char *command)
     return (ShellTest){is_simple(command) ? arena_format(arena, "%s \"$1\"", command) : command};
 }
 
-static bool give_up(ShellTest *test, const char *what, const char *name)
+static void give_up(ShellTest *test, const char *what, const char *name)
 {
     test->is_broken = true;
-    return complain("cannot %s %s: %s", what, name, strerror(errno));
+    complain("cannot %s %s: %s", what, name, strerror(errno));
 }
 
 /* SIGCHLD, and each fatal signal that is not ignored. */
@@ -61,23 +62,29 @@ static sigset_t awaited_signals(void)
     return set;
 }
 
-/* A fatal signal ends the wait, and is raised again for when it is no longer blocked. */
-static bool exits_0(pid_t child, const sigset_t *awaited)
+/* One run of the command. */
+typedef struct Trial {
+    char folder[PATH_MAX]; /* empty if there is none */
+    pid_t child;           /* less than 1 if there is none */
+} Trial;
+
+/* A fatal signal ends all waiting, and is raised again for when it is no longer blocked. */
+static bool exits_0(ShellTest *test, pid_t child, const sigset_t *awaited)
 {
     siginfo_t end = {0};
-    while (waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) == 0 && !end.si_pid) {
+    while (!test->is_broken && waitid(P_PID, (id_t)child, &end, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+           !end.si_pid) {
         int number = sigwaitinfo(awaited, NULL);
         if (number > 0 && number != SIGCHLD) {
             raise(number);
-            break;
+            test->is_broken = true;
         }
     }
-    child_stop_group(child);
     return end.si_pid && end.si_code == CLD_EXITED && end.si_status == 0;
 }
 
 /* Only the first run's messages are shown: they tell of a mistake in the command. */
-static bool run_on(ShellTest *test, const char *path, const sigset_t *awaited)
+static pid_t start_on(ShellTest *test, const char *path)
 {
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     Streams streams = {open(path, O_RDONLY | O_CLOEXEC), nowhere,
@@ -85,11 +92,12 @@ static bool run_on(ShellTest *test, const char *path, const sigset_t *awaited)
     test->has_run = true;
     const char *argv[] = {"/bin/sh", "-c", test->script, "sh", path, NULL};
     pid_t child = child_start_group(argv, streams);
-    bool passes = child < 0 ? give_up(test, "run", argv[0]) : exits_0(child, awaited);
+    if (child < 0)
+        give_up(test, "run", argv[0]);
     close(streams.input);
     close(streams.output);
     close(streams.errors);
-    return passes;
+    return child;
 }
 
 static bool write_file(const char *path, const char *text, size_t length)
@@ -107,28 +115,49 @@ static int remove_entry(const char *path, const struct stat *file, int kind, str
 }
 
 /* llc knows MIR by its suffix, and writes its own output beside its input. */
-static bool run_in_new_folder(ShellTest *test, Text text, const sigset_t *awaited)
+static void begin_trial(ShellTest *test, Trial *trial, const GcnOptInput *candidate)
 {
-    enum { MOST_OPEN_FOLDERS = 16 };
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : "/tmp";
-    char folder[PATH_MAX], path[PATH_MAX + sizeof "/candidate.mir"];
-    snprintf(folder, sizeof folder, "%s/gcn-opt-XXXXXX", parent);
-    if (!mkdtemp(folder))
-        return give_up(test, "make a folder in", parent);
-    snprintf(path, sizeof path, "%s/candidate.mir", folder);
-    bool passes = write_file(path, text.start, text.length) ? run_on(test, path, awaited)
-                                                            : give_up(test, "write", path);
-    nftw(folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-    return passes;
+    trial->child = 0;
+    snprintf(trial->folder, sizeof trial->folder, "%s/gcn-opt-XXXXXX", parent);
+    if (!mkdtemp(trial->folder)) {
+        trial->folder[0] = '\0';
+        give_up(test, "make a folder in", parent);
+        return;
+    }
+    char path[PATH_MAX + sizeof "/candidate.mir"];
+    snprintf(path, sizeof path, "%s/candidate.mir", trial->folder);
+    if (write_file(path, candidate->text, candidate->length))
+        trial->child = start_on(test, path);
+    else
+        give_up(test, "write", path);
 }
 
-bool shell_test_passes(void *context, const char *text, size_t length)
+static void end_trial(const Trial *trial)
+{
+    enum { MOST_OPEN_FOLDERS = 16 };
+    if (trial->child > 0)
+        child_stop_group(trial->child);
+    if (trial->folder[0])
+        nftw(trial->folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+/* Those after the first to pass are not waited for. */
+size_t shell_first_to_pass(void *context, const GcnOptInput *candidates, size_t count)
 {
     ShellTest *test = context;
     sigset_t awaited = awaited_signals(), before;
     sigprocmask(SIG_BLOCK, &awaited, &before);
-    bool passes = !test->is_broken && run_in_new_folder(test, (Text){text, length}, &awaited);
+    Trial trials[MOST_AT_ONCE];
+    size_t begun = 0, first = count;
+    for (; begun < count && !test->is_broken; begun++)
+        begin_trial(test, &trials[begun], &candidates[begun]);
+    for (size_t i = 0; i < begun; i++) {
+        if (first == count && exits_0(test, trials[i].child, &awaited))
+            first = i;
+        end_trial(&trials[i]);
+    }
     sigprocmask(SIG_SETMASK, &before, NULL);
-    return passes;
+    return first;
 }

@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#include <gcnopt/gcnopt.h>
+
 typedef struct ShellTest {
     const char *script;
     bool has_run;
@@ -12,7 +14,8 @@ typedef struct ShellTest {
 
 ShellTest shell_test_for(Arena *arena, const char *command);
 
-/* Whether it exits 0, given the text both on standard input and as the file that $1 names. */
-bool shell_test_passes(void *test, const char *text, size_t length);
+/* Runs it on all the candidates at once, given each both on standard input and as the file that $1
+ * names. Returns the index of the first on which it exits 0, or `count`. */
+size_t shell_first_to_pass(void *test, const GcnOptInput *candidates, size_t count);
 
 #endif

@@ -19,19 +19,9 @@ static GcnOptStatus reduce_mir(Arena *arena, const Command *command, GcnOptInput
     Buffer out = {.arena = arena};
     GcnOptStatus status =
         gcnopt_reduce(&command->options, *mir, output_into(&out),
-                      (GcnOptGoal){command->reduce_rule, shell_test_passes, &test});
+                      (GcnOptGoal){command->reduce_rule, NULL, &test, shell_first_to_pass});
     *mir = (GcnOptInput){"<reduced>", buffer_text(&out).start, out.length};
     return test.is_broken ? GCNOPT_FAILED : status;
-}
-
-static GcnOptStatus optimise(const Command *command, GcnOptInput mir, Buffer *out)
-{
-    GcnOpt *opt = gcnopt_open(&command->options, mir, output_into(out));
-    while (gcnopt_next_function(opt)) {
-        gcnopt_run_passes(opt);
-        gcnopt_print(opt);
-    }
-    return gcnopt_close(opt);
 }
 
 /* The reports are of the MIR that is written. */
@@ -45,7 +35,7 @@ static GcnOptStatus make_and_write(Arena *arena, const Command *command, GcnOptI
         status = reduce_mir(arena, command, &mir);
     Buffer optimised = {.arena = arena};
     if (status == GCNOPT_OK && (command->as_test || command_wants_report(command)))
-        status = optimise(command, mir, &optimised);
+        status = gcnopt_run(&command->options, &mir, 1, output_into(&optimised));
     if (status != GCNOPT_OK)
         return status;
     text = (Text){mir.text, mir.length};

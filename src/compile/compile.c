@@ -169,12 +169,8 @@ static GcnOptStatus optimise(Compilation *compilation, GcnOptOptions options, Te
     Buffer out = {.arena = &compilation->arena};
     GcnOptInput input = mir_input(compilation);
     buffer_room(&out, input.length);
-    GcnOpt *opt = gcnopt_open(&options, input, (GcnOptOutput){mir_sink_into(&out).write, &out});
-    while (gcnopt_next_function(opt)) {
-        gcnopt_run_passes(opt);
-        gcnopt_print(opt);
-    }
-    GcnOptStatus status = gcnopt_close(opt);
+    GcnOptStatus status =
+        gcnopt_run(&options, &input, 1, (GcnOptOutput){mir_sink_into(&out).write, &out});
     *optimised = buffer_text(&out);
     return status;
 }

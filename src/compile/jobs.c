@@ -86,15 +86,6 @@ Job *job_start(Jobs *jobs, Tool tool, Words arguments, Text input)
 
 /* ---- Waiting ---- */
 
-static void show_progress(const Jobs *jobs, const char *stage)
-{
-    Buffer *line = &jobs->log->text;
-    buffer_add_string(line, "gcn-opt: ");
-    add_printable(line, text_of(jobs->subject));
-    buffer_format(line, ": %s (%ld s)", stage, (long)(time(NULL) - jobs->began));
-    writer_show_progress(jobs->log);
-}
-
 static int wait_with_progress(const Jobs *jobs, pid_t child, const char *stage)
 {
     sigset_t ended, before;
@@ -103,8 +94,9 @@ static int wait_with_progress(const Jobs *jobs, pid_t child, const char *stage)
     sigprocmask(SIG_BLOCK, &ended, &before);
     int status = W_EXITCODE(1, 0);
     while (waitpid(child, &status, WNOHANG) == 0) {
-        if (jobs->subject && time(NULL) - jobs->began > 1)
-            show_progress(jobs, stage);
+        if (jobs->subject)
+            writer_show_progress(jobs->log, "gcn-opt: %s: %s (%ld s)", jobs->subject, stage,
+                                 (long)(time(NULL) - jobs->began));
         sigtimedwait(&ended, NULL, &(struct timespec){.tv_sec = 1});
     }
     sigprocmask(SIG_SETMASK, &before, NULL);

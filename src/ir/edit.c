@@ -353,8 +353,7 @@ static void unlink_from_block(const Inst *inst)
 static Inst *insert(Function *function, Block *block, Inst *place, const Inst *draft)
 {
     size_t size = sizeof(Inst) + operand_count(draft) * sizeof(Operand);
-    Inst *inst = size <= function->spent_text.left ? pool_take(&function->spent_text, size)
-                                                   : arena_take(function->arena, size);
+    Inst *inst = arena_take(function->arena, size);
     ir_copy_draft(inst, draft, (Operand *)(inst + 1));
     memset(&inst->block, 0, sizeof(Inst) - offsetof(Inst, block));
     inst->block = block;

@@ -142,7 +142,6 @@ typedef struct WorkItemId {
 typedef struct Function {
     Arena *arena;
     Pool reg_pool, block_pool, edge_pool;
-    Pool spent_text; /* takes instructions until it is full; see Document.is_disposable */
     Text name;
     Location location;
     Target target;

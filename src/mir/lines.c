@@ -3,6 +3,7 @@
 #include "mir/limits.h"
 #include "mir/sixteen.h"
 
+#include <errno.h>
 #include <sys/param.h>
 
 /* Pages of the window cost nothing until they are touched, so it starts large; but under ASan all
@@ -14,58 +15,77 @@ enum { FIRST_WINDOW = 3 << 20 };
 #endif
 enum { WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
 
-Lines lines_open(Arena *arena, MirSource source, Diagnostics *diagnostics)
+Lines lines_open(MirWindow *window, MirSource source, Diagnostics *diagnostics)
 {
-    char *window = arena_take(arena, FIRST_WINDOW + LINE_PADDING), *start = window + 1;
-    window[0] = '\n';
-    return (Lines){.source = source,
-                   .arena = arena,
-                   .diagnostics = diagnostics,
-                   .window = window,
-                   .limit = window + FIRST_WINDOW,
-                   .kept = start,
-                   .next = start,
-                   .end = start,
-                   .line = 1};
+    return (Lines){.source = source, .diagnostics = diagnostics, .window = window, .line = 1};
+}
+
+static void fail(Lines *lines)
+{
+    lines->at_end = lines->failed = true;
+    lines->end = lines->next;
 }
 
 static void give_up(Lines *lines, const char *problem)
 {
     diagnose(lines->diagnostics, SEVERITY_ERROR, (Location){0}, "line %u: %s", lines->line,
              problem);
-    lines->at_end = lines->failed = true;
-    lines->end = lines->next;
+    fail(lines);
 }
 
-/* Moves what is kept to the front of the window, or of a larger one if this one is full. */
+SELDOM static void report_failed_read(Lines *lines, int error)
+{
+    Diagnostics *diagnostics = lines->diagnostics;
+    diagnose(diagnostics, SEVERITY_ERROR, (Location){0}, "cannot read %s%s%s",
+             diagnostics->file ? diagnostics->file : "the input", error ? ": " : "",
+             error ? strerror(error) : "");
+    fail(lines);
+}
+
+/* Moves what is kept to the front of the window, which grows if that would fill it. */
 static void slide_window(Lines *lines)
 {
-    size_t held = (size_t)(lines->end - lines->kept), size = (size_t)(lines->limit - lines->window);
-    if (lines->end == lines->limit) {
-        lines->window = arena_take(lines->arena, WINDOW_GROWTH * size + LINE_PADDING);
-        lines->limit = lines->window + WINDOW_GROWTH * size;
-        lines->window[0] = '\n';
+    MirWindow *window = lines->window;
+    size_t held = (size_t)(lines->end - lines->kept), size = window->size;
+    while (held + 1 >= size)
+        size = size ? WINDOW_GROWTH * size : FIRST_WINDOW;
+    if (size != window->size) {
+        window->start = arena_take(window->arena, size + LINE_PADDING);
+        window->size = size;
+        window->start[0] = '\n';
     }
-    char *start = lines->window + 1;
-    if (start != lines->kept)
+    char *start = window->start + 1;
+    if (held && start != lines->kept)
         memmove(start, lines->kept, held);
     lines->next = start + (lines->next - lines->kept);
     lines->kept = start;
     lines->end = start + held;
 }
 
+void lines_move_to(Lines *lines, MirWindow *window)
+{
+    if (window == lines->window)
+        return;
+    lines->window = window;
+    lines_release(lines);
+    slide_window(lines);
+    memset(lines->end, 0, LINE_PADDING);
+}
+
 static void read_more(Lines *lines)
 {
     slide_window(lines);
-    size_t size = MIN((size_t)(lines->limit - lines->end), READ_SIZE);
-    size_t held = (size_t)(lines->end - lines->kept);
-    if (held > lines->most_held + READ_SIZE / 2) {
+    MirWindow *window = lines->window;
+    size_t held = (size_t)(lines->end - lines->kept),
+           size = MIN(window->size - 1 - held, READ_SIZE);
+    if (held > window->most_held + READ_SIZE / 2) {
         arena_will_fill(lines->end, size);
-        lines->most_held = held;
+        window->most_held = held;
     }
+    errno = 0;
     ptrdiff_t count = lines->source.read(lines->source.context, lines->end, size);
     if (count < 0) {
-        give_up(lines, "the input cannot be read");
+        report_failed_read(lines, errno);
         return;
     }
     lines->end += count;

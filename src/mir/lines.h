@@ -10,18 +10,19 @@ enum { LINE_PADDING = 64 };
 
 typedef struct Lines {
     MirSource source;
-    Arena *arena;
     Diagnostics *diagnostics;
-    char *window, *limit; /* the padding lies beyond the limit */
-    char *kept;       /* the first byte that must stay in the window; a newline comes before it */
-    char *next;       /* the start of the next line */
-    char *end;        /* of what has been read */
-    size_t most_held; /* when pages were last asked for */
-    uint32_t line;    /* the number of the next line */
+    MirWindow *window; /* the padding lies beyond its size */
+    char *kept;        /* the first byte that must stay in the window; a newline comes before it */
+    char *next;        /* the start of the next line */
+    char *end;         /* of what has been read */
+    uint32_t line;     /* the number of the next line */
     bool at_end, failed;
 } Lines;
 
-Lines lines_open(Arena *arena, MirSource source, Diagnostics *diagnostics);
+Lines lines_open(MirWindow *window, MirSource source, Diagnostics *diagnostics);
+
+/* Goes on in this window, with all from the next line on. It leaves the last window as it is. */
+void lines_move_to(Lines *lines, MirWindow *window);
 
 /* Reads on until the next line is whole, and gives its newline. NULL at the end, or on an error. */
 const char *lines_complete_line(Lines *lines);
@@ -29,7 +30,8 @@ const char *lines_complete_line(Lines *lines);
 /* The next line, without its newline, until the following call. False if there is none. */
 static inline bool lines_peek(Lines *lines, Text *line)
 {
-    const char *newline = memchr(lines->next, '\n', (size_t)(lines->end - lines->next));
+    size_t left = (size_t)(lines->end - lines->next);
+    const char *newline = left ? memchr(lines->next, '\n', left) : NULL;
     if (!newline)
         newline = lines_complete_line(lines);
     if (newline)

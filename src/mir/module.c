@@ -2,10 +2,6 @@
 
 #include "mir/syntax.h"
 
-/* Without a module, names are kept only to catch a repeated one. Past this many they are not, so
- * that a stream of any length runs in fixed memory. */
-enum { MOST_REMEMBERED_NAMES = 1 << 15 };
-
 typedef struct Attributes {
     Target target; /* unnamed if there is no "target-cpu" */
     Text features;
@@ -15,7 +11,6 @@ typedef struct Attributes {
 
 struct IrFunction {
     VECTOR(Attributes *) attributes;
-    uint32_t mir_line; /* where its MIR names it, or 0 */
 };
 
 Module module_start(Arena *arena, const MirOptions *options, Diagnostics *diagnostics)
@@ -226,24 +221,18 @@ static void report_missing(const Module *module, const Scanner *in, Text name)
     scan_unknown(in, "IR function", &suggestion);
 }
 
-/* The function's entry, now marked as having MIR; or NULL. */
-static const IrFunction *claim_function(Module *module, const Function *function)
+/* NULL if there is none. */
+static const IrFunction *find_function(const Module *module, const Function *function,
+                                       Diagnostics *diagnostics)
 {
-    Scanner in = {function->location.at, function->location.line, module->diagnostics};
-    IrFunction *found = table_get(&module->functions, function->name);
+    Scanner in = {function->location.at, function->location.line, diagnostics};
+    const IrFunction *found = table_get(&module->functions, function->name);
     if (!found)
         found = table_get(&module->functions, mir_name_in_module(function));
     /* A person may escape a name otherwise than llc, so such a name proves nothing by its absence.
      */
     if (!found && module->is_present && !memchr(function->name.start, '\\', function->name.length))
         report_missing(module, &in, function->name);
-    if (!found && !module->is_present && module->functions.count < MOST_REMEMBERED_NAMES)
-        found = add_function(module, function->name);
-    if (found && found->mir_line && found->mir_line != in.line)
-        scan_error(&in, in.at, "function '%.*s' is already defined, on line %u",
-                   TEXT_ARGS(function->name), found->mir_line);
-    else if (found)
-        found->mir_line = in.line;
     return found;
 }
 
@@ -253,9 +242,9 @@ static void apply_features(Function *function, Text features)
     function->syntax->chooses_true16 |= text_contains(features, TEXT("real-true16"));
 }
 
-void module_describe_function(Module *module, Function *function)
+void module_describe_function(const Module *module, Function *function, Diagnostics *diagnostics)
 {
-    const IrFunction *found = claim_function(module, function);
+    const IrFunction *found = find_function(module, function, diagnostics);
     Text features = TEXT("");
     function->target = module->default_target;
     for (uint32_t i = 0; found && i < found->attributes.count; i++) {

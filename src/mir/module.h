@@ -26,7 +26,7 @@ Module module_start(Arena *arena, const MirOptions *options, Diagnostics *diagno
 void module_read_line(Module *module, Location line);
 
 /* Gives a function, whose name and location are set, its target and its attributes. Diagnoses a
- * name that the module lacks or that another function has. */
-void module_describe_function(Module *module, Function *function);
+ * name that the module lacks. */
+void module_describe_function(const Module *module, Function *function, Diagnostics *diagnostics);
 
 #endif

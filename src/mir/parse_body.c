@@ -20,7 +20,7 @@ static void scale_weights(const Parser *parser, Block *block)
         if (first[i].weight == UNKNOWN_WEIGHT)
             first[i].weight = sum < CERTAIN ? (uint32_t)((CERTAIN - sum) / unknown) : 0;
     bool is_near = sum + count >= CERTAIN && sum <= CERTAIN + count;
-    if ((unknown && sum <= CERTAIN) || (is_near && !parser->reader->options.as_llc))
+    if ((unknown && sum <= CERTAIN) || (is_near && !parser->codec->options.as_llc))
         return;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t share = sum ? first[i].weight : 1, whole = sum ? sum : count;
@@ -114,7 +114,7 @@ OUT_OF_LINE static bool parse_label(Parser *parser)
         if (!scan_expect_mark(in, ')'))
             return false;
     }
-    if (parser->reader->options.as_llc)
+    if (parser->codec->options.as_llc)
         name_after_ir_block(syntax);
     return scan_expect_mark(in, ':');
 }

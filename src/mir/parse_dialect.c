@@ -4,7 +4,7 @@
 
 void dialects_begin(Parser *parser, Dialects of_module)
 {
-    const MirOptions *options = &parser->reader->options;
+    const MirOptions *options = &parser->codec->options;
     Dialects shown = options->llvm_version ? dialect_of_version(options->llvm_version) : of_module;
     if (!shown || shown != newest_dialect(shown)) {
         Dialects of_frame = dialects_of_frame(parser->document);
@@ -68,13 +68,13 @@ static unsigned likelihood(const Parser *parser, const Opcode *opcode)
     if (!dialects || !has_room_for_operands(&parser->written, opcode))
         return 0;
     bool exists = form_exists(&function->target, opcode->form) ||
-                  (parser->reader->options.as_llc && dialects & LLVM_22);
+                  (parser->codec->options.as_llc && dialects & LLVM_22);
     return (2U * has_fitting_halves(&parser->written, opcode) + exists) * (ANY_LLVM + 1) + dialects;
 }
 
 const Opcode *choose_homonym(Parser *parser, const Opcode *usual)
 {
-    const Opcode *const *homonym = opcodes_homonyms(&parser->reader->opcodes, usual->name);
+    const Opcode *const *homonym = opcodes_homonyms(&parser->codec->opcodes, usual->name);
     const Opcode *best = usual;
     unsigned best_likelihood = 0;
     for (; *homonym; homonym++) {

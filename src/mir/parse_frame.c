@@ -128,22 +128,10 @@ static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
     return true;
 }
 
-/* The list is half of a real function's text. Once it is read, only a hint points into it; and its
- * memory is mapped and in the cache, as fresh memory is not. The last newline stays, for messages
- * about the next line. */
-static void reuse_text_since(const Parser *parser, const char *start)
-{
-    if (parser->is_disposable)
-        parser->function->spent_text =
-            pool_over((char *)start, (size_t)(parser->in.at - 1 - start));
-}
-
 /* registers = {"-" {register-key}} */
 HOT_PATH static bool parse_registers(Yaml *yaml)
 {
     Parser *parser = yaml->parser;
-    const char *start = parser->in.at;
-    uint32_t references = parser->references.count;
     for (bool more = yaml_advance(yaml); more;) {
         RegisterEntry entry = {.location = scan_location(&parser->in)};
         unsigned item = yaml->items;
@@ -154,8 +142,6 @@ HOT_PATH static bool parse_registers(Yaml *yaml)
         } while (more && yaml->items == item);
         declare_register(parser, &entry);
     }
-    if (parser->references.count == references)
-        reuse_text_since(parser, start);
     return true;
 }
 
@@ -284,7 +270,7 @@ static bool expect_end_of_field(Yaml *yaml)
     return !yaml_advance(yaml) || scan_expected(&yaml->parser->in, "the next field");
 }
 
-/* parse_name has already read it. */
+/* find_name has already read it. */
 static bool skip_name(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
@@ -430,7 +416,7 @@ static const FrameField *find_field(const Parser *parser, Text key, uint64_t see
 /* Whether the text of the field, whose value comes next, is left out of the output. */
 static bool is_dropped(const Parser *parser, const FrameField *field)
 {
-    if (field->keeping != KEPT_UNLESS_DEFAULT || !parser->reader->options.simplify)
+    if (field->keeping != KEPT_UNLESS_DEFAULT || !parser->codec->options.simplify)
         return field->keeping == REBUILT;
     Scanner value = {.at = skip_blanks(parser->in.at)};
     return scan_accept_word(&value, "false") || scan_accept(&value, "[]");
@@ -490,20 +476,18 @@ void parse_fields(Parser *parser)
 }
 
 /* "name:" SCALAR */
-bool parse_name(Parser *parser)
+FunctionName find_name(const Document *document, Diagnostics *diagnostics)
 {
-    Scanner start = parser->in, *in = &parser->in;
-    Function *function = parser->function;
-    while (in->at != text_end(parser->document) && !scan_accept_word(in, "name"))
+    Parser parser = {.in = {document->text.start, document->first_line, diagnostics}};
+    Scanner *in = &parser.in;
+    while (in->at != text_end(document->text) && !scan_accept_word(in, "name"))
         scan_next_line(in);
-    bool found = in->at != text_end(parser->document);
-    if (found) {
-        in->at = skip_blanks(in->at);
-        const char *value = in->at = skip_blanks(in->at + (*in->at == ':'));
-        found = yaml_scalar(&(Yaml){.parser = parser}, &function->name) && function->name.length;
-        function->location = (Location){function->name.start, in->line};
-        parser->syntax->name = trimmed(value, in->at);
-    }
-    parser->in = start;
-    return found;
+    if (in->at == text_end(document->text))
+        return (FunctionName){0};
+    in->at = skip_blanks(in->at);
+    const char *value = in->at = skip_blanks(in->at + (*in->at == ':'));
+    FunctionName name = {.line = in->line};
+    name.is_valid = yaml_scalar(&(Yaml){.parser = &parser}, &name.text) && name.text.length;
+    name.written = trimmed(value, in->at);
+    return name;
 }

@@ -1,4 +1,5 @@
 /* One function: its parts are read, and then what can only be judged of the whole. */
+#include "mir/module.h"
 #include "mir/parser.h"
 
 /* Where an instruction's line names a register, looking after the opcode for a use. */
@@ -131,37 +132,59 @@ static void finish_function(Parser *parser, bool is_whole)
 /* llc writes more than this for each virtual register, with its entry in `registers:`. */
 enum { TEXT_PER_REGISTER = 96 };
 
-Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena)
+MirCodec *mir_new_codec(Arena *arena, const MirOptions *options)
+{
+    MirCodec *codec = ARENA_NEW(arena, MirCodec);
+    codec->arena = codec->opcodes.arena = codec->terms.arena = codec->out.arena = arena;
+    codec->options = *options;
+    return codec;
+}
+
+/* False if it has no name that can be read. */
+static bool name_function(Function *function, const Document *document, Diagnostics *diagnostics)
+{
+    FunctionName name = find_name(document, diagnostics);
+    function->name = name.text;
+    function->syntax->name = name.written;
+    function->location = name.line ? (Location){name.text.start, name.line}
+                                   : (Location){document->text.start, document->first_line};
+    if (!name.is_valid)
+        return false;
+    module_describe_function(document->module, function, diagnostics);
+    if (document->namesake_line)
+        diagnose(diagnostics, SEVERITY_ERROR, function->location,
+                 "function '%.*s' is already defined, on line %u", TEXT_ARGS(name.text),
+                 document->namesake_line);
+    return true;
+}
+
+Function *mir_parse_with(MirCodec *codec, const Document *document, Arena *arena,
+                         Diagnostics *diagnostics)
 {
     Function *function = ARENA_NEW(arena, Function);
     function->arena = arena;
     function->syntax = ARENA_NEW(arena, FunctionSyntax);
-    function->terms = &reader->terms;
-    function->syntax->opcodes = &reader->opcodes;
+    function->terms = &codec->terms;
+    function->syntax->codec = codec;
     VECTOR_EXPECT(arena, function->regs, (uint32_t)(document->text.length / TEXT_PER_REGISTER));
     function->target = target_generic();
     function->mode = (FpMode){true, true, true, true, true, true};
     phys_parse(TEXT("private_rsrc_reg"), &function->scratch_descriptor);
 
-    Parser parser = {.in = {document->text.start, document->first_line, reader->diagnostics},
+    Parser parser = {.in = {document->text.start, document->first_line, diagnostics},
                      .document = document->text,
-                     .is_disposable = document->is_disposable,
-                     .reader = reader,
+                     .codec = codec,
                      .arena = arena,
                      .function = function,
                      .syntax = function->syntax};
-    unsigned errors = reader->diagnostics->errors;
-    function->location = scan_location(&parser.in);
-    bool has_name = parse_name(&parser);
-    if (has_name)
-        module_describe_function(&reader->module, function);
-    unsigned errors_before_fields = reader->diagnostics->errors;
-    dialects_begin(&parser, reader->module.dialects);
+    unsigned errors = diagnostics->errors;
+    bool has_name = name_function(function, document, diagnostics);
+    unsigned errors_before_fields = diagnostics->errors;
+    dialects_begin(&parser, document->module->dialects);
     parse_fields(&parser);
     dialects_end(&parser);
-    finish_function(&parser, reader->diagnostics->errors == errors_before_fields);
-    if (!has_name && reader->diagnostics->errors == errors)
-        diagnose(reader->diagnostics, SEVERITY_ERROR, function->location,
-                 "this function has no 'name:'");
-    return reader->diagnostics->errors == errors ? function : NULL;
+    finish_function(&parser, diagnostics->errors == errors_before_fields);
+    if (!has_name && diagnostics->errors == errors)
+        diagnose(diagnostics, SEVERITY_ERROR, function->location, "this function has no 'name:'");
+    return diagnostics->errors == errors ? function : NULL;
 }

@@ -34,7 +34,7 @@ static const Opcode *parse_opcode(Parser *parser, Inst *draft)
         draft->flags |= flag;
         if (flag)
             continue;
-        const Opcode *opcode = opcodes_by_name(&parser->reader->opcodes, word);
+        const Opcode *opcode = opcodes_by_name(&parser->codec->opcodes, word);
         if (!opcode)
             report_unknown_opcode(parser, word);
         return opcode;

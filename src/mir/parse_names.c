@@ -117,14 +117,14 @@ SELDOM static bool report_unknown_register(Parser *parser, Text name)
 
 SELDOM static bool add_physical_register(Parser *parser, Text name, PhysReg *reg)
 {
-    MirReader *reader = parser->reader;
+    MirCodec *codec = parser->codec;
     if (!name.length)
         return scan_expected(&parser->in, "a register's name");
     if (!phys_parse(name, reg))
         return report_unknown_register(parser, name);
-    PhysReg *known = ARENA_NEW(reader->arena, PhysReg);
+    PhysReg *known = ARENA_NEW(codec->arena, PhysReg);
     *known = *reg;
-    table_put(reader->arena, &reader->registers, text_copy(reader->arena, name), known);
+    table_put(codec->arena, &codec->registers, text_copy(codec->arena, name), known);
     return true;
 }
 
@@ -137,7 +137,7 @@ bool parse_physical_register(Parser *parser, PhysReg *reg)
         return true;
     }
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
-    const PhysReg *known = table_get(&parser->reader->registers, name);
+    const PhysReg *known = table_get(&parser->codec->registers, name);
     if (!known)
         return add_physical_register(parser, name, reg);
     *reg = *known;
@@ -172,7 +172,7 @@ static const RegClass generic_classes[] = {
     {.name = STATIC_PADDED_TEXT("vcc")},
 };
 
-SELDOM static const RegClass *add_class(MirReader *reader, Text name)
+SELDOM static const RegClass *add_class(MirCodec *codec, Text name)
 {
     const RegClass *class = class_find(name);
     for (size_t i = 0; !class && i < COUNT_OF(generic_classes); i++)
@@ -180,12 +180,12 @@ SELDOM static const RegClass *add_class(MirReader *reader, Text name)
             class = &generic_classes[i];
     /* llc makes up further classes, and names them after those they come from. */
     if (!class && (text_contains(name, TEXT("_with_")) || text_contains(name, TEXT("_and_")))) {
-        RegClass *made_up = ARENA_NEW(reader->arena, RegClass);
-        made_up->name = text_copy_padded(reader->arena, name);
+        RegClass *made_up = ARENA_NEW(codec->arena, RegClass);
+        made_up->name = text_copy_padded(codec->arena, name);
         class = made_up;
     }
     if (class)
-        table_put(reader->arena, &reader->classes, class->name, (void *)class);
+        table_put(codec->arena, &codec->classes, class->name, (void *)class);
     return class;
 }
 
@@ -199,9 +199,9 @@ SELDOM static bool report_unknown_class(const Parser *parser, Text name)
 
 bool declare_class(Parser *parser, Reg *reg, Text name)
 {
-    const RegClass *class = table_get(&parser->reader->classes, name);
+    const RegClass *class = table_get(&parser->codec->classes, name);
     if (!class)
-        class = add_class(parser->reader, name);
+        class = add_class(parser->codec, name);
     if (class && reg->class && class != reg->class)
         return scan_error(&parser->in, name.start, "this register already has the class %.*s",
                           TEXT_ARGS(reg->class->name));

@@ -4,8 +4,9 @@
 #define GCNOPT_MIR_PARSER_H
 
 #include "ir/edit.h"
+#include "mir/codec.h"
 #include "mir/limits.h"
-#include "mir/reader.h"
+#include "mir/scanner.h"
 #include "mir/syntax.h"
 
 /* Registers or blocks, by number. The array grows no longer than the text; the table takes the
@@ -37,8 +38,7 @@ typedef struct Written {
 typedef struct Parser {
     Scanner in;
     Text document;
-    bool is_disposable;
-    MirReader *reader;
+    MirCodec *codec;
     Arena *arena;
     Function *function;
     FunctionSyntax *syntax;
@@ -116,8 +116,15 @@ void parse_body(Parser *parser);
 
 /* parse_frame.c */
 
+typedef struct FunctionName {
+    Text text, written; /* without its quotes, and with them */
+    uint32_t line;      /* 0 if there is no `name:` */
+    bool is_valid;
+} FunctionName;
+
 /* Finds `name:`, wherever it is among the fields. */
-bool parse_name(Parser *parser);
+FunctionName find_name(const Document *document, Diagnostics *diagnostics);
+
 void parse_fields(Parser *parser);
 
 #endif

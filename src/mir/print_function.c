@@ -1,6 +1,6 @@
 /* A whole function: its frame, and the blocks of its body. */
+#include "mir/codec.h"
 #include "mir/printer.h"
-#include "mir/reader.h"
 
 enum { FLUSH_SIZE = 16 << 10 };
 
@@ -185,18 +185,20 @@ static char *put_piece(const Printer *printer, char *at, const Piece *piece, Out
 }
 
 /* The name comes first and the body last, as LLVM's scripts for updating tests expect. */
-HOT_PATH bool mir_print_function(MirReader *reader, const Function *function, MirSink sink)
+HOT_PATH bool mir_print_function(const Function *function, MirSink sink)
 {
     const FunctionSyntax *syntax = function->syntax;
-    Buffer *out = &reader->out;
+    const MirOptions *options = &syntax->codec->options;
+    Buffer *out = &syntax->codec->out;
     Output output = {out, sink, false};
     const Printer printer = {out,
                              function,
-                             reader->options.as_llc,
-                             reader->options.simplify,
-                             !reader->options.as_llc && target_wave_size(&function->target) == 32,
-                             reader->options.terse};
+                             options->as_llc,
+                             options->simplify,
+                             !options->as_llc && target_wave_size(&function->target) == 32,
+                             options->terse};
     out->length = 0;
+    buffer_room(out, FLUSH_SIZE + 2 * PEN_ROOM); /* so that it need not grow step by step */
     char *at = put(put_text(out, put(pen_down(out), "---\nname:            "), syntax->name), "\n");
     for (uint32_t i = 0; i < syntax->frame.count; i++)
         at = put_piece(&printer, at, &syntax->frame.items[i], &output);

@@ -1,5 +1,6 @@
 /* One instruction, with its operands back in MIR's order. */
 #include "base/bits.h"
+#include "mir/codec.h"
 #include "mir/fields.h"
 #include "mir/mir.h"
 #include "mir/printer.h"
@@ -259,7 +260,8 @@ char *put_inst(const Printer *printer, char *at, const Inst *inst)
     const Function *function = printer->function;
     Dialects dialect = newest_dialect(function->dialects);
     const Opcode *opcode =
-        op_of(inst) ? opcodes_by_form(function->syntax->opcodes, inst->form, dialect) : NULL;
+        op_of(inst) ? opcodes_by_form(&function->syntax->codec->opcodes, inst->form, dialect)
+                    : NULL;
     if (!opcode || !opcode->has_signature)
         at = put_as_written(printer, at, inst, opcode ? opcode->name : inst_name(inst));
     else if (dialect & WITH_SEXT_AS_NEG && inst->form.encoding == ENCODING_SDWA)

@@ -1,23 +1,48 @@
 /* Cuts the input into YAML documents. */
-#include "mir/reader.h"
-
-#include "mir/limits.h"
-#include "mir/scanner.h"
+#include "mir/module.h"
+#include "mir/parser.h"
 
 enum { MODULE_PIECE = 16 << 10 };
+
+/* Without a module, names are kept only to catch a repeated one. Past this many they are not, so
+ * that a stream of any length runs in fixed memory. */
+enum { MOST_REMEMBERED_NAMES = 1 << 15 };
+
+struct MirReader {
+    Arena *arena;
+    MirOptions options;
+    Diagnostics *diagnostics;
+    MirWindow own_window;
+    MirCodec *own_codec; /* NULL until it is needed */
+    Lines lines;
+    Module module;
+    Buffer piece;     /* of the module */
+    Table name_lines; /* where each function so far is named */
+    bool in_module, past_first_document;
+};
 
 MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,
                     Diagnostics *diagnostics)
 {
     MirReader *reader = ARENA_NEW(arena, MirReader);
-    reader->arena = arena;
+    reader->arena = reader->own_window.arena = reader->piece.arena = arena;
     reader->options = *options;
     reader->diagnostics = diagnostics;
     reader->module = module_start(arena, &reader->options, diagnostics);
-    reader->opcodes.arena = reader->terms.arena = reader->out.arena = arena;
-    buffer_room(&reader->out, 2 * MODULE_PIECE); /* so that it need not grow step by step */
-    reader->lines = lines_open(arena, source, diagnostics);
+    reader->lines = lines_open(&reader->own_window, source, diagnostics);
     return reader;
+}
+
+void mir_use_window(MirReader *reader, MirWindow *window)
+{
+    lines_move_to(&reader->lines, window);
+}
+
+Function *mir_parse_function(MirReader *reader, const Document *document, Arena *arena)
+{
+    if (!reader->own_codec)
+        reader->own_codec = mir_new_codec(reader->arena, &reader->options);
+    return mir_parse_with(reader->own_codec, document, arena, reader->diagnostics);
 }
 
 /* marker = ("---" | "...") (blank | end of line) */
@@ -134,35 +159,80 @@ static bool read_module_piece(MirReader *reader, Buffer *piece)
     return more;
 }
 
-static void read_function(Lines *lines)
+/* Returns whether a marker ends it, and not the end of the text. */
+static bool read_function(Lines *lines)
 {
     Text line;
-    while (lines_peek(lines, &line) && !is_marker(line)) {
+    while (lines_peek(lines, &line)) {
+        if (is_marker(line))
+            return true;
         lines_skip(lines, line);
         lines_skip_towards_marker(lines);
     }
+    return false;
+}
+
+/* Returns the line of an earlier function with this one's name, or 0. */
+static uint32_t claim_name(MirReader *reader, const Document *document)
+{
+    Diagnostics unheard = {0}; /* the parser will say what is wrong */
+    FunctionName name = find_name(document, &unheard);
+    const uint32_t *earlier = table_get(&reader->name_lines, name.text);
+    if (earlier)
+        return *earlier;
+    if (name.is_valid &&
+        (reader->module.is_present || reader->name_lines.count < MOST_REMEMBERED_NAMES)) {
+        uint32_t *line = ARENA_NEW(reader->arena, uint32_t);
+        *line = name.line;
+        table_put(reader->arena, &reader->name_lines, text_copy(reader->arena, name.text), line);
+    }
+    return 0;
+}
+
+/* Of the lines that have been kept. */
+static Document function_document(MirReader *reader, uint32_t first_line)
+{
+    Document document = {DOCUMENT_FUNCTION, lines_kept(&reader->lines), first_line,
+                         .module = &reader->module};
+    document.namesake_line = claim_name(reader, &document);
+    return document;
 }
 
 HOT_PATH Document mir_next_document(MirReader *reader)
 {
     Lines *lines = &reader->lines;
-    if (reader->diagnostics->errors >= MOST_ERRORS) {
-        diagnose(reader->diagnostics, SEVERITY_NOTE, (Location){0}, "too many errors; stopping");
+    if (reader->diagnostics->errors >= MOST_ERRORS)
         return (Document){.kind = DOCUMENT_END};
-    }
     lines_release(lines);
     Document document = {.kind = reader->in_module ? DOCUMENT_MODULE : find_document(reader)};
     document.first_line = lines->line;
     if (document.kind == DOCUMENT_MODULE) {
-        reader->out.length = 0;
-        reader->in_module = read_module_piece(reader, &reader->out);
-        document.text = buffer_text(&reader->out);
+        reader->piece.length = 0;
+        reader->in_module = read_module_piece(reader, &reader->piece);
+        document.text = buffer_text(&reader->piece);
     } else if (document.kind == DOCUMENT_FUNCTION) {
         read_function(lines);
-        document.text = lines_kept(lines);
+        document = lines->failed ? document : function_document(reader, document.first_line);
     }
     reader->past_first_document = true;
     return lines->failed ? (Document){.kind = DOCUMENT_END} : document;
+}
+
+Document mir_next_in_window(MirReader *reader)
+{
+    Lines ahead = reader->lines;
+    ahead.at_end = true;
+    Text line;
+    while (lines_peek(&ahead, &line) &&
+           (is_empty_or_comment(line) || (is_marker(line) && line.length == strlen("---"))))
+        lines_skip(&ahead, line);
+    lines_release(&ahead);
+    uint32_t first_line = ahead.line;
+    if (!read_function(&ahead) || ahead.line == first_line)
+        return (Document){.kind = DOCUMENT_END};
+    ahead.at_end = reader->lines.at_end;
+    reader->lines = ahead;
+    return function_document(reader, first_line);
 }
 
 Document mir_keep_document(Arena *arena, const Document *document)

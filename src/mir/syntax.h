@@ -35,8 +35,8 @@ typedef struct Piece {
 typedef struct Spelling Spelling;
 
 typedef struct FunctionSyntax {
-    Opcodes *opcodes; /* the reader's */
-    Text name;        /* with its quotes, if it has any */
+    struct MirCodec *codec; /* that parsed it, and will print it */
+    Text name;              /* with its quotes, if it has any */
     VECTOR(Piece) frame;
     VECTOR(Reg *) wwm_regs;       /* those listed with the flag WWM_REG, in order */
     VECTOR(Spelling *) spellings; /* an instruction's `spelling`, less one, is an index */

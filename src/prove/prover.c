@@ -10,24 +10,18 @@ static void transcribe(Prover *prover, Text text)
         prover->transcript_failed = !sink.write(sink.context, text.start, text.length);
 }
 
-/* Most rewrites differ from an earlier one only in their registers, and so ask the same. */
 static Answer ask(Prover *prover, Text query, bool needs_model)
 {
-    enum { MOST_REMEMBERED_BYTES = 256 << 20 };
-    static const Answer answers[] = {ANSWER_UNSAT, ANSWER_SAT, ANSWER_TIMEOUT};
     static const char *const words[] = {"unsat", "sat", "timeout", "no answer"};
-    const Answer *known = table_get(&prover->answers, query);
-    if (known && (*known != ANSWER_SAT || !needs_model))
-        return *known;
+    Answer known = answers_find(prover->answers, query);
+    if (known != ANSWER_NONE && (known != ANSWER_SAT || !needs_model))
+        return known;
     transcribe(prover, query);
     Answer answer = solver_check(&prover->solver, query);
     transcribe(prover,
                text_of(arena_format(&prover->goal_arena, "; %s\n(reset)\n", words[answer])));
-    if (!known && answer != ANSWER_NONE && prover->remembered_bytes < MOST_REMEMBERED_BYTES) {
-        table_put(prover->arena, &prover->answers, text_copy(prover->arena, query),
-                  (void *)&answers[answer]);
-        prover->remembered_bytes += query.length;
-    }
+    if (known == ANSWER_NONE && answer != ANSWER_NONE)
+        answers_add(prover->answers, prover->arena, query, answer);
     return answer;
 }
 
@@ -75,14 +69,20 @@ Decision prover_decide(Prover *prover, const Goal *goal)
 
 /* ---- Starting and stopping ---- */
 
+void prover_start(Prover *prover)
+{
+    prover->scratch.exhausted = prover->goal_arena.exhausted = prover->arena->exhausted;
+    if (!prover->answers)
+        prover->answers = answers_new(prover->arena);
+}
+
 /* A solver that gave one answer to everything would prove anything. */
-const char *prover_start(Prover *prover)
+const char *prover_test_solver(Prover *prover)
 {
     enum { TIME_TO_START = 5000 };
 #define ASKING(claim) \
     TEXT("(set-logic QF_BV)\n(declare-fun x () (_ BitVec 8))\n(assert " claim ")\n(check-sat)\n")
     Solver *solver = &prover->solver;
-    prover->scratch.exhausted = prover->goal_arena.exhausted = prover->arena->exhausted;
     unsigned limit = solver->milliseconds;
     solver->milliseconds = limit > TIME_TO_START ? limit : TIME_TO_START;
     Answer odd = solver_check(solver, ASKING("(= (bvadd x x) #x01)"));

@@ -8,24 +8,25 @@
 #include "base/table.h"
 #include "interp/equiv.h"
 #include "mir/mir.h"
-#include "prove/solver.h"
+#include "prove/answers.h"
 #include "rewrite/record.h"
 
-/* One for a whole run. Set the first three fields and zero the rest. */
+/* One for each thread. Set the first four fields and zero the rest. */
 typedef struct Prover {
     Arena *arena;
     Solver solver;
     MirSink transcript; /* of each query that the solver is asked; `write` may be NULL */
+    Answers *answers;   /* NULL for answers of its own */
 
-    Table answers; /* by the text of the query */
-    size_t remembered_bytes;
     bool transcript_failed;
     bool has_fixed_mode;       /* set by the caller, for each function whose rewrites are proved */
     Arena scratch, goal_arena; /* for one proof, and for one of its goals */
 } Prover;
 
+void prover_start(Prover *prover);
+
 /* Asks the solver two questions whose answers are known. Returns what is wrong with it, or NULL. */
-const char *prover_start(Prover *prover);
+const char *prover_test_solver(Prover *prover);
 void prover_stop(Prover *prover);
 
 /* These last until the next proof. */

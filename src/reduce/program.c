@@ -39,7 +39,7 @@ Parsed program_parse(Arena *arena, const Program *program, Diagnostics *diagnost
 Text program_print(Arena *arena, const Parsed *parsed)
 {
     Buffer out = {.arena = arena};
-    mir_print_function(parsed->reader, parsed->function, mir_sink_into(&out));
+    mir_print_function(parsed->function, mir_sink_into(&out));
     return buffer_text(&out);
 }
 

@@ -23,7 +23,7 @@ typedef struct Original {
 } Original;
 
 typedef struct Reducer {
-    Arena *arena, *best_arena, *scratch;
+    Arena *arena, *best_arena, *group_arena, *scratch;
     Goal goal;
     Table originals; /* by the function's name */
     Table tried;     /* the hash of each candidate so far */
@@ -61,7 +61,7 @@ static Candidate print(const Reducer *reducer, Loaded loaded, ModuleForm form)
     Candidate candidate = {reducer->best.program, form};
     Buffer out = {.arena = reducer->scratch};
     for (uint32_t i = 0; i < loaded.functions.count; i++)
-        mir_print_function(loaded.reader, loaded.functions.items[i], mir_sink_into(&out));
+        mir_print_function(loaded.functions.items[i], mir_sink_into(&out));
     candidate.program.function = buffer_text(&out);
     if (form == MODULE_STUB)
         candidate.program.module = stub_module(reducer->scratch, loaded.functions, reducer->triple);
@@ -97,15 +97,31 @@ static bool is_faithful(const Reducer *reducer, Function *function)
             function_is_valid(function, reducer->scratch, &(Diagnostics){0}));
 }
 
-/* No candidate is tried twice, which also keeps two reductions from undoing each other for ever. */
-static bool is_new(Reducer *reducer, const Program *program)
+static uint64_t hash_of(const Program *program)
 {
-    uint64_t hash = text_hash(text_hash(0, program->module), program->function);
+    return text_hash(text_hash(0, program->module), program->function);
+}
+
+/* No candidate is tried twice, which also keeps two reductions from undoing each other for ever. */
+static void note_tried(Reducer *reducer, const Program *program)
+{
+    uint64_t hash = hash_of(program);
     Text key = {(const char *)&hash, sizeof hash};
-    if (table_get(&reducer->tried, key))
-        return false;
     table_put(reducer->arena, &reducer->tried, text_copy(reducer->arena, key), reducer);
-    return true;
+}
+
+static bool is_worth_trying(Reducer *reducer, const Program *program)
+{
+    uint64_t hash = hash_of(program);
+    if (table_get(&reducer->tried, (Text){(const char *)&hash, sizeof hash}))
+        return false;
+    Functions functions = load(reducer->scratch, program).functions;
+    bool is_worthy = functions.count;
+    for (uint32_t i = 0; is_worthy && i < functions.count; i++)
+        is_worthy = is_faithful(reducer, functions.items[i]);
+    if (!is_worthy)
+        note_tried(reducer, program);
+    return is_worthy;
 }
 
 static Program copy_program(Arena *arena, Program program)
@@ -113,23 +129,6 @@ static Program copy_program(Arena *arena, Program program)
     program.module = text_copy(arena, program.module);
     program.function = text_copy(arena, program.function);
     return program;
-}
-
-static bool try_candidate(Reducer *reducer, Candidate candidate)
-{
-    if (!is_new(reducer, &candidate.program))
-        return false;
-    Functions functions = load(reducer->scratch, &candidate.program).functions;
-    for (uint32_t i = 0; i < functions.count; i++)
-        if (!is_faithful(reducer, functions.items[i]))
-            return false;
-    if (!functions.count ||
-        !reducer->goal.holds(reducer->goal.context, &candidate.program, reducer->scratch))
-        return false;
-    Program kept = copy_program(reducer->scratch, candidate.program);
-    arena_reset(reducer->best_arena);
-    reducer->best = (Candidate){copy_program(reducer->best_arena, kept), candidate.module_form};
-    return true;
 }
 
 /* ---- Making candidates ---- */
@@ -205,6 +204,38 @@ static size_t count_parts(const Reducer *reducer, Step step)
     return none.asked;
 }
 
+/* Tries several pieces of this size at once, from `end` down, each as if those before it had
+ * failed. Those after a success are forgotten. Returns where to go on from. */
+static size_t try_pieces(Reducer *reducer, Step step, size_t size, size_t end)
+{
+    Program programs[MOST_AT_ONCE];
+    ModuleForm forms[MOST_AT_ONCE];
+    size_t starts[MOST_AT_ONCE], count = 0;
+    arena_reset(reducer->group_arena);
+    for (; end && count < reducer->goal.at_once; end -= MIN(size, end)) {
+        Choice choice = {end - MIN(size, end), end};
+        Candidate candidate = make_candidate(reducer, step, &choice);
+        if (!is_worth_trying(reducer, &candidate.program))
+            continue;
+        programs[count] = copy_program(reducer->group_arena, candidate.program);
+        forms[count] = candidate.module_form;
+        starts[count++] = choice.first;
+    }
+    const Goal *goal = &reducer->goal;
+    size_t first =
+        count ? goal->first_to_hold(goal->context, programs, count, reducer->scratch) : 0;
+    for (size_t i = 0; i < count && i <= first; i++)
+        note_tried(reducer, &programs[i]);
+    if (first >= count)
+        return end;
+    Arena *spare = reducer->best_arena;
+    reducer->best_arena = reducer->group_arena;
+    reducer->group_arena = spare;
+    reducer->best = (Candidate){programs[first], forms[first]};
+    reducer->successes++;
+    return starts[first];
+}
+
 /* Tries to take all the parts away, then each half, and so on, until there would be more pieces
  * than are allowed. Working from the end leaves the earlier parts their numbers. */
 static void take_step(Reducer *reducer, Step step)
@@ -216,10 +247,8 @@ static void take_step(Reducer *reducer, Step step)
             return;
         }
         size_t successes = reducer->successes;
-        for (size_t end = count; end; end -= MIN(size, end)) {
-            Choice choice = {end - MIN(size, end), end};
-            reducer->successes += try_candidate(reducer, make_candidate(reducer, step, &choice));
-        }
+        for (size_t end = count; end;)
+            end = try_pieces(reducer, step, size, end);
         if (reducer->successes != successes)
             count = count_parts(reducer, step);
     }
@@ -273,19 +302,20 @@ static const Step last_touches[] = {
     {with_mode_on_one_line},
 };
 
-Program reduce(Arena *arena, Arena scratch[2], Program program, Goal goal)
+Program reduce(Arena *arena, Arena scratch[3], Program program, Goal goal)
 {
     program.is_terse = true;
     Reducer reducer = {
         .arena = arena,
         .best_arena = &scratch[0],
-        .scratch = &scratch[1],
+        .group_arena = &scratch[1],
+        .scratch = &scratch[2],
         .goal = goal,
         .triple = text_before(text_from(program.module, TEXT("target triple")), TEXT("\n")),
         .best = {program, program.module.length ? MODULE_WHOLE : MODULE_NONE},
     };
     note_originals(&reducer);
-    is_new(&reducer, &program);
+    note_tried(&reducer, &program);
     do
         take_steps(&reducer, cuts, COUNT_OF(cuts));
     while (take_steps(&reducer, trims, COUNT_OF(trims)));

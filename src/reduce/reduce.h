@@ -5,14 +5,19 @@
 
 #include "reduce/program.h"
 
+enum { MOST_AT_ONCE = 64 };
+
+/* `first_to_hold` gives the index of the first candidate for which it holds, or `count`. The result
+ * does not depend on how many it is given at once. */
 typedef struct Goal {
-    bool (*holds)(void *context, const Program *candidate, Arena *scratch);
+    size_t (*first_to_hold)(void *context, const Program *candidates, size_t count, Arena *scratch);
     void *context;
+    size_t at_once; /* from 1 to MOST_AT_ONCE */
 } Goal;
 
 /* The program must parse, and the goal hold for it. Each candidate has the GPU and the float mode
- * of the program, and passes the verifier if that does. The result is in `arena`. The other two
+ * of the program, and passes the verifier if that does. The result is in `arena`. The other three
  * are the caller's so that it can free them if memory runs out. */
-Program reduce(Arena *arena, Arena scratch[2], Program program, Goal goal);
+Program reduce(Arena *arena, Arena scratch[3], Program program, Goal goal);
 
 #endif

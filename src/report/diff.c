@@ -102,19 +102,19 @@ static void print_line(Writer *out, const Line *line, const History *history)
     buffer_add_char(&out->text, '\n');
 }
 
-bool diff_print(Writer *out, const char *file, Snapshot *before, const History *history)
+void diff_name_file(Writer *out, const char *file)
 {
-    bool has_hunks = false;
+    writer_format(out, STYLE_BOLD, "--- %s", file);
+    buffer_add_char(&out->text, '\n');
+}
+
+void diff_print(Writer *out, Snapshot *before, const History *history)
+{
     FOR_EACH_BLOCK (block, before->function) {
         Lines lines = merge_block(before, history, block);
         bool in_hunk = false;
         for (uint32_t i = 0; i < lines.count; i++) {
             bool shown = is_near_change(&lines, i);
-            if (shown && !has_hunks && file) {
-                writer_format(out, STYLE_BOLD, "--- %s", file);
-                buffer_add_char(&out->text, '\n');
-            }
-            has_hunks |= shown;
             if (shown && !in_hunk) {
                 writer_format(out, STYLE_NOTE, "@@ %.*s, bb.%u, line %u @@",
                               TEXT_ARGS(before->function->name), block->number,
@@ -126,5 +126,4 @@ bool diff_print(Writer *out, const char *file, Snapshot *before, const History *
             in_hunk = shown;
         }
     }
-    return has_hunks;
 }

@@ -11,7 +11,9 @@ typedef struct Snapshot Snapshot;
 Snapshot *diff_snapshot(Arena *arena, const Function *function);
 
 /* Adds nothing to `out` if nothing has changed. */
-/* Whether there was any change. `file`, unless NULL, is named above the first. */
-bool diff_print(Writer *out, const char *file, Snapshot *before, const History *history);
+void diff_print(Writer *out, Snapshot *before, const History *history);
+
+/* The line that stands above a file's first change, when there are several files. */
+void diff_name_file(Writer *out, const char *file);
 
 #endif

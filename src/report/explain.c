@@ -3,8 +3,6 @@
 #include "report/describe.h"
 #include "report/quote.h"
 
-#include <inttypes.h>
-
 /* ---- Phrases. Each lasts until the next. ---- */
 
 static Buffer *new_phrase(Explainer *explainer)
@@ -99,8 +97,9 @@ static void rewrite_as_text(Explainer *explainer, uint64_t number, const Attempt
 {
     begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
     writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
-    writer_format(explainer->log, STYLE_PLAIN, " applied (rewrite %" PRIu64 ", %s)\n", number,
-                  attempt->pass->name);
+    buffer_add_string(&explainer->log->text, " applied (rewrite ");
+    explainer->add_number(explainer->context, number);
+    writer_format(explainer->log, STYLE_PLAIN, ", %s)\n", attempt->pass->name);
     for (Part part = 0; part < PART_COUNT; part++) {
         for (size_t i = 0; i < count; i++) {
             Text phrase = change_phrase(explainer, &changes[i], part);
@@ -167,7 +166,8 @@ static void rewrite_as_json(Explainer *explainer, uint64_t number, const Attempt
                             const Change *changes, size_t count)
 {
     Buffer *out = begin_object(explainer, "applied", attempt);
-    buffer_format(out, ",\"rewrite\":%" PRIu64, number);
+    buffer_add_string(out, ",\"rewrite\":");
+    explainer->add_number(explainer->context, number);
     for (Part part = 0; part < PART_COUNT; part++) {
         buffer_format(out, ",\"%s\":[", parts[part].key);
         const char *separator = "";

@@ -6,17 +6,20 @@
 #include "report/writer.h"
 #include "rewrite/record.h"
 
-/* One for each function. Set the first four fields and zero the rest. */
+/* One for each function. Set the first six fields and zero the rest. */
 typedef struct Explainer {
     Writer *log;
     const char *file;
     bool as_json;
     Buffer phrase; /* empty, in an arena that lasts as long as the function */
+    void (*add_number)(void *context,
+                       uint64_t number); /* to the log, as -rewrite-limit counts it */
+    void *context;
 
     Table refusals; /* those already given: a rule is often tried again */
 } Explainer;
 
-/* `number` counts from 1, as -rewrite-limit does. */
+/* `number` counts the function's rewrites, from 1. */
 void explain_rewrite(Explainer *explainer, uint64_t number, const Attempt *attempt,
                      const Change *changes, size_t count);
 

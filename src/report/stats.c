@@ -54,6 +54,26 @@ void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, siz
     }
 }
 
+static void add_sizes(Size *sum, Size part)
+{
+    sum->instructions += part.instructions;
+    sum->bytes += part.bytes;
+}
+
+void stats_add(Stats *stats, const Stats *part)
+{
+    for (uint32_t i = 0; i < part->rules.count; i++) {
+        const RuleStats *added = &part->rules.items[i];
+        RuleStats *row = row_for(stats, &(Attempt){.pass = added->pass, .rule = added->rule});
+        row->rewrites += added->rewrites;
+        row->proved += added->proved;
+        row->refuted += added->refuted;
+        add_sizes(&row->growth, added->growth);
+    }
+    add_sizes(&stats->before, part->before);
+    add_sizes(&stats->after, part->after);
+}
+
 void stats_include(Stats *stats, const Pass *pass, const Rule *rule)
 {
     row_for(stats, &(Attempt){.pass = pass, .rule = rule});

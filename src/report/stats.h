@@ -29,6 +29,9 @@ void size_add_function(Size *size, const Function *function);
 void stats_note(Stats *stats, const Attempt *attempt, const Change *changes, size_t count,
                 Verdict proof);
 
+/* Adds the rows and sizes of a later part of the run. */
+void stats_add(Stats *stats, const Stats *part);
+
 /* Gives the rule a row even if it has never fired. */
 void stats_include(Stats *stats, const Pass *pass, const Rule *rule);
 

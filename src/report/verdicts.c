@@ -105,6 +105,15 @@ void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, T
              TEXT("the other file lacks it"));
 }
 
+void verdicts_sum(Verdicts *sum, const Verdicts *part)
+{
+    sum->same += part->same;
+    sum->different += part->different;
+    sum->not_judged += part->not_judged;
+    sum->rewritten += part->rewritten;
+    sum->executed += part->executed;
+}
+
 static void print_functions(const Verdicts *verdicts, Writer *log, const char *flag)
 {
     writer_format(log, STYLE_PLAIN, "%s: %zu same, %zu different, %zu not judged", flag,

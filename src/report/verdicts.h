@@ -36,6 +36,8 @@ void verdicts_add_rule(Verdicts *verdicts, const Comparison *proof, const Rule *
 /* A function that only one side has is a difference. */
 void verdicts_add_unpaired(Verdicts *verdicts, const Diagnostics *diagnostics, Text name);
 
+void verdicts_sum(Verdicts *sum, const Verdicts *part);
+
 void verdicts_print_check(const Verdicts *verdicts, Writer *log);
 void verdicts_print_equiv(const Verdicts *verdicts, Writer *log);
 void verdicts_print_proofs(const Verdicts *verdicts, Writer *log);

@@ -52,8 +52,19 @@ bool writer_flush(Writer *writer)
     return !length || writer->sink.write(writer->sink.context, writer->text.bytes, length);
 }
 
-void writer_show_progress(Writer *writer)
+void writer_show_progress(Writer *writer, const char *format, ...)
 {
+    time_t now = time(NULL);
+    writer->shown = writer->shown ? writer->shown : now;
+    if (now <= writer->shown + !writer->has_progress)
+        return;
+    writer->shown = now;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t start = writer->text.length;
+    buffer_vformat(&writer->text, format, arguments);
+    va_end(arguments);
+    make_printable(&writer->text, start, "");
     buffer_add_char(&writer->text, '\r');
     writer_flush(writer);
     writer->has_progress = true;

@@ -4,11 +4,14 @@
 
 #include "mir/mir.h"
 
+#include <time.h>
+
 typedef struct Writer {
     Buffer text; /* what has not been flushed */
     MirSink sink;
     bool colour;
     bool has_progress; /* a line of progress is on show, for the next flush to clear */
+    time_t shown;      /* when progress last was, or was first offered */
 } Writer;
 
 typedef enum Style {
@@ -33,8 +36,9 @@ void replace_controls(char *text, size_t length, const char *allowed);
 /* False if the sink failed. */
 bool writer_flush(Writer *writer);
 
-/* Shows what has not been flushed as a line of progress, until the next flush. */
-void writer_show_progress(Writer *writer);
+/* Shows a line of progress until the next flush: once the work has taken a second, and then at most
+ * once a second. */
+void writer_show_progress(Writer *writer, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Starts a message: "k.mir:12:5: error: ". A line of 0 is left out, and so is a NULL file. */
 void writer_begin_message(Writer *writer, Severity severity, const char *file, uint32_t line,

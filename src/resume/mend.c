@@ -2,15 +2,13 @@
 #include "resume/mend.h"
 
 #include "resume/outline.h"
-#include "resume/scopes.h"
 #include "resume/state.h"
 
 struct Mender {
     Arena *arena;
     MirSink output;
-    Diagnostics *diagnostics;
     Buffer module;
-    Outline outline; /* its text is NULL until the module is whole */
+    Outline outline;
     bool has_relaxations, has_fences;
     bool waits; /* the module's mending depends on the functions */
     bool wrote_module;
@@ -19,12 +17,11 @@ struct Mender {
     VECTOR(Text) held;
 };
 
-Mender *mender_open(Arena *arena, MirSink output, Diagnostics *diagnostics)
+Mender *mender_open(Arena *arena, MirSink output)
 {
     Mender *mender = ARENA_NEW(arena, Mender);
     mender->arena = mender->module.arena = arena;
     mender->output = output;
-    mender->diagnostics = diagnostics;
     return mender;
 }
 
@@ -33,40 +30,27 @@ void mender_add_module(Mender *mender, Text piece)
     buffer_add(&mender->module, piece);
 }
 
-static const Outline *outline_of(Mender *mender)
+void mender_end_module(Mender *mender)
 {
     Outline *outline = &mender->outline;
-    if (!outline->text.start) {
-        *outline = outline_module(mender->arena, buffer_text(&mender->module));
-        mender->has_relaxations = text_contains(outline->text, TEXT(", !mmra !"));
-        mender->has_fences = has_scoped_fence(outline->text);
-        mender->waits = outline->has_calls || outline->has_locals || mender->has_fences;
-    }
-    return outline;
+    *outline = outline_module(mender->arena, buffer_text(&mender->module));
+    mender->has_relaxations = text_contains(outline->text, TEXT(", !mmra !"));
+    mender->has_fences = has_scoped_fence(outline->text);
+    mender->waits = outline->has_calls || outline->has_locals || mender->has_fences;
 }
 
 /* ---- Functions ---- */
 
-static bool learn_scopes(Mender *mender, const Function *function, const Definition *definition)
-{
-    const Inst *fence = scopes_learn(&mender->scopes, function, definition->body);
-    if (fence)
-        diagnose(mender->diagnostics, SEVERITY_ERROR, fence->location,
-                 "the IR does not show which scope this fence has, so llc might resume it with "
-                 "another; compile the IR with -filetype");
-    return !fence;
-}
-
 /* A local function that does not recurse saves no registers, since its callers are told which it
  * uses. Callers that llc allocated before it was stopped were told nothing. */
-static bool require_informed_callers(const Mender *mender, const Function *function,
-                                     const Definition *definition)
+static bool require_informed_callers(const Function *function, const Definition *definition,
+                                     Diagnostics *diagnostics)
 {
     Text attributes = text_before(definition->text, TEXT("  define "));
     if (!function->is_allocated || !definition->local_linkage.length ||
         !definition->is_referenced || !text_contains(attributes, TEXT(" norecurse")))
         return true;
-    diagnose(mender->diagnostics, SEVERITY_ERROR, function->location,
+    diagnose(diagnostics, SEVERITY_ERROR, function->location,
              "'%.*s' will overwrite registers that its callers keep values in, since llc allocated "
              "them without knowing its own; stop llc before si-peephole-sdwa",
              TEXT_ARGS(function->name));
@@ -74,26 +58,40 @@ static bool require_informed_callers(const Mender *mender, const Function *funct
 }
 
 /* MIR that comes with no module was not written by llc, and has lost nothing. */
-bool mender_mend(Mender *mender, Function *function)
+bool mender_mend(const Mender *mender, Function *function, Diagnostics *diagnostics, Arena *arena,
+                 Findings *findings)
 {
-    const Outline *outline = outline_of(mender);
+    const Outline *outline = &mender->outline;
     if (!outline->definitions.count)
         return true;
     if (mender->has_relaxations)
         drop_memory_model_relaxations(function);
     mend_frame_alignment(function);
     Definition *definition = table_get(&outline->by_name, mir_name_in_module(function));
-    if (!mend_user_sgprs(function, mender->diagnostics) ||
-        !mend_frame_layout(function, mender->diagnostics))
+    if (!mend_user_sgprs(function, diagnostics) || !mend_frame_layout(function, diagnostics))
         return false;
-    if (!definition || definition->has_mir)
+    if (!definition)
         return true;
     if (definition->is_callable_shader)
         mend_callable_shader(function);
+    findings->definition = definition;
+    if (mender->has_fences)
+        findings->fences = scopes_find(arena, function, definition->body);
+    return require_informed_callers(function, definition, diagnostics);
+}
+
+void mender_note(Mender *mender, const Findings *findings, Diagnostics *diagnostics)
+{
+    Definition *definition = findings->definition;
+    if (!definition || definition->has_mir)
+        return;
     definition->has_mir = true;
     VECTOR_PUSH(mender->arena, mender->compiled, definition);
-    return require_informed_callers(mender, function, definition) &&
-           (!mender->has_fences || learn_scopes(mender, function, definition));
+    const ScopedFence *fence = scopes_learn(&mender->scopes, findings->fences);
+    if (fence)
+        diagnose(diagnostics, SEVERITY_ERROR, fence->location,
+                 "the IR does not show which scope this fence has, so llc might resume it with "
+                 "another; compile the IR with -filetype");
 }
 
 /* ---- The module ---- */
@@ -162,7 +160,7 @@ static bool write_text(const Mender *mender, Text text)
 
 static bool write_module(Mender *mender)
 {
-    const Outline *outline = outline_of(mender);
+    const Outline *outline = &mender->outline;
     mender->wrote_module = true;
     if (!outline->definitions.count)
         return write_text(mender, outline->text);

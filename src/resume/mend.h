@@ -5,16 +5,32 @@
 #define GCNOPT_RESUME_MEND_H
 
 #include "mir/mir.h"
+#include "resume/scopes.h"
 
 typedef struct Mender Mender;
 
-Mender *mender_open(Arena *arena, MirSink output, Diagnostics *diagnostics);
+Mender *mender_open(Arena *arena, MirSink output);
 
 /* Takes the next piece of the IR module. */
 void mender_add_module(Mender *mender, Text piece);
 
-/* False after diagnosing a function that would resume wrongly, and that cannot be mended. */
-bool mender_mend(Mender *mender, Function *function);
+/* Call it after the last piece, if there is one, and before anything below. */
+void mender_end_module(Mender *mender);
+
+/* What a function shows of how its module must be mended. */
+typedef struct Findings {
+    struct Definition *definition; /* NULL if it shows nothing */
+    ScopedFences fences;
+} Findings;
+
+/* False after diagnosing a function that would resume wrongly, and that cannot be mended. Threads
+ * may call it at once. The findings are made in `arena`. */
+bool mender_mend(const Mender *mender, Function *function, Diagnostics *diagnostics, Arena *arena,
+                 Findings *findings);
+
+/* Takes each function's findings, in order. It diagnoses those that show it would resume wrongly.
+ */
+void mender_note(Mender *mender, const Findings *findings, Diagnostics *diagnostics);
 
 /* Where to print functions. The module comes first, so they are held back if its mending must wait
  * until all have been seen. */

@@ -112,25 +112,37 @@ static bool learn(Scopes *scopes, size_t number, Text name)
     return true;
 }
 
-const Inst *scopes_learn(Scopes *scopes, const Function *function, Text ir)
+ScopedFences scopes_find(Arena *arena, const Function *function, Text ir)
 {
+    ScopedFences all = {0};
     if (!has_scoped_fence(ir))
-        return NULL;
+        return all;
     IrFences found = read_ir_fences(function->arena, ir);
     FOR_EACH_BLOCK (block, function) {
         const Fences *fences = ir_fences_of(&found, block);
         uint32_t index = 0;
         FOR_EACH_INST (inst, block) {
             size_t number = named_scope_of(inst);
-            Text name = number && fences ? fences->items[index++].scope : found.sole_scope;
-            if (number && name.length && !learn(scopes, number, name))
-                return inst;
+            if (!number)
+                continue;
+            Text name = fences ? fences->items[index++].scope : found.sole_scope;
+            VECTOR_PUSH(arena, all,
+                        ((ScopedFence){number, name, location_keep(arena, inst->location)}));
         }
     }
-    FOR_EACH_BLOCK (block, function)
-        FOR_EACH_INST (inst, block)
-            if (named_scope_of(inst) && !scopes->names[named_scope_of(inst)].length)
-                return inst;
+    return all;
+}
+
+const ScopedFence *scopes_learn(Scopes *scopes, ScopedFences fences)
+{
+    for (uint32_t i = 0; i < fences.count; i++) {
+        const ScopedFence *fence = &fences.items[i];
+        if (fence->name.length && !learn(scopes, fence->number, fence->name))
+            return fence;
+    }
+    for (uint32_t i = 0; i < fences.count; i++)
+        if (!scopes->names[fences.items[i].number].length)
+            return &fences.items[i];
     return NULL;
 }
 

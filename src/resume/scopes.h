@@ -14,9 +14,20 @@ typedef struct Scopes {
 
 bool has_scoped_fence(Text ir);
 
-/* Holds the function's fences against those of its IR. Returns one whose scope stays in doubt, or
- * NULL. */
-const Inst *scopes_learn(Scopes *scopes, const Function *function, Text ir);
+/* A fence in MIR, and the name of its scope; that is empty if the IR does not show it. */
+typedef struct ScopedFence {
+    size_t number;
+    Text name;
+    Location location;
+} ScopedFence;
+
+typedef VECTOR(ScopedFence) ScopedFences;
+
+/* Holds the function's fences against those of its IR. The result outlasts the function. */
+ScopedFences scopes_find(Arena *arena, const Function *function, Text ir);
+
+/* Returns a fence whose scope stays in doubt, or NULL. */
+const ScopedFence *scopes_learn(Scopes *scopes, ScopedFences fences);
 
 /* Whether an LLVM that reads this module gives each name its old number. */
 bool scopes_survive(const Scopes *scopes, Text module);

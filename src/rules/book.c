@@ -151,6 +151,15 @@ bool book_load(RuleBook *book, Text text, Diagnostics *diagnostics)
     return !diagnostics->errors;
 }
 
+/* The entries move to the new arena when one is added. Until then none changes. */
+RuleBook book_copy(const RuleBook *loaded, Arena *arena)
+{
+    RuleBook book = *loaded;
+    book.arena = arena;
+    book.entries.capacity = book.entries.count;
+    return book;
+}
+
 /* ---- Built-in files ----
  *
  * The tests read these as a user's too, so they have no mistakes. Their layout is regular. */

@@ -27,6 +27,9 @@ typedef struct RuleBook {
 /* Diagnostics.file names the file, and must last. False after diagnosing its mistakes. */
 bool book_load(RuleBook *book, Text text, Diagnostics *diagnostics);
 
+/* A book with the same rules, for one thread: using a book changes it. */
+RuleBook book_copy(const RuleBook *loaded, Arena *arena);
+
 /* Call it once, after the last book_load. */
 void book_add_embedded(RuleBook *book, const EmbeddedRules *embedded);
 

@@ -142,26 +142,28 @@ typedef struct Retrial {
     Driver *drivers;
 } Retrial;
 
-static bool fails_alike(void *context, const Program *candidate, Arena *scratch)
+static size_t first_to_fail_alike(void *context, const Program *candidate, size_t count,
+                                  Arena *scratch)
 {
     const Retrial *retrial = context;
     Trial trial = afresh(retrial->failed);
     trial.program = *candidate;
     trial.arena = scratch;
     trial_run(&trial, retrial->drivers);
-    return trial.outcome == retrial->failed->outcome;
+    return trial.outcome == retrial->failed->outcome ? 0 : count;
 }
 
 void trial_reduce(Trial *trial, Driver drivers[2])
 {
-    Arena scratch[2] = {0};
+    Arena scratch[3] = {0};
     Retrial retrial = {trial, drivers};
     Trial smallest = afresh(trial);
-    smallest.program = reduce(trial->arena, scratch, trial->program, (Goal){fails_alike, &retrial});
+    smallest.program =
+        reduce(trial->arena, scratch, trial->program, (Goal){first_to_fail_alike, &retrial, 1});
     trial_run(&smallest, drivers);
     *trial = smallest;
-    arena_free(&scratch[0]);
-    arena_free(&scratch[1]);
+    for (size_t i = 0; i < COUNT_OF(scratch); i++)
+        arena_free(&scratch[i]);
 }
 
 Text trial_reproducer(const Trial *trial)

@@ -219,7 +219,8 @@ int main(int argc, char **argv)
         .long_runs = (unsigned)strtoul(argv[3], NULL, 10),
         .prover = {&arena, {argv[4], SOLVER_MILLISECONDS, {.arena = &arena}}},
     };
-    const char *problem = argv[4] ? prover_start(&campaign.prover) : NULL;
+    prover_start(&campaign.prover);
+    const char *problem = argv[4] ? prover_test_solver(&campaign.prover) : NULL;
     if (problem) {
         fprintf(stderr, "mutate: %s\n", problem);
         exit(EXIT_FAILURE);

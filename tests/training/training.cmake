@@ -13,6 +13,7 @@ add_executable(trainee ${library_sources} ${program_sources})
 target_include_directories(trainee PRIVATE include src)
 set_target_properties(trainee PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                       INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+target_link_libraries(trainee PRIVATE Threads::Threads)
 use_counts(trainee -fprofile-generate=${counts})
 target_link_options(trainee PRIVATE -fprofile-generate)
 

@@ -103,7 +103,7 @@ static Function read_file(Text text, size_t step, Buffer *out)
             continue;
         }
         const Function *function = mir_parse_function(reader, &document, out->arena);
-        assert_true(function && mir_print_function(reader, function, mir_sink_into(out)));
+        assert_true(function && mir_print_function(function, mir_sink_into(out)));
         last = function ? *function : last;
     }
     assert_int_equal(diagnostics.errors, 0);

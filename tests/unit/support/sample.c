@@ -26,7 +26,7 @@ void sample_free(Sample *sample)
 const char *sample_text(Sample *sample)
 {
     Buffer text = {.arena = &sample->arena};
-    assert_true(mir_print_function(sample->reader, sample->function, mir_sink_into(&text)));
+    assert_true(mir_print_function(sample->function, mir_sink_into(&text)));
     return buffer_text(&text).start;
 }
 
