@@ -55,7 +55,7 @@ Operand origin_of(Operand operand)
 {
     /* Most operands are copies of nothing, and are settled at once. */
     const Inst *def = def_of(operand);
-    if (!def || (def->src_count != 1 && op_of(def) != REG_SEQUENCE))
+    if (!def || (def->src_count != 1 && op_of(def) != REG_SEQUENCE && op_of(def) != INSERT_SUBREG))
         return value_of(operand);
 
     /* An SGPR may have moved on since a lane copied it, so only a constant is taken from there. */

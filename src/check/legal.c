@@ -200,6 +200,16 @@ static bool has_dpp_control(const Target *target, unsigned control)
     return !crosses_rows || target->generation < GFX10;
 }
 
+/* The hardware exchanges the sources of these first, and so takes the wrong one from another lane.
+ */
+static bool misplaces_dpp(const Target *target, Op op)
+{
+    return op_is_among(op, OPS(V_SUBREV_U16, V_SUBREV_U32, V_SUBREV_CO_U32, V_SUBBREV_U32)) ||
+           (target->generation < GFX11 &&
+            op_is_among(op, OPS(V_LSHLREV_B16, V_LSHRREV_B16, V_ASHRREV_I16, V_LSHLREV_B32,
+                                V_LSHRREV_B32, V_ASHRREV_I32)));
+}
+
 static Violation check_dpp(const Judge *judge)
 {
     const Inst *inst = judge->inst;
@@ -208,8 +218,14 @@ static Violation check_dpp(const Judge *judge)
         bool should_be_marked = is_dpp && (operand == inst->dst || operand == inst->src);
         if (should_be_marked != (bool)(operand->modifiers & MODIFIER_DPP))
             return "can read only its first source from another lane, and only in DPP";
+        if (is_dpp && !judge->is_lenient && operand->modifiers & MODIFIER_OP_SEL)
+            return "may not use op_sel in DPP";
     }
-    return !is_dpp || has_dpp_control(judge->target, inst->dpp.control)
+    if (!is_dpp)
+        return NULL;
+    if (!judge->is_lenient && misplaces_dpp(judge->target, op_of(inst)))
+        return "would read its second source from the other lane, since it is reversed";
+    return has_dpp_control(judge->target, inst->dpp.control)
                ? NULL
                : "has a DPP control that this GPU lacks";
 }

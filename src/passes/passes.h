@@ -5,7 +5,7 @@
 #include "rewrite/rule.h"
 
 /* Those that llc has too. */
-extern const Pass sdwa_pass, fold_pass, shrink_pass, dead_pass;
+extern const Pass sdwa_pass, fold_pass, dpp_pass, shrink_pass, dead_pass;
 
 extern const Pass flatten_pass, tuples_pass, weighed_sdwa_pass, share_values_pass, combine_pass,
     reorder_pass, shorten_pass, share_constants_pass;

@@ -366,10 +366,36 @@ Ref graph_concat(Graph *graph, Ref high, Ref low)
 
 /* ---- Lanes ---- */
 
+/* The same formula, on what its unknowns are in another lane. NO_REF once the budget is spent. */
+/* NOLINTNEXTLINE(misc-no-recursion): `budget` bounds it */
+static Ref in_lane(Graph *graph, Ref x, Ref lane, unsigned *budget)
+{
+    Vertex vertex = *vertex_at(graph, x);
+    if (vertex.is_uniform)
+        return x;
+    if (vertex.primitive == PRIM_LANE)
+        return graph_resize(graph, UNSIGNED, lane, vertex.width);
+    if (vertex.primitive == PRIM_INPUT || vertex.primitive == PRIM_READ_LANE)
+        return APPLY(PRIM_READ_LANE, vertex.width, x, lane, NO_REF, );
+    if (!*budget)
+        return NO_REF;
+    --*budget;
+    Ref *args = vertex.args;
+    for (unsigned i = 0; i < MAX_ARGUMENTS && args[i]; i++)
+        if (!(args[i] = in_lane(graph, args[i], lane, budget)))
+            return NO_REF;
+    return APPLY(vertex.primitive, vertex.width, args[0], args[1], args[2],
+                 .is_signed = vertex.is_signed, .parameter = vertex.parameter);
+}
+
+/* A small formula is spelled out, so that a query on one lane knows how the value was made. */
 Ref graph_read_lane(Graph *graph, Ref x, Ref lane)
 {
-    return APPLY(PRIM_READ_LANE, width_of(graph, x), x, graph_resize(graph, UNSIGNED, lane, 6),
-                 NO_REF, );
+    enum { MOST_SPELLED_OUT = 32 };
+    unsigned budget = MOST_SPELLED_OUT;
+    lane = graph_resize(graph, UNSIGNED, lane, 6);
+    Ref spelled = in_lane(graph, x, lane, &budget);
+    return spelled ? spelled : APPLY(PRIM_READ_LANE, width_of(graph, x), x, lane, NO_REF, );
 }
 
 /* The mask that this is the lane's own bit of, or NO_REF. */
