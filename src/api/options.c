@@ -2,6 +2,7 @@
 #include "api/session.h"
 
 #include "mir/dialect.h"
+#include "mir/triple.h"
 #include "passes/passes.h"
 
 bool complain_unknown(GcnOpt *opt, const char *what, Suggestion meant, const char *advice)
@@ -47,10 +48,12 @@ static void check_features(GcnOpt *opt, Text list)
 
 static void check_triple(GcnOpt *opt, const char *triple)
 {
-    Text rest = text_of(triple);
-    if (!text_is(text_split(&rest, '-'), "amdgcn"))
+    Text gpu = triple_gpu(&opt->arena, text_of(triple));
+    if (!triple_is_amdgpu(text_of(triple)))
         diagnose(&opt->complaints, SEVERITY_ERROR, (Location){0},
                  "'%s' is not an amdgcn triple, such as amdgcn-amd-amdhsa", triple);
+    else if (gpu.length && !opt->options.mcpu)
+        check_gpu(opt, gpu);
 }
 
 static void add_pass(GcnOpt *opt, Text name)

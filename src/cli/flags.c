@@ -183,7 +183,7 @@ static bool apply_flag(Command *command, FlagId id, const char *value)
     case FLAG_MARCH:
         if (!options->mtriple)
             options->mtriple = value;
-        return equal(value, "amdgcn") || bad_value(id, value, "amdgcn");
+        return equal(value, "amdgcn") || equal(value, "amdgpu") || bad_value(id, value, "amdgcn");
     case FLAG_LLVM_VERSION:
         return set_count(&options->llvm_version, id, value);
     case FLAG_RUN_PASS:

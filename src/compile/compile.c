@@ -10,6 +10,7 @@
 #include "compile/jobs.h"
 #include "compile/object.h"
 #include "compile/summary.h"
+#include "mir/triple.h"
 
 #define STOP "-stop-before=si-peephole-sdwa"
 #define RESUME_WITH_LLC_PASSES "-start-before=si-peephole-sdwa"
@@ -341,7 +342,9 @@ static const char *prepare_ir(Compilation *compilation)
         return NULL;
     if (!triple.length)
         add_words(compilation, &compilation->llc_flags, WORDS("-mtriple=amdgcn-amd-amdhsa"));
-    return triple.length && !text_contains(triple, TEXT("amdgcn")) ? "is not for amdgcn" : NULL;
+    text_split(&triple, '"');
+    return triple.length && !triple_is_amdgpu(text_before(triple, TEXT("\""))) ? "is not for amdgcn"
+                                                                               : NULL;
 }
 
 static GcnOptStatus compile_ir(Compilation *compilation)

@@ -30,7 +30,7 @@ typedef enum InstFlag {
     INST_DISJOINT = 1 << 17,
     INST_NUSW = 1 << 18,
     INST_SAMESIGN = 1 << 19,
-    INST_INBOUNDS = 1 << 20,
+    INST_INBOUNDS = 1 << 20, /* those of later LLVMs follow, and mean nothing to us */
 } InstFlag;
 
 /* A bundle runs as one unit, so rewrites leave its members alone. */

@@ -86,7 +86,7 @@ static const Row families[] = {
 /* Flags that cut across the families. Every row that has a name counts. */
 static const Row marks[] = {
     {"S_*", .flags = FAMILY_SCALAR},
-    {"G_* REG_SEQUENCE", .flags = FAMILY_UNCLASSED},
+    {"G_* REG_SEQUENCE SUBREG_TO_REG", .flags = FAMILY_UNCLASSED},
     {"WQM SOFT_WQM STRICT_* V_SET_INACTIVE* IMAGE_SAMPLE* IMAGE_GATHER4* IMAGE_GET_LOD* "
      "LDS_PARAM_LOAD* LDS_DIRECT_LOAD* DS_PARAM_LOAD* DS_DIRECT_LOAD* SI_INIT_WHOLE_WAVE "
      "SI_WHOLE_WAVE_FUNC_SETUP",
@@ -147,11 +147,15 @@ static bool find_by_operation(Text name, Family *family)
         operation = text_between(name.start, text_end(text_split(&suffixes, '_')));
     Op op = op_find(operation);
     family->traits = EFFECT | (operations[op].traits & TAIL_CALL);
+    /* After LLVM 22, more operations have a twin that ends a block. */
+    bool ends_block = name_has_word(suffixes, "term");
+    family->traits |= ends_block ? TRAIT_TERMINATOR : 0;
     bool is_bf16 = text_starts_with(name, TEXT("V_")) && text_contains(name, TEXT("_BF16"));
     if (is_bf16 || (operations[op].traits & TRAIT_VALU))
         family->flags |=
             operations[op].traits & TRAIT_CROSS_LANE ? FAMILY_CROSS_LANE : FAMILY_LANEWISE;
-    return (op && is_other_spelling(op, suffixes)) || is_bf16 || is_machine_encoding(name);
+    return (op && (ends_block || is_other_spelling(op, suffixes))) || is_bf16 ||
+           is_machine_encoding(name);
 }
 
 static bool find_by_row(Text name, Family *family)

@@ -1,6 +1,8 @@
 #include "mir/module.h"
 
+#include "isa/families.h"
 #include "mir/syntax.h"
+#include "mir/triple.h"
 
 typedef struct Attributes {
     Target target; /* unnamed if there is no "target-cpu" */
@@ -16,7 +18,10 @@ struct IrFunction {
 Module module_start(Arena *arena, const MirOptions *options, Diagnostics *diagnostics)
 {
     Module module = {.arena = arena, .options = options, .diagnostics = diagnostics};
-    if (!options->cpu || !target_find(text_of(options->cpu), &module.default_target))
+    Text gpu = options->cpu      ? text_of(options->cpu)
+               : options->triple ? triple_gpu(arena, text_of(options->triple))
+                                 : TEXT("");
+    if (!target_find(gpu, &module.default_target))
         module.default_target = target_generic();
     return module;
 }
@@ -29,12 +34,12 @@ static void read_cpu(Module *module, const Scanner *in, Text name, Target *targe
         Suggestion suggestion = {.typed = name};
         for (unsigned i = 0; target_name_at(i); i++)
             suggestion_offer(&suggestion, text_of(target_name_at(i)));
-        scan_unknown(in, "GPU", &suggestion);
+        scan_unknown_word(in, "GPU", &suggestion);
         return;
     }
     const Target *given = &module->default_target;
     bool differs = given->generation != target->generation || given->features != target->features;
-    if (given->name && differs && !module->warned_of_cpu) {
+    if (module->options->cpu && differs && !module->warned_of_cpu) {
         module->warned_of_cpu = true;
         diagnose(module->diagnostics, SEVERITY_WARNING, (Location){name.start, in->line},
                  "\"target-cpu\" is %.*s, which overrides -mcpu=%s", TEXT_ARGS(name),
@@ -49,6 +54,37 @@ static uint32_t greater_size(Text sizes)
     bool is_pair =
         text_to_unsigned(text_split(&sizes, ','), &least) && text_to_unsigned(sizes, &most);
     return is_pair && least && least <= most && most <= UINT32_MAX ? (uint32_t)most : 0;
+}
+
+/* Whether an attribute of this name may be about the floating-point mode. */
+static bool speaks_of_mode(Text name)
+{
+    static const char *const parts[] = {"denorm", "round", "fpenv", "fp-env", "fp-mode", "fpmode"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (text_contains(name, text_of(parts[i])))
+            return true;
+    return false;
+}
+
+/* Whether "ieee,preserve-sign" or "ieee|ieee, float: preservesign" names only modes that
+ * machineFunctionInfo records. "dynamic" is not one, nor is a word that is yet to be invented. */
+static bool is_fixed_denormal_mode(Text modes)
+{
+    for (Scanner in = {.at = modes.start}; in.at < text_end(modes);) {
+        Text word = scan_run(&in, CHARS_OF_WORD);
+        in.at += !word.length;
+        if (word.length && !name_matches(word, "float ieee preserve-sign preservesign "
+                                               "positive-zero positivezero"))
+            return false;
+    }
+    return true;
+}
+
+static bool leaves_mode_unknown(Text name, Text value)
+{
+    if (name_matches(name, "denormal-fp-math denormal-fp-math-f32 denormal_fpenv"))
+        return !is_fixed_denormal_mode(value);
+    return text_is(name, "strictfp") || speaks_of_mode(name);
 }
 
 /* string-attribute = STRING ["=" STRING] */
@@ -67,8 +103,8 @@ static bool read_string_attribute(Module *module, Scanner *in, Attributes *attri
         attributes->has_wqm_outputs = true;
     else if (text_is(key, "amdgpu-flat-work-group-size"))
         attributes->max_work_group_size = greater_size(value);
-    else if (text_starts_with(key, TEXT("denormal-fp-math")))
-        attributes->dynamic_mode |= text_contains(value, TEXT("dynamic"));
+    else
+        attributes->dynamic_mode |= leaves_mode_unknown(key, value);
     return true;
 }
 
@@ -81,7 +117,8 @@ static bool read_attribute(Module *module, Scanner *in, Attributes *attributes)
         return false;
     Text word = scan_run(in, CHARS_OF_WORD);
     attributes->optnone |= text_is(word, "optnone");
-    attributes->dynamic_mode |= text_is(word, "strictfp");
+    Text arguments = {in->at, *in->at == '(' ? strcspn(in->at, ")\n") : 0};
+    attributes->dynamic_mode |= leaves_mode_unknown(word, arguments);
     in->at += !word.length;
     return true;
 }
@@ -169,14 +206,19 @@ static IrFunction *read_function_name(Module *module, Scanner *in)
 }
 
 /* "target" "triple" "=" STRING */
-static void read_triple(const Module *module, Scanner *in)
+static void read_triple(Module *module, Scanner *in)
 {
     scan_spaces(in);
     Text triple;
     if (!scan_mark(in, '=') || *in->at != '"' || !scan_quoted(in, &triple))
         return;
-    if (!module->options->triple && triple.length && !text_starts_with(triple, TEXT("amdgcn")))
+    if (module->options->triple || !triple.length)
+        return;
+    Text gpu = triple_gpu(module->arena, triple);
+    if (!triple_is_amdgpu(triple))
         scan_error(in, triple.start, "the module is for '%.*s', not for amdgcn", TEXT_ARGS(triple));
+    else if (!module->options->cpu && gpu.length && !target_find(gpu, &module->default_target))
+        scan_error(in, triple.start, "unknown GPU '%.*s'; " MAY_BE_NEWER, TEXT_ARGS(gpu));
 }
 
 void module_read_line(Module *module, Location line)

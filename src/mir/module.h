@@ -13,7 +13,7 @@ typedef struct Module {
     Arena *arena;
     const MirOptions *options;
     Diagnostics *diagnostics;
-    Target default_target;   /* that of -mcpu, before -mattr */
+    Target default_target;   /* that of -mcpu or the triple, before -mattr */
     Table functions;         /* IrFunction by name */
     Table groups;            /* Attributes by "#0" */
     IrFunction *open_header; /* a definition whose "{" is still to come */

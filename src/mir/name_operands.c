@@ -161,6 +161,9 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
                                : gather_extras(parser);
     ir_divide_operands(draft, operands, defs, first_extra - defs);
     draft->extra_count = (uint16_t)(count - first_extra);
+    /* After LLVM 22 it has no number. */
+    if (op_of(draft) == SUBREG_TO_REG && draft->src_count == 2 && is_register(draft->src[0]))
+        draft->form = (Form){0};
     const Shape *shape = &shapes[op_of(draft) < COUNT_OF(shapes) ? op_of(draft) : UNMODELLED];
     if (shape->usage && !has_shape(draft, shape))
         return scan_error(&parser->in, draft->location.at, "expected %s", shape->usage);
@@ -204,6 +207,8 @@ SELDOM static bool report_count(const Naming *naming, unsigned found)
 {
     Buffer expected = {.arena = naming->parser->arena};
     opcode_describe(&expected, naming->opcode);
+    if (found > naming->opcode->column_count)
+        buffer_add_string(&expected, "; " MAY_BE_NEWER);
     return scan_error(&naming->parser->in, naming->draft->location.at,
                       "expected %u explicit operands, found %u: %s", naming->opcode->column_count,
                       found, buffer_text(&expected).start);

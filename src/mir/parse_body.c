@@ -86,6 +86,16 @@ static void name_after_ir_block(BlockSyntax *syntax)
                              : (Text){0};
 }
 
+/* NAME = WORD | QUOTED. It keeps its quotes. */
+static bool parse_block_name(Scanner *in, Text *name)
+{
+    const char *start = in->at;
+    if (!scan_run(in, CHARS_OF_WORD).length && *start == '"' && !scan_quoted(in, name))
+        return false;
+    *name = text_between(start, in->at);
+    return true;
+}
+
 /* label = "bb." block ["." NAME] ["(" attributes ")"] ":" */
 OUT_OF_LINE static bool parse_label(Parser *parser)
 {
@@ -105,8 +115,8 @@ OUT_OF_LINE static bool parse_label(Parser *parser)
     parser->block = block;
     ir_append_block(parser->function, block);
 
-    if (scan_accept(in, "."))
-        syntax->name = scan_run(in, CHARS_OF_WORD);
+    if (scan_accept(in, ".") && !parse_block_name(in, &syntax->name))
+        return false;
     scan_spaces(in);
     if (scan_mark(in, '(')) {
         if (!scan_balanced(in, ")", &syntax->attributes))

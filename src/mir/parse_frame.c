@@ -34,10 +34,13 @@ static void resolve_references(Parser *parser)
                        "expected a register or a block, and no more");
         else if (!reference.hinted)
             parser->syntax->frame.items[reference.piece].reference = operand;
-        else if (is_register(operand))
-            ir_set_hint(parser->function, reference.hinted, operand);
-        else
+        else if (!is_register(operand))
             scan_error(&parser->in, reference.text.start, "expected a register");
+        else if (reference.is_anti_hint)
+            VECTOR_PUSH(parser->arena, parser->syntax->anti_hints,
+                        ((AntiHint){reference.hinted, operand.reg}));
+        else
+            ir_set_hint(parser->function, reference.hinted, operand);
     }
     parser->references.count = 0;
     parser->in = resume;
@@ -94,17 +97,23 @@ static bool parse_register_id(Yaml *yaml, RegisterEntry *entry)
     return parse_virtual_register(yaml->parser, &entry->reg);
 }
 
-SELDOM static bool report_unknown_key(const Parser *parser, Text key, const char *const *known,
-                                      size_t count)
+static Suggestion suggest_key(Text key, const char *const *known, size_t count)
 {
     Suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < count; i++)
         suggestion_offer(&suggestion, text_of(known[i]));
-    return scan_unknown(&parser->in, "key", &suggestion);
+    return suggestion;
+}
+
+SELDOM static bool report_unknown_key(const Parser *parser, Text key, const char *const *known,
+                                      size_t count)
+{
+    Suggestion suggestion = suggest_key(key, known, count);
+    return scan_unknown_word(&parser->in, "key", &suggestion);
 }
 
 /* register-key = "id:" NUMBER | "class:" CLASS | "preferred-register:" REGISTER
- *              | "flags:" | "WWM_REG" */
+ *              | "flags:" | "WWM_REG" | "anti-hints:" | REGISTER */
 static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
 {
     static const char *const keys[] = {"id", "class", "preferred-register", "flags"};
@@ -117,11 +126,16 @@ static bool parse_register_key(Yaml *yaml, RegisterEntry *entry)
         entry->hint_line = parser->in.line;
         return yaml_scalar(yaml, &entry->hint);
     }
-    if (scan_accept(&parser->in, "flags:"))
+    if (scan_accept(&parser->in, "flags:") || scan_accept(&parser->in, "anti-hints:"))
         return true;
     Text key, flag;
     if (!yaml_entry(yaml, &key, &flag))
         return false;
+    if (!key.length && entry->reg && is_reference(flag)) {
+        note_reference(parser, flag, entry->reg);
+        VECTOR_LAST(parser->references).is_anti_hint = true;
+        return true;
+    }
     if (!text_is(flag, "WWM_REG") || key.length)
         return report_unknown_key(parser, key.length ? key : flag, keys, COUNT_OF(keys));
     entry->is_wwm = true;
@@ -165,7 +179,11 @@ static bool read_mode_key(const Yaml *yaml, Text key, Text value)
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (text_is(key, keys[i]))
             return yaml_boolean(yaml, value, settings[i]);
-    return report_unknown_key(yaml->parser, key.length ? key : value, keys, COUNT_OF(keys));
+    /* A setting of a newer LLVM, unless it looks like a slip. */
+    Suggestion slip = suggest_key(key, keys, COUNT_OF(keys));
+    yaml->parser->function->dynamic_mode = true;
+    return (key.length && !slip.best.length) ||
+           report_unknown_key(yaml->parser, key.length ? key : value, keys, COUNT_OF(keys));
 }
 
 static bool read_info_key(const Yaml *yaml, Text key, Text value)
@@ -397,6 +415,7 @@ static const FrameField fields[] = {
     {STATIC_TEXT("jumpTable"), parse_other},
     {STATIC_TEXT("machineMetadataNodes"), parse_other},
     {STATIC_TEXT("calledGlobals"), parse_other},
+    {STATIC_TEXT("prefetch-targets"), parse_other},
     {STATIC_TEXT("body"), parse_body_field, REBUILT},
 };
 
@@ -409,7 +428,7 @@ static const FrameField *find_field(const Parser *parser, Text key, uint64_t see
     Suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         suggestion_offer(&suggestion, fields[i].key);
-    scan_unknown(&parser->in, "key", &suggestion);
+    scan_unknown_word(&parser->in, "key", &suggestion);
     return NULL;
 }
 

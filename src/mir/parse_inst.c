@@ -15,7 +15,7 @@ SELDOM static bool report_unknown_opcode(Parser *parser, Text name)
     for (size_t i = 0; i < COUNT_OF(inst_flag_names); i++)
         suggestion_offer(&suggestion, inst_flag_names[i]);
     opcodes_suggest(parser->arena, &suggestion);
-    return scan_unknown(&parser->in, "opcode", &suggestion);
+    return scan_unknown_word(&parser->in, "opcode", &suggestion);
 }
 
 /* {FLAG} OPCODE. NULL after an error. */

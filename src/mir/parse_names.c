@@ -194,7 +194,7 @@ SELDOM static bool report_unknown_class(const Parser *parser, Text name)
     Suggestion suggestion = {.typed = name};
     for (unsigned i = 0; class_at(i); i++)
         suggestion_offer(&suggestion, class_at(i)->name);
-    return scan_unknown(&parser->in, "register class", &suggestion);
+    return scan_unknown_word(&parser->in, "register class", &suggestion);
 }
 
 bool declare_class(Parser *parser, Reg *reg, Text name)

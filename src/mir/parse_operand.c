@@ -1,4 +1,5 @@
 /* Operands. Those that no pass looks into are checked for their outline and kept as text. */
+#include "isa/families.h"
 #include "mir/parser.h"
 
 const Text *keep_text(Parser *parser, Text text)
@@ -167,6 +168,27 @@ static bool is_type_name(Text word)
     return word.length > 1 && strchr("isp", word.start[0]) && is_digit(word.start[1]);
 }
 
+/* After LLVM 22, the flags of inline assembly are words: "regdef:VGPR_32", "reguse tiedto:$0". */
+static bool starts_assembly_flags(Text word)
+{
+    return name_matches(word,
+                        "sideeffect mayload maystore isconvergent alignstack unwind attdialect "
+                        "inteldialect reguse regdef regdef-ec clobber imm mem func");
+}
+
+static bool parse_assembly_flags(Parser *parser, Operand *operand)
+{
+    Scanner *in = &parser->in;
+    const char *start = in->at;
+    Text part;
+    do {
+        if (!scan_balanced(in, ",:{", &part))
+            return false;
+    } while (!scan_sees(in, "::") && scan_accept(in, ":"));
+    *operand = (Operand){.kind = OPERAND_OTHER, .text = keep_text(parser, trimmed(start, in->at))};
+    return true;
+}
+
 SELDOM static bool parse_keyword_operand(Parser *parser, Operand *operand)
 {
     static const char *const keywords[] = {
@@ -185,6 +207,8 @@ SELDOM static bool parse_keyword_operand(Parser *parser, Operand *operand)
     if (text_starts_with(word, TEXT("csr_")) || text_starts_with(word, TEXT("amdgpu_")) ||
         text_is(word, "CustomRegMask"))
         return parse_as_text(parser, OPERAND_REGISTER_MASK, operand);
+    if (starts_assembly_flags(word))
+        return parse_assembly_flags(parser, operand);
 
     bool known = is_type_name(word);
     for (size_t i = 0; !known && i < COUNT_OF(keywords); i++)
@@ -193,7 +217,7 @@ SELDOM static bool parse_keyword_operand(Parser *parser, Operand *operand)
         Suggestion suggestion = {.typed = word};
         for (size_t i = 0; i < COUNT_OF(register_flags); i++)
             suggestion_offer(&suggestion, text_of(register_flags[i]));
-        return scan_unknown(&parser->in, "operand", &suggestion);
+        return scan_unknown_word(&parser->in, "operand", &suggestion);
     }
     if (!parse_as_text(parser, OPERAND_OTHER, operand))
         return false;

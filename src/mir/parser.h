@@ -23,8 +23,9 @@ typedef enum Claim { CLAIM_NONE, CLAIM_FALSE, CLAIM_TRUE } Claim;
 typedef struct Reference {
     Text text;
     uint32_t line;
-    Reg *hinted;    /* the register that prefers it; or NULL, */
-    uint32_t piece; /* and then this piece of the frame names it */
+    Reg *hinted;       /* the register that prefers it; or NULL, */
+    uint32_t piece;    /* and then this piece of the frame names it */
+    bool is_anti_hint; /* `hinted` avoids it */
 } Reference;
 
 /* An instruction's operands in the order of the text. */

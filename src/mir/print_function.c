@@ -136,13 +136,27 @@ static bool has_hint(const Reg *reg)
     return reg_rarities(reg).hint || reg->physical_hint.halves;
 }
 
+/* Those from `next` on that are this register's. */
+static char *put_anti_hints(const Printer *printer, char *at, const Reg *reg, uint32_t *next)
+{
+    const FunctionSyntax *syntax = printer->function->syntax;
+    uint32_t first = *next;
+    for (; *next < syntax->anti_hints.count && syntax->anti_hints.items[*next].reg == reg;
+         ++*next) {
+        at = pen_room(printer->out, at);
+        at = *next == first ? put(at, ", anti-hints: [ '") : put(at, "', '");
+        at = put_value(printer, at, virtual_register(syntax->anti_hints.items[*next].avoided));
+    }
+    return *next == first ? at : put(at, "' ]");
+}
+
 /* A register with a name has no id to list it under. */
 static char *put_registers(const Printer *printer, char *at, Output *output)
 {
     const Function *function = printer->function;
     const FunctionSyntax *syntax = function->syntax;
     bool is_empty = true;
-    uint32_t next_wwm = 0;
+    uint32_t next_wwm = 0, next_anti_hint = 0;
     for (uint32_t i = 0; i < function->regs.count; i++) {
         const Reg *reg = function->regs.items[i];
         bool is_wwm = next_wwm < syntax->wwm_regs.count && syntax->wwm_regs.items[next_wwm] == reg;
@@ -155,11 +169,10 @@ static char *put_registers(const Printer *printer, char *at, Output *output)
         at = put_padded(printer->out, put(at, ", class: "), class_name(printer, reg));
         at = put_hint(printer, at, reg);
         if (is_wwm)
-            at = put(at, ", flags: [ WWM_REG ] }");
+            at = put(at, ", flags: [ WWM_REG ]");
         else if (shows_empty_keys(printer) && !(function->dialects & WITHOUT_REGISTER_FLAGS))
-            at = put(at, ", flags: [  ] }");
-        else
-            at = put(at, " }");
+            at = put(at, ", flags: [  ]");
+        at = put(put_anti_hints(printer, at, reg, &next_anti_hint), " }");
     }
     if (!is_empty)
         return put(at, "\n");

@@ -90,8 +90,16 @@ static char *put_result(const Printer *printer, char *at, Operand result, bool i
     return is_last ? put(at, " = ") : put(at, ", ");
 }
 
+/* Whether a def right of "=" shows its class: if `registers:` cannot give it, or in the input did
+ * not. */
+static bool shows_class_of_def(const Printer *printer, const Reg *reg)
+{
+    return reg_name(reg) || printer->terse ||
+           !(printer->as_llc || printer->function->syntax->lists_registers);
+}
+
 /* An operand after the opcode, and a separator. It shows the class of a register that is never
- * defined; and of a named one that it defines, since `registers:` cannot. */
+ * defined. */
 HOT_PATH static char *put_operand(const Printer *printer, char *at, Operand operand)
 {
     at = pen_room(printer->out, at);
@@ -101,7 +109,7 @@ HOT_PATH static char *put_operand(const Printer *printer, char *at, Operand oper
         at = put_flags(at, operand.flags);
     if (is_virtual(operand)) {
         bool shows_class = !operand.reg->def_count ||
-                           (is_def(operand) && (reg_name(operand.reg) || printer->terse));
+                           (is_def(operand) && shows_class_of_def(printer, operand.reg));
         at = put_suffixes(printer, put_virtual(printer, at, operand), operand, shows_class);
     } else {
         at = put_value(printer, at, operand);

@@ -70,13 +70,26 @@ bool scan_expected(const Scanner *in, const char *what)
     return scan_error(in, in->at, "expected %s, found '%.*s'", what, TEXT_ARGS(found));
 }
 
-bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion)
+static bool report_unknown(const Scanner *in, const char *what, const Suggestion *suggestion,
+                           bool may_be_newer)
 {
     Text typed = shortened(suggestion->typed);
     if (!suggestion->best.length)
-        return scan_error(in, typed.start, "unknown %s '%.*s'", what, TEXT_ARGS(typed));
-    return scan_error(in, typed.start, "unknown %s '%.*s'; did you mean '%.*s'?", what,
-                      TEXT_ARGS(typed), TEXT_ARGS(suggestion->best));
+        return scan_error(in, typed.start, "unknown %s '%.*s'%s", what, TEXT_ARGS(typed),
+                          may_be_newer ? "; " MAY_BE_NEWER : "");
+    return scan_error(in, typed.start, "unknown %s '%.*s'; did you mean '%.*s'?%s", what,
+                      TEXT_ARGS(typed), TEXT_ARGS(suggestion->best),
+                      may_be_newer ? " If not, " MAY_BE_NEWER : "");
+}
+
+bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion)
+{
+    return report_unknown(in, what, suggestion, false);
+}
+
+bool scan_unknown_word(const Scanner *in, const char *what, const Suggestion *suggestion)
+{
+    return report_unknown(in, what, suggestion, true);
 }
 
 /* ---- Numbers ---- */

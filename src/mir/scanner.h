@@ -167,6 +167,11 @@ ALWAYS_INLINE bool scan_expect_mark(Scanner *in, char mark)
 /* "unknown WHAT 'typed'", with the suggestion if there is one. */
 SELDOM bool scan_unknown(const Scanner *in, const char *what, const Suggestion *suggestion);
 
+#define MAY_BE_NEWER "it may be from an LLVM newer than 22"
+
+/* The same, for a kind of word that LLVM goes on adding to. */
+SELDOM bool scan_unknown_word(const Scanner *in, const char *what, const Suggestion *suggestion);
+
 /* Digits in base 10 or 16. `what` names the number in an error. */
 OUT_OF_LINE bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest,
                              uint64_t *number);

@@ -7,13 +7,31 @@
 #include <stdlib.h>
 
 const Text inst_flag_names[] = {
-    STATIC_TEXT("frame-setup"),  STATIC_TEXT("frame-destroy"), STATIC_TEXT("nnan"),
-    STATIC_TEXT("ninf"),         STATIC_TEXT("nsz"),           STATIC_TEXT("arcp"),
-    STATIC_TEXT("contract"),     STATIC_TEXT("afn"),           STATIC_TEXT("reassoc"),
-    STATIC_TEXT("nuw"),          STATIC_TEXT("nsw"),           STATIC_TEXT("exact"),
-    STATIC_TEXT("nofpexcept"),   STATIC_TEXT("nomerge"),       STATIC_TEXT("unpredictable"),
-    STATIC_TEXT("noconvergent"), STATIC_TEXT("nneg"),          STATIC_TEXT("disjoint"),
-    STATIC_TEXT("nusw"),         STATIC_TEXT("samesign"),      STATIC_TEXT("inbounds"),
+    STATIC_TEXT("frame-setup"),
+    STATIC_TEXT("frame-destroy"),
+    STATIC_TEXT("nnan"),
+    STATIC_TEXT("ninf"),
+    STATIC_TEXT("nsz"),
+    STATIC_TEXT("arcp"),
+    STATIC_TEXT("contract"),
+    STATIC_TEXT("afn"),
+    STATIC_TEXT("reassoc"),
+    STATIC_TEXT("nuw"),
+    STATIC_TEXT("nsw"),
+    STATIC_TEXT("exact"),
+    STATIC_TEXT("nofpexcept"),
+    STATIC_TEXT("nomerge"),
+    STATIC_TEXT("unpredictable"),
+    STATIC_TEXT("noconvergent"),
+    STATIC_TEXT("nneg"),
+    STATIC_TEXT("disjoint"),
+    STATIC_TEXT("nusw"),
+    STATIC_TEXT("samesign"),
+    STATIC_TEXT("inbounds"),
+    STATIC_TEXT("lr-split"),
+    STATIC_TEXT("nonnull"),
+    STATIC_TEXT("bb-prolog"),
+    STATIC_TEXT("override_convergence"),
 };
 
 static bool has_phis(const Function *function)

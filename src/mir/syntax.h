@@ -32,6 +32,12 @@ typedef struct Piece {
     };
 } Piece;
 
+/* After LLVM 22: the allocator should not give `reg` the place of `avoided`. */
+typedef struct AntiHint {
+    const Reg *reg;
+    Reg *avoided;
+} AntiHint;
+
 typedef struct Spelling Spelling;
 
 typedef struct FunctionSyntax {
@@ -39,6 +45,7 @@ typedef struct FunctionSyntax {
     Text name;              /* with its quotes, if it has any */
     VECTOR(Piece) frame;
     VECTOR(Reg *) wwm_regs;       /* those listed with the flag WWM_REG, in order */
+    VECTOR(AntiHint) anti_hints;  /* in the order of their `reg` */
     VECTOR(Spelling *) spellings; /* an instruction's `spelling`, less one, is an index */
     Table stack_names;            /* the Text of each named stack object, by id */
     bool lists_registers, has_body;
@@ -54,7 +61,7 @@ typedef struct BlockSyntax {
 } BlockSyntax;
 
 /* By bit number. */
-extern const Text inst_flag_names[21];
+extern const Text inst_flag_names[25];
 
 static inline bool is_inline_assembly(Text opcode)
 {
