@@ -1,5 +1,6 @@
 #include "analysis/known_bits.h"
 
+#include "analysis/scan.h"
 #include "ir/meaning.h"
 #include "ir/memory.h"
 
@@ -92,16 +93,6 @@ static Known of_sequence(const KnownBits *bits, const Inst *sequence, unsigned w
     while (known.width < width)
         known = known_concat(part_at(bits, sequence, known.width, width), known);
     return known;
-}
-
-/* Whether the register still holds what the function was entered with. */
-static bool is_as_on_entry(const Inst *reader, PhysReg reg)
-{
-    enum { LONGEST_SCAN = 256 };
-    const Inst *inst = reader->prev;
-    for (unsigned i = 0; inst && i < LONGEST_SCAN && !inst_writes_physical(inst, reg); i++)
-        inst = inst->prev;
-    return !inst && !reader->block->index && !reader->block->predecessors.count;
 }
 
 static Known of_copy(const KnownBits *bits, const Inst *copy, unsigned width)

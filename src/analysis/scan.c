@@ -14,3 +14,11 @@ bool states_survive(const Inst *first, const Inst *last, States states, const In
     }
     return false;
 }
+
+bool is_as_on_entry(const Inst *reader, PhysReg reg)
+{
+    const Inst *inst = reader->prev;
+    for (unsigned i = 0; inst && i < LONGEST_SCAN && !inst_writes_physical(inst, reg); i++)
+        inst = inst->prev;
+    return !inst && !reader->block->index && !reader->block->predecessors.count;
+}

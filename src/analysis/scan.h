@@ -27,4 +27,7 @@ static inline bool scan_step(ScanBudget *budget, const Inst *inst)
  * it is the `culprit`. False too, with no culprit, unless `last` follows within LONGEST_SCAN. */
 bool states_survive(const Inst *first, const Inst *last, States states, const Inst **culprit);
 
+/* Whether the register still holds what the function was entered with. */
+bool is_as_on_entry(const Inst *reader, PhysReg reg);
+
 #endif

@@ -127,7 +127,7 @@ static void begin_trial(ShellTest *test, Trial *trial, const GcnOptInput *candid
         return;
     }
     char path[PATH_MAX + sizeof "/candidate.mir"];
-    snprintf(path, sizeof path, "%s/candidate.mir", trial->folder);
+    snprintf(path, sizeof path, "%.*s/candidate.mir", PATH_MAX, trial->folder);
     if (write_file(path, candidate->text, candidate->length))
         trial->child = start_on(test, path);
     else

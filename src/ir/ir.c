@@ -11,7 +11,7 @@ EntryValue function_entry_value(const Function *function, unsigned word)
     uint32_t last = (size && size < LARGEST_GROUP ? size : LARGEST_GROUP) - 1;
     EntryValue value = {0, UINT32_MAX};
     for (size_t i = 0; function->is_entry && i < COUNT_OF(function->work_item_ids); i++) {
-        WorkItemId id = function->work_item_ids[i];
+        PreloadedValue id = function->work_item_ids[i];
         if (!id.mask || !phys_equal(id.reg, PHYS_WORDS(word, 1)))
             continue;
         value.zeros |= id.mask & ~(uint32_t)(low_mask(bit_length(last)) << trailing_zeros(id.mask));

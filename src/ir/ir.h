@@ -133,11 +133,11 @@ struct Block {
     struct BlockSyntax *syntax; /* the parser's notes for the printer */
 };
 
-/* Where the hardware puts one of a kernel's three work-item ids. */
-typedef struct WorkItemId {
+/* Where the hardware puts a value that a kernel starts with. */
+typedef struct PreloadedValue {
     PhysReg reg;   /* of no size, if it is nowhere */
     uint32_t mask; /* the bits of that register that it takes */
-} WorkItemId;
+} PreloadedValue;
 
 typedef struct Function {
     Arena *arena;
@@ -160,7 +160,8 @@ typedef struct Function {
     PhysReg scratch_descriptor;   /* scratchRSrcReg */
     bool is_entry;                /* the hardware starts it, and no call does */
     uint32_t max_work_group_size; /* from "amdgpu-flat-work-group-size"; 0 if that is absent */
-    WorkItemId work_item_ids[3];
+    uint32_t max_occupancy;       /* what its LDS and attributes allow; 0 if that is not given */
+    PreloadedValue work_item_ids[3], argument_pointer;
     VECTOR(Block *) blocks;
     VECTOR(Reg *) regs;
     bool has_had_rival_defs; /* if not, it is certainly in SSA form */

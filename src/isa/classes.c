@@ -116,6 +116,11 @@ const RegClass *class_for_mask(const Target *target)
                         MEMBERS_SCALAR & ~(MEMBERS_EXEC | MEMBER_M0));
 }
 
+const RegClass *class_for_numbered_sgprs(unsigned halves)
+{
+    return class_within(halves, MEMBERS_SGPR);
+}
+
 unsigned class_members_of_part(const RegClass *whole, Subreg sub)
 {
     unsigned members = whole->members;

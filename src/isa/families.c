@@ -198,7 +198,7 @@ uint64_t opcode_identity(Text name)
     return identity;
 }
 
-void print_scalar_scratch_opcode(Buffer *out, Text name)
+void print_saddr_opcode(Buffer *out, Text name)
 {
     bool is_true16 = text_strip_suffix(&name, TEXT("_t16"));
     buffer_format(out, "%.*s_SADDR%s", TEXT_ARGS(name), is_true16 ? "_t16" : "");

@@ -43,8 +43,9 @@ bool family_find(Text name, Family *family);
  * and GLOBAL_ATOMIC_ADD_SADDR do. */
 uint64_t opcode_identity(Text name);
 
-/* The name of a scratch access's form with a scalar address, given that with a vector one. */
-void print_scalar_scratch_opcode(Buffer *out, Text name);
+/* The name of a scratch or global access's form with a scalar address, given that with a vector
+ * one. */
+void print_saddr_opcode(Buffer *out, Text name);
 
 /* For this folder alone. `patterns` are divided by spaces, and one that ends in * stands for all
  * that begins so. The words of a name are divided by underscores. */

@@ -211,6 +211,9 @@ const RegClass *class_within(unsigned halves, unsigned members);
 /* The class for a new lane mask that any instruction may read or write. */
 const RegClass *class_for_mask(const Target *target);
 
+/* The numbered SGPRs alone, which any memory instruction can load or take an address from. */
+const RegClass *class_for_numbered_sgprs(unsigned halves);
+
 /* The class of one part of a register. NULL if the class has no such part. */
 const RegClass *class_of_part(const RegClass *whole, Subreg sub);
 

@@ -188,7 +188,7 @@ const Unmodelled *unmodelled_for(Arena *arena, Text name, Family family)
     if (op->format == FORMAT_SCRATCH && memory_op_has(op, MEMORY_VADDR) &&
         !memory_op_has(op, MEMORY_SADDR)) {
         Buffer scalar = {.arena = arena};
-        print_scalar_scratch_opcode(&scalar, name);
+        print_saddr_opcode(&scalar, name);
         family.memory = memory_op_named(buffer_text(&scalar));
         unmodelled->scalar_form = unmodelled_for(arena, buffer_text(&scalar), family);
     }

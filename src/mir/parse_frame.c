@@ -193,6 +193,9 @@ static bool read_info_key(const Yaml *yaml, Text key, Text value)
         return yaml_boolean(yaml, value, &parser->function->no_signed_zeros);
     if (text_is(key, "isEntryFunction"))
         parser->function->is_entry = text_is(value, "true");
+    uint64_t waves;
+    if (text_is(key, "occupancy") && text_to_unsigned(value, &waves) && waves <= UINT8_MAX)
+        parser->function->max_occupancy = (uint32_t)waves;
     if (!text_is(key, "scratchRSrcReg"))
         return true;
     Scanner resume = parser->in;
@@ -205,18 +208,19 @@ static bool read_info_key(const Yaml *yaml, Text key, Text value)
 }
 
 /* The one that this key of argumentInfo is about, or NULL. */
-static WorkItemId *work_item_id_named(Function *function, Text key)
+static PreloadedValue *preloaded_value_named(Function *function, Text key)
 {
-    if (!text_strip_prefix(&key, TEXT("workItemID")) || key.length != 1 || *key.start < 'X' ||
-        *key.start > 'Z')
-        return NULL;
-    WorkItemId *id = &function->work_item_ids[*key.start - 'X'];
-    *id = (WorkItemId){.mask = UINT32_MAX};
-    return id;
+    PreloadedValue *value = text_is(key, "kernargSegmentPtr") ? &function->argument_pointer : NULL;
+    if (text_strip_prefix(&key, TEXT("workItemID")) && key.length == 1 && *key.start >= 'X' &&
+        *key.start <= 'Z')
+        value = &function->work_item_ids[*key.start - 'X'];
+    if (value)
+        *value = (PreloadedValue){.mask = UINT32_MAX};
+    return value;
 }
 
-/* What cannot be read only leaves the id unknown. */
-static void read_work_item_key(WorkItemId *id, Text key, Text value)
+/* What cannot be read only leaves the value unknown. */
+static void read_preloaded_key(PreloadedValue *id, Text key, Text value)
 {
     uint64_t mask;
     if (text_is(key, "mask"))
@@ -229,7 +233,7 @@ static void read_work_item_key(WorkItemId *id, Text key, Text value)
 HOT_PATH static bool parse_function_info(Yaml *yaml)
 {
     uint64_t mode_level = UINT64_MAX, id_level = UINT64_MAX;
-    WorkItemId *id = NULL;
+    PreloadedValue *id = NULL;
     while (yaml_advance(yaml)) {
         Text key, value;
         if (!yaml_entry(yaml, &key, &value))
@@ -239,9 +243,9 @@ HOT_PATH static bool parse_function_info(Yaml *yaml)
             continue;
         }
         if (id && yaml_level(yaml) > id_level) {
-            read_work_item_key(id, key, value);
+            read_preloaded_key(id, key, value);
         } else {
-            id = work_item_id_named(yaml->parser->function, key);
+            id = preloaded_value_named(yaml->parser->function, key);
             id_level = yaml_level(yaml);
         }
         mode_level = text_is(key, "mode") ? yaml_level(yaml) : UINT64_MAX;

@@ -1,9 +1,10 @@
 #include "passes/passes.h"
 
 const Pass *const all_passes[] = {
-    &sdwa_pass,    &fold_pass,    &dpp_pass,     &shrink_pass,          &dead_pass,
-    &flatten_pass, &tuples_pass,  &pack_pass,    &weighed_sdwa_pass,    &share_values_pass,
-    &combine_pass, &reorder_pass, &shorten_pass, &share_constants_pass, NULL,
+    &sdwa_pass,    &fold_pass,      &dpp_pass,     &shrink_pass,       &dead_pass,
+    &flatten_pass, &tuples_pass,    &pack_pass,    &weighed_sdwa_pass, &share_values_pass,
+    &combine_pass, &arguments_pass, &reorder_pass, &shorten_pass,      &share_constants_pass,
+    NULL,
 };
 
 // clang-format off
@@ -17,6 +18,7 @@ const Pass *const default_pipeline[] = {
     &weighed_sdwa_pass,
     &share_values_pass,
     &combine_pass,
+    &arguments_pass,
     &fold_pass,
     &dpp_pass,
     &dead_pass,

@@ -1,5 +1,6 @@
 #include "prove/slice.h"
 
+#include "interp/access.h"
 #include "interp/opaque.h"
 #include "ir/memory.h"
 #include "prove/unknown.h"
@@ -257,21 +258,41 @@ static void note_results(Slicer *slicer, const Part *part)
 
 /* ---- The changes ---- */
 
-static const Operand *next_given(const Inst *inst, const Operand *from)
+static const Operand *next_given(const Inst *inst, const Operand *from, bool skips_address)
 {
-    while (from != inst->extra + inst->extra_count && !is_given(inst, from))
+    while (from != inst->extra + inst->extra_count &&
+           (!is_given(inst, from) || (skips_address && is_address_source(inst, from))))
         from++;
     return from != inst->extra + inst->extra_count ? from : NULL;
+}
+
+/* Whether both are one kind of global access, but with the address made of other parts. */
+static bool has_new_address(const Function *function, const Inst *old, const Inst *draft)
+{
+    return has_summed_address(function, old) && has_summed_address(function, draft) &&
+           memory_op_of(old)->format == FORMAT_GLOBAL &&
+           old->unmodelled->family.identity == draft->unmodelled->family.identity &&
+           (old->src_count != draft->src_count ||
+            !same_name(*memory_source(old, MEMORY_OFFSET), *memory_source(draft, MEMORY_OFFSET)));
 }
 
 /* An instruction with no meaning is the same if it is given the same. False if it is another. */
 static bool pair_givens(Slicer *slicer, const Inst *old, const Inst *draft)
 {
-    if (!text_equal(inst_name(old), inst_name(draft)) || old->dst_count != draft->dst_count)
+    bool is_moved = has_new_address(slicer->slice->views->function, old, draft);
+    if (!(is_moved || text_equal(inst_name(old), inst_name(draft))) ||
+        old->dst_count != draft->dst_count)
         return false;
-    const Operand *before = next_given(old, old->dst), *after = next_given(draft, draft->dst);
-    for (; before && after;
-         before = next_given(old, before + 1), after = next_given(draft, after + 1))
+    if (is_moved)
+        add_sighting(slicer, (Sighting){old->block,
+                                        old,
+                                        {memory_source(old, MEMORY_VADDR),
+                                         memory_source(draft, MEMORY_VADDR)},
+                                        .is_address = true});
+    const Operand *before = next_given(old, old->dst, is_moved);
+    const Operand *after = next_given(draft, draft->dst, is_moved);
+    for (; before && after; before = next_given(old, before + 1, is_moved),
+                            after = next_given(draft, after + 1, is_moved))
         if (is_register(*before) || !same_name(*before, *after))
             add_sighting(slicer, (Sighting){old->block, old, {before, after}});
     return !before && !after;
@@ -295,8 +316,8 @@ static const char *add_change(Slicer *slicer, const Change *change)
 {
     const Inst *inst = change->kind == CHANGE_INSERT ? change->draft : change->inst;
     const Inst *draft = change->kind == CHANGE_REPLACE ? change->draft : inst;
-    bool is_computed = (is_computable(inst) || (is_pure(inst) && change->kind != CHANGE_REPLACE)) &&
-                       (draft == inst || is_computable(draft));
+    bool is_computed =
+        (is_computable(inst) || is_pure(inst)) && (draft == inst || is_computable(draft));
     if (has_trait(inst, TRAIT_DEBUG))
         return NULL;
     follow(slicer, add_part(slicer, inst, is_computed), 0);
@@ -361,6 +382,12 @@ static void add_defs(Slicer *slicer)
             const Sighting *seen = &slice->sightings.items[i];
             add_writers(slicer, stage, seen->block, seen->reader,
                         seen->operand[stage] ? *seen->operand[stage] : seen->value, 0);
+            const Operand *base =
+                seen->is_address
+                    ? memory_source(view_content(&slice->views[stage], seen->reader), MEMORY_SADDR)
+                    : NULL;
+            if (base)
+                add_writers(slicer, stage, seen->block, seen->reader, *base, 0);
         }
     }
     for (uint32_t i = 0; i < slicer->computed.count; i++) {

@@ -12,7 +12,8 @@ typedef struct Sighting {
     const Block *block;
     const Inst *reader;             /* NULL for the end of the block */
     const Operand *operand[STAGES]; /* of the reader, if it has one */
-    Operand value; /* else this register; EXEC stands for what the reader leaves there */
+    Operand value;   /* else this register; EXEC stands for what the reader leaves there */
+    bool is_address; /* the operand stands for the whole address that it is a part of */
 } Sighting;
 
 /* How far a slice reaches beyond the changes and what the rule matched. */

@@ -1,5 +1,6 @@
 /* Runs a slice in the interpreter, on the solver's values. Each instruction is first given what it
  * reads, so their order in the function does not matter. */
+#include "interp/access.h"
 #include "interp/compute.h"
 #include "prove/slice_run.h"
 
@@ -93,6 +94,13 @@ static Bits replay_sighting(Replayer *replayer, Stage stage, unsigned chunk, uns
     Wave wave;
     machine_reset(machine);
     give_reads(replayer, run->seen[stage]);
+    if (run->sighting->is_address) {
+        Addresses found;
+        access_find_addresses(machine,
+                              view_content(&run->slice->views[stage], run->sighting->reader),
+                              replayer->all_lanes, &found);
+        return (Bits){found.lane[replayer->lane].offset, -(found.undefined >> replayer->lane & 1)};
+    }
     machine_read(machine, place_part(place_of(machine, sighted(run, stage)), 4 * chunk, 4),
                  replayer->all_lanes, width, &wave);
     uint64_t within = low_mask(width) & run->given[BEFORE].demanded;

@@ -105,12 +105,10 @@ static const Step *run_step(SliceRun *run, Stage stage, const Inst *inst)
     table_put(run->graph->arena, &run->steps[stage], KEY_OF(step->inst), step);
     run->reads_mode |= operations[op_of(content)].reads & STATE_MODE;
     run->depth++;
-    if (is_computable(content)) {
+    if (is_computable(content))
         execute(&step->executor, content);
-    } else {
-        Givens givens = read_givens(&step->executor, content);
-        write_unknown_results(&step->executor, content, digest_of(run->graph, content, &givens, 0));
-    }
+    else
+        write_pure_results(&step->executor, content);
     if (stage == BEFORE)
         assume_facts(step, content);
     run->depth--;
@@ -164,6 +162,16 @@ static Half read_unit(Executor *executor, Unit unit, Reach reach)
                   read.offset};
 }
 
+static Given read_sighted(Step *step, const Sighting *sighting)
+{
+    const Operand *operand = sighting->operand[step->stage];
+    if (!operand)
+        return read_register(&step->executor, sighting->value);
+    const Inst *reader = view_content(&step->run->slice->views[step->stage], sighting->reader);
+    return sighting->is_address ? read_address(&step->executor, reader)
+                                : read_given(&step->executor, reader, operand);
+}
+
 Ref slice_run(SliceRun *run, Arena *arena)
 {
     const Sighting *sighting = run->sighting;
@@ -175,10 +183,7 @@ Ref slice_run(SliceRun *run, Arena *arena)
         const Block *block =
             sighting->reader ? view_block(view, sighting->reader) : sighting->block;
         Step *step = run->seen[stage] = new_step(run, stage, block, sighting->reader);
-        run->given[stage] = sighting->operand[stage]
-                                ? read_given(&step->executor, view_content(view, sighting->reader),
-                                             sighting->operand[stage])
-                                : read_register(&step->executor, sighting->value);
+        run->given[stage] = read_sighted(step, sighting);
     }
     Ref differs = given_differs(graph, &run->given[BEFORE], &run->given[AFTER],
                                 graph_own_bit(graph, run->exec));

@@ -47,6 +47,36 @@ Givens read_givens(Executor *executor, const Inst *inst)
     return givens;
 }
 
+/* Before gfx8 a scalar offset counts words. */
+bool has_summed_address(const Function *function, const Inst *inst)
+{
+    const MemoryOp *op = memory_op_of(inst);
+    return has_memory_layout(inst) && op->bytes && function->target.generation >= GFX8 &&
+           (op->format == FORMAT_GLOBAL ||
+            (op->format == FORMAT_SMEM && memory_op_has(op, MEMORY_SADDR)));
+}
+
+Given read_address(Executor *executor, const Inst *inst)
+{
+    static const MemoryField fields[] = {MEMORY_SADDR, MEMORY_VADDR, MEMORY_SOFFSET, MEMORY_OFFSET};
+    static const Node add = {.primitive = PRIM_ADD, .width = 64};
+    Graph *graph = executor->graph;
+    Given address = {.is_vector = memory_source(inst, MEMORY_VADDR),
+                     .count = 1,
+                     .chunks = ARENA_NEW(graph->arena, Symbolic),
+                     .demanded = UINT64_MAX};
+    *address.chunks = symbolic_defined(graph, graph_constant(graph, 64, 0));
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const Operand *source = memory_source(inst, fields[i]);
+        if (!source)
+            continue;
+        Symbolic part =
+            symbolic_extend(graph, UNSIGNED, *read_register(executor, *source).chunks, 64);
+        *address.chunks = symbolic_apply(graph, &add, *address.chunks, part, (Symbolic){0});
+    }
+    return address;
+}
+
 /* A constant stands for a register of any size up to its own. */
 Ref given_differs(Graph *graph, const Given *before, const Given *after, Ref active)
 {
@@ -68,7 +98,7 @@ Ref given_differs(Graph *graph, const Given *before, const Given *after, Ref act
 /* ---- What they give ---- */
 
 /* Unknown functions that are no operation's. */
-enum { FUNCTION_DIGEST = 1 << 16, FUNCTION_RESULT };
+enum { FUNCTION_DIGEST = 1 << 16, FUNCTION_RESULT, FUNCTION_CONSTANT_MEMORY };
 
 static Symbolic stir(Graph *graph, Symbolic digest, Symbolic chunk)
 {
@@ -120,5 +150,26 @@ void write_unknown_results(Executor *executor, const Inst *inst, Symbolic digest
                 value = symbolic_field(graph, value, 0, 1);
             write_part(executor, result, 2 * word, value, ACTIVE_LANES);
         }
+    }
+}
+
+/* Each word of an invariant scalar load depends on its own address alone. */
+void write_pure_results(Executor *executor, const Inst *inst)
+{
+    Graph *graph = executor->graph;
+    const MemoryOp *op = memory_op_of(inst);
+    if (op->format != FORMAT_SMEM || op->bytes < 4 || inst->dst_count != 1 ||
+        !has_summed_address(executor->function, inst)) {
+        Givens givens = read_givens(executor, inst);
+        write_unknown_results(executor, inst, digest_of(graph, inst, &givens, 0));
+        return;
+    }
+    Symbolic start = *read_address(executor, inst).chunks;
+    Ref undefined = graph_resize(graph, SIGNED, graph_nonzero(graph, start.undefined), 32);
+    for (unsigned word = 0; word < op->bytes / 4U; word++) {
+        Ref address = graph_binary(graph, PRIM_ADD, start.value,
+                                   graph_constant(graph, 64, (uint64_t)4 * word));
+        Ref value = graph_function(graph, FUNCTION_CONSTANT_MEMORY, 32, address, REF_FALSE);
+        write_part(executor, inst->dst[0], 2 * word, (Symbolic){value, undefined}, ACTIVE_LANES);
     }
 }

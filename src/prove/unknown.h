@@ -27,6 +27,10 @@ Given read_register(Executor *executor, Operand operand);
 Given read_given(Executor *executor, const Inst *inst, const Operand *operand);
 Givens read_givens(Executor *executor, const Inst *inst);
 
+/* Whether it is a global or scalar access whose address is a sum of its sources. */
+bool has_summed_address(const Function *function, const Inst *inst);
+Given read_address(Executor *executor, const Inst *inst);
+
 /* 1 bit: whether `after` can be told from `before`. `active` says whether this lane is. */
 Ref given_differs(Graph *graph, const Given *before, const Given *after, Ref active);
 
@@ -43,5 +47,8 @@ Ref unknown_result(Graph *graph, Symbolic digest, const Operand *result, size_t 
 Symbolic as_loaded(Graph *graph, const Inst *inst, Ref word);
 
 void write_unknown_results(Executor *executor, const Inst *inst, Symbolic digest);
+
+/* The same for an instruction that gives the same results wherever it stands. */
+void write_pure_results(Executor *executor, const Inst *inst);
 
 #endif

@@ -1,61 +1,7 @@
 /* 64-bit arithmetic, which the VALU does in halves except for its multiply-add. */
-#include "passes/combine/combine.h"
+#include "passes/combine/indexed.h"
 
-/* A 64-bit value as the product of two 32-bit ones. */
-typedef struct Product {
-    Operand x, y;
-    bool is_signed;
-} Product;
-
-/* high:low is x * 1 when it is x extended. */
-static bool match_extension(Rewrite *rw, Operand low, Operand high, Product *product)
-{
-    Operand x;
-    uint32_t shift;
-    *product = (Product){value_of(low), immediate(1), !holds_constant(high, 0)};
-    if (!product->is_signed)
-        return true;
-    const Inst *sign = match_step_by(rw, high, STEP_SAR, &x, &shift);
-    if (!sign || !equal_sources(rw, x, low))
-        return false;
-    return shift == 31 || refuse(rw, sign, "a shift by %u, not 31, does not extend the sign of %s",
-                                 shift, name_of(rw, x));
-}
-
-/* extend(x) << k is x * 2^k. */
-static bool match_scaled_index(Rewrite *rw, const Inst *shift, Product *product)
-{
-    bool reversed = op_of(shift) == V_LSHLREV_B64;
-    Operand index = value_of(shift->src[reversed]);
-    uint32_t amount;
-    if ((!reversed && op_of(shift) != V_LSHL_B64) || !is_virtual(index) ||
-        !match_constant(shift->src[!reversed], &amount) || amount > 30 ||
-        !match_extension(rw, operand_part(index, SUB0), operand_part(index, SUB1), product))
-        return false;
-    product->x = origin_of(product->x);
-    product->y = immediate(1 << amount);
-    return true;
-}
-
-static bool match_product(Rewrite *rw, Operand low, Operand high, Product *product)
-{
-    Operand whole = whole_of(low, high);
-    const Inst *def = is_virtual(whole) ? producer_of(rw, whole) : NULL;
-    uint64_t addend;
-    if (!def)
-        return false;
-    if (op_of(def) != V_MAD_U64_U32 && op_of(def) != V_MAD_I64_I32)
-        return match_scaled_index(rw, def, product);
-    *product = (Product){value_of(def->src[0]), value_of(def->src[1]), op_of(def) == V_MAD_I64_I32};
-    return match_constant64(def->src[2], &addend) && !addend;
-}
-
-/* Half of a scalar base is copied to a VGPR, to keep within the constant bus. */
-static Operand before_copy(Rewrite *rw, Operand half)
-{
-    const Inst *copy = match_def(rw, half, COPY);
-    return origin_of(copy && is_sgpr(copy->src[0]) ? copy->src[0] : half);
-}
+#include <sys/param.h>
 
 static Operand in_vgpr(Rewrite *rw, const Inst *place, Operand value)
 {
@@ -103,33 +49,31 @@ static bool is_defined_before(Rewrite *rw, Operand value, const Inst *place)
     return !def || def->block != place->block || order_precedes(rewrite_order(rw), def, place);
 }
 
-/* A 64-bit sum is an add and an add-with-carry, of which `high` is the second. Gives the register
- * that holds the product. */
-static bool stage_multiply_add(Rewrite *rw, const Inst *high, const Reg **multiplied)
+/* An unsigned multiply-add has the carry-out of its 64-bit sum. */
+static bool stage_multiply_add(Rewrite *rw, const Inst *inst, Operand *scaled)
 {
-    const Inst *low = def_of(high->src[2]);
-    if (!low || op_of(low) != V_ADD_CO_U32 || !is_plain_ssa(low) || !is_plain_ssa(high))
+    Indexed sum;
+    if (!as_indexed(rw, inst, &sum))
         return false;
-    for (unsigned i = 0; i < 4; i++) {
-        unsigned l = i & 1, h = i >> 1;
-        Product product;
-        if (!match_product(rw, low->src[l], high->src[h], &product))
-            continue;
-        if (!has_one_result(high))
-            return refuse(rw, NULL, "the carry out of the high half is used");
-        if (!require_sole_user(rw, high->src[2].reg, high) || !require_same_block(rw, low, high))
-            return false;
+    *scaled = sum.scaled;
+    bool is_whole = sum.low == inst, gives_carry = !has_one_result(inst);
+    if (gives_carry && (sum.product.is_signed || !def_of(inst->dst[1])))
+        return refuse(rw, NULL, "the carry out of the high half is used");
+    if (!is_whole &&
+        (!require_sole_user(rw, inst->src[2].reg, inst) || !require_same_block(rw, sum.low, inst)))
+        return false;
 
-        *multiplied = whole_of(low->src[l], high->src[h]).reg;
-        Operand base_high = before_copy(rw, high->src[!h]);
-        const Inst *place = is_used_before(rw, low->dst[0].reg, high) ? low : high;
-        if (!is_defined_before(rw, base_high, place))
-            return refuse(rw, low, "the low half is read before the high half's operand is made");
-        Operand base = pair_at(rw, place, before_copy(rw, low->src[!l]), base_high);
-        Op op = product.is_signed ? V_MAD_I64_I32 : V_MAD_U64_U32;
-        return replace_halves(rw, place, DRAFT(rw, op, product.x, product.y, base), low, high);
+    const Inst *place = !is_whole && is_used_before(rw, sum.low->dst[0].reg, inst) ? sum.low : inst;
+    if (!is_defined_before(rw, sum.base.high, place))
+        return refuse(rw, sum.low, "the low half is read before the high half's operand is made");
+    Inst *mad = DRAFT(rw, sum.product.is_signed ? V_MAD_I64_I32 : V_MAD_U64_U32, sum.product.x,
+                      sum.product.y, pair_at(rw, place, sum.base.low, sum.base.high));
+    if (gives_carry) {
+        mad->dst[1] = rewrite_new_register(rw, inst->dst[1].reg->class);
+        rewrite_forward(rw, inst->dst[1].reg, mad->dst[1]);
     }
-    return false;
+    return is_whole ? rewrite_replace(rw, inst, mad)
+                    : replace_halves(rw, place, mad, sum.low, inst);
 }
 
 /* base + (extend(x) << k)  ==>  mad64 x, 2^k, base
@@ -137,17 +81,85 @@ static bool stage_multiply_add(Rewrite *rw, const Inst *high, const Reg **multip
  * The product goes only if every sum with it is rewritten, so those of one block go together. */
 static bool add_to_multiply_add(Rewrite *rw, const Inst *inst)
 {
-    const Reg *product = NULL, *same = NULL;
-    if (!stage_multiply_add(rw, inst, &product))
+    Operand scaled, same;
+    if (!stage_multiply_add(rw, inst, &scaled))
         return false;
-    for (const Use *use = product->use_count <= MAX_USES_SEARCHED ? product->uses : NULL; use;
-         use = use->next) {
+    bool has_few_uses = is_virtual(scaled) && scaled.reg->use_count <= MAX_USES_SEARCHED &&
+                        is_register(origin_of(scaled));
+    for (const Use *use = has_few_uses ? scaled.reg->uses : NULL; use; use = use->next) {
         const Inst *user = use->user;
-        if (op_of(user) == V_ADDC_U32 && user->block == inst->block && !rewrite_staged(rw, user) &&
+        if (op_of(user) == op_of(inst) && user->block == inst->block && !rewrite_staged(rw, user) &&
             !stage_multiply_add(rw, user, &same))
             return false;
     }
-    return require_gain(rw);
+    return op_of(inst) == V_LSHL_ADD_U64 && is_register(origin_of(scaled)) ? require_no_loss(rw)
+                                                                           : require_gain(rw);
+}
+
+/* extend(x) << k  ==>  x >> 32 - k : x << k */
+static bool shift_in_halves(Rewrite *rw, const Inst *inst)
+{
+    Product product;
+    uint32_t factor;
+    if (!is_plain_ssa(inst) || !as_product(rw, inst, &product) ||
+        !match_constant(product.y, &factor) || factor < 2 || count_ones(factor) != 1)
+        return false;
+    unsigned shift = trailing_zeros(factor);
+    Step right = product.is_signed ? STEP_SAR : STEP_SHR;
+    Known known = known_of(rw, halves_of(inst->dst[0]).high);
+    Operand low = insert_at_anchor(rw, draft_step(rw, STEP_SHL, product.x, immediate(shift)));
+    Operand high =
+        known_is_constant(known)
+            ? in_vgpr(rw, inst, immediate32((uint32_t)known.ones))
+            : insert_at_anchor(rw, draft_step(rw, right, product.x, immediate(32 - shift)));
+    return replace_if_cheaper(rw, inst, draft_pair(rw, inst->dst[0], low, high));
+}
+
+static bool only_low_half_is_read(const Inst *inst)
+{
+    const Reg *reg = inst->dst[0].reg;
+    if (!reg->uses || reg->use_count > MAX_USES_SEARCHED)
+        return false;
+    FOR_EACH_USE (use, reg) {
+        Subreg part = operand_extent(*use->operand);
+        if (part.offset + part.halves > 2)
+            return false;
+    }
+    return has_one_result(inst);
+}
+
+/* x * y + z in 32 bits, if there is a way without the slow vector multiplier; else NULL. */
+static Inst *draft_quick_multiply_add(Rewrite *rw, Operand x, Operand y, Operand z)
+{
+    enum { LARGEST = 0xffffff };
+    Known a = known_of(rw, x), b = known_of(rw, y);
+    if (a.max <= LARGEST && b.max <= LARGEST)
+        return DRAFT(rw, V_MAD_U32_U24, x, y, z);
+    if (fits_signed(MIN(a.signed_min, b.signed_min), 24) &&
+        fits_signed(MAX(a.signed_max, b.signed_max), 24))
+        return DRAFT(rw, V_MAD_I32_I24, x, y, z);
+    if (is_vector_register(x) || is_vector_register(y))
+        return NULL;
+    return draft_step(rw, STEP_ADD, insert_at_anchor(rw, DRAFT(rw, S_MUL_I32, x, y)), z);
+}
+
+/* low half of mad64 x, y, z  ==>  x * y + low half of z */
+static bool narrow_multiply_add(Rewrite *rw, const Inst *inst)
+{
+    if (!is_plain_ssa(inst) || !only_low_half_is_read(inst))
+        return false;
+    Inst *narrow = draft_quick_multiply_add(rw, origin_of(inst->src[0]), origin_of(inst->src[1]),
+                                            origin_of(halves_of(inst->src[2]).low));
+    if (!narrow)
+        return refuse(rw, NULL, "the factors are neither scalar nor of 24 bits");
+    Operand low = insert_at_anchor(rw, narrow);
+    FOR_EACH_USE (use, inst->dst[0].reg) {
+        Inst *user = rewrite_edit(rw, use->user);
+        Operand *read = &user->src[source_index(use)];
+        *read = with_value(*read,
+                           operand_part(low, read->sub.halves == 2 ? WHOLE_REGISTER : read->sub));
+    }
+    return rewrite_erase(rw, inst) && require_gain(rw);
 }
 
 /* The low multiply of the same factors in the same block, or NULL. */
@@ -179,7 +191,11 @@ static bool multiply_once(Rewrite *rw, const Inst *high)
 
 static const Rule rules[] = {
     {"add-to-multiply-add", "make one 64-bit multiply-add of a base and a scaled index or product",
-     .at_inst = add_to_multiply_add, .ops = OPS(V_ADDC_U32)},
+     .at_inst = add_to_multiply_add, .ops = OPS(V_ADDC_U32, V_LSHL_ADD_U64)},
+    {"shift-in-halves", "make two 32-bit shifts of an extension and a 64-bit shift",
+     .at_inst = shift_in_halves, .ops = OPS(V_LSHLREV_B64, V_LSHRREV_B64, V_ASHRREV_I64)},
+    {"narrow-multiply-add", "multiply in 32 bits, where the high half of the result is not read",
+     .at_inst = narrow_multiply_add, .ops = OPS(V_MAD_U64_U32, V_MAD_I64_I32)},
     {"multiply-once", "get the low and high halves of a product from one instruction",
      .at_inst = multiply_once, .ops = OPS(V_MUL_HI_U32, V_MUL_HI_I32)},
 };
