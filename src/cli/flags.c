@@ -271,6 +271,14 @@ static const char *flag_name_at(unsigned index)
     return flags[index].name;
 }
 
+bool is_flag_name(Text name)
+{
+    for (const Flag *flag = flags; flag->name; flag++)
+        if (text_is(name, flag->name))
+            return true;
+    return false;
+}
+
 static bool moves_through_pipeline(const char *argument)
 {
     const char *name = argument + strspn(argument, "-");
@@ -411,11 +419,16 @@ static bool check_several_inputs(const Command *command)
     return !overwrites || complain("'%s' is one of the input files", command->output);
 }
 
+bool is_called_llc(int argc, char **argv)
+{
+    return argc > 0 && equal(basename(argv[0]), "llc");
+}
+
 bool command_parse(Command *command, int argc, char **argv)
 {
     *command = (Command){.input = "-", .output = "-"};
     GcnOptOptions *options = &command->options;
-    options->as_llc = argc > 0 && equal(basename(argv[0]), "llc");
+    options->as_llc = is_called_llc(argc, argv);
     command->llc_flags = calloc((size_t)argc + 1, sizeof *command->llc_flags);
     if (!command->llc_flags)
         return complain("out of memory");

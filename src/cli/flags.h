@@ -2,6 +2,7 @@
 #ifndef GCNOPT_CLI_FLAGS_H
 #define GCNOPT_CLI_FLAGS_H
 
+#include "base/text.h"
 #include "compile/compile.h"
 
 #include <stdio.h>
@@ -42,6 +43,9 @@ typedef struct Command {
     size_t llc_flag_count;
     const char *foreign_flag; /* the first that is not ours, and so needs an llc to take it */
 } Command;
+
+bool is_called_llc(int argc, char **argv);
+bool is_flag_name(Text name);
 
 /* False after a complaint. Either way, the command is then to be freed. */
 bool command_parse(Command *command, int argc, char **argv);

@@ -2,6 +2,7 @@
 #include "complain.h"
 #include "files.h"
 #include "flags.h"
+#include "stand_in.h"
 #include "test_case.h"
 
 #include <errno.h>
@@ -235,6 +236,8 @@ static GcnOptStatus run(Command *command)
 int main(int argc, char **argv)
 {
     occupy_standard_descriptors();
+    if (is_called_llc(argc, argv) && !stand_in_keeps(argc, argv, run))
+        return GCNOPT_FAILED;
     if (argc == 1 && isatty(STDIN_FILENO)) {
         complain("no input; name a file of MIR, or see -help");
         return GCNOPT_FAILED;
