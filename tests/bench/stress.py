@@ -194,6 +194,19 @@ def ladder(n: int) -> str:
     return f.text()
 
 
+def irreducible(n: int) -> str:
+    f = Function()
+    condition, first = f.define("COPY $sgpr0", "sreg_32"), f.value
+    for i in range(n):
+        f.block(i + 1)
+        f.value = first
+        f.group()
+        f.emit(f"S_NOP 0, implicit {f.value}")
+        f.branch(condition, 7919 * i % n + 1)
+    f.block(n + 1)
+    return f.text()
+
+
 def wide(n: int) -> str:
     f = Function()
     f.emit("S_NOP 0" + "".join(f", implicit {f.high_word()}" for _ in range(n // 2)))
@@ -256,6 +269,7 @@ SHAPES: dict[str, tuple[Callable[[int], str], str]] = {
     "nested-branches": (nested_branches, "N branches, each inside the last"),
     "nested-loops": (nested_loops, "N loops, each inside the last"),
     "ladder": (ladder, "Two arms of N blocks that meet at every step"),
+    "irreducible": (irreducible, "N blocks, each with a branch to a far one"),
     "wide": (wide, "One instruction that reads N/2 extracts"),
     "debug": (debug_run, "N debug instructions between defs and their users"),
     "tuples": (tuples, "N PHIs of a tuple in one block"),
