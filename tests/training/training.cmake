@@ -1,5 +1,5 @@
 # Profile-guided optimisation with GCC. A copy of the program that counts its branches runs on
-# kernels.mir, and the library is then compiled with the counts.
+# kernels.mir, on one thread since the counts are not atomic, and the library is then compiled with them.
 set(counts ${PROJECT_BINARY_DIR}/counts)
 set(sample ${CMAKE_CURRENT_LIST_DIR}/kernels.mir)
 
@@ -20,10 +20,10 @@ target_link_options(trainee PRIVATE -fprofile-generate)
 add_custom_command(
   OUTPUT ${counts}/done DEPENDS trainee ${sample} VERBATIM
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts}
-  COMMAND trainee ${sample} -o /dev/null
-  COMMAND trainee ${sample} -o /dev/null
+  COMMAND trainee -j 1 ${sample} -o /dev/null
+  COMMAND trainee -j 1 ${sample} -o /dev/null
           -run-pass=si-peephole-sdwa,si-fold-operands,dead-mi-elimination,si-shrink-instructions
-  COMMAND trainee ${sample} -o /dev/null -check 2> ${counts}.log
+  COMMAND trainee -j 1 ${sample} -o /dev/null -check 2> ${counts}.log
   COMMAND ${CMAKE_COMMAND} -E touch ${counts}/done)
 add_custom_target(training DEPENDS ${counts}/done)
 
