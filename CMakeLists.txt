@@ -67,10 +67,7 @@ add_executable(gcn-opt ${program_sources})
 target_include_directories(gcn-opt PRIVATE src)
 target_link_libraries(gcn-opt PRIVATE gcnopt)
 if(GCNOPT_STATIC AND NOT GCNOPT_SANITIZE)
-  # The code is generated as it is linked, and may use fixed addresses. Each segment costs the kernel
-  # a mapping at every start.
-  target_link_options(gcn-opt PRIVATE
-                      $<$<CONFIG:Release>:-static -fno-pie -Wl,-z,norelro,-z,noseparate-code>)
+  target_link_options(gcn-opt PRIVATE $<$<CONFIG:Release>:-static-pie>)
 endif()
 
 if(GCNOPT_TRAIN AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_C_COMPILER_ID STREQUAL "GNU"

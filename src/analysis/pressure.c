@@ -9,9 +9,6 @@ enum { POINTS = 256 };
 /* A register with more uses than this keeps its old life: finding the new one would be slow. */
 enum { FEW_USES = 8 };
 
-/* The def of the register so far on is fetched early, in case it has left the cache. */
-enum { LOOKAHEAD = 32 };
-
 /* The registers that cost next to nothing, and those of them that outlive a call. A kernel has all
  * up to where it would lose occupancy. A function has those that it need not save for its caller.
  * Each figure leaves a margin for what the estimate cannot see, such as alignment. */
@@ -174,8 +171,6 @@ Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *ar
     int *sgpr_changes = ARENA_ARRAY(arena, int, pressure->length + 1);
     int *vgpr_changes = ARENA_ARRAY(arena, int, pressure->length + 1);
     for (uint32_t i = 0; i < function->regs.count; i++) {
-        if (i + LOOKAHEAD < function->regs.count)
-            arena_will_read(function->regs.items[i + LOOKAHEAD]->def, USUAL_INST_BYTES);
         const Reg *reg = function->regs.items[i];
         if (!reg_holds_value(reg))
             continue;

@@ -10,21 +10,15 @@ struct Chunk {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
-/* Fresh memory costs a fault for each page, which is many times the cost of filling it. So a chunk
- * that will be filled is mapped in one call, and an arena of megabytes asks for huge pages. A small
- * arena does not: in a virtual machine, one huge page can take longer than a whole run. */
+/* Fresh memory costs a fault for each page, which is many times the cost of filling it. So an arena
+ * of megabytes asks for huge pages. A small arena does not: in a virtual machine, one huge page can
+ * take longer than a whole run. */
 enum {
-    PAGE = 4 << 10,
     HUGE_PAGE = 2 << 20,
     SHARED_CHUNK = 64 << 10,
     LARGEST_SHARER = SHARED_CHUNK / 4,
     MOST_IN_PAGES = 8 << 20,
 };
-
-void arena_will_fill(void *start, size_t size)
-{
-    madvise((char *)start - (uintptr_t)start % PAGE, size, MADV_POPULATE_WRITE); /* only a hint */
-}
 
 static Chunk *checked(const Arena *arena, Chunk *chunk, size_t size)
 {
@@ -72,13 +66,9 @@ static void *take_own_chunk(Arena *arena, size_t size)
 static Chunk *take_shared_chunk(Arena *arena)
 {
     Chunk **link = link_after_current(&arena->shared);
-    if (!*link) {
-        size_t place = arena->shared_count++;
-        bool is_huge = place >= MOST_IN_PAGES / SHARED_CHUNK;
-        *link = new_chunk(arena, SHARED_CHUNK, is_huge);
-        if (place && !is_huge)
-            arena_will_fill(*link, SHARED_CHUNK);
-    }
+    if (!*link)
+        *link =
+            new_chunk(arena, SHARED_CHUNK, arena->shared_count++ >= MOST_IN_PAGES / SHARED_CHUNK);
     return arena->shared.current = *link;
 }
 

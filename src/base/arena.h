@@ -49,18 +49,6 @@ static inline bool arena_is_used(const Arena *arena)
     return arena->shared.current || arena->own.current;
 }
 
-/* Says that these bytes are about to be written, so that their pages are mapped in one call. */
-void arena_will_fill(void *start, size_t size);
-
-/* Says that these bytes are about to be read. They need not exist. */
-static inline void arena_will_read(const void *start, size_t size)
-{
-    enum { CACHE_LINE = 64 };
-    for (size_t offset = 0; start && offset < size; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)start + offset);
-    __asm__ volatile(""); /* or GCC drops a call that does nothing else */
-}
-
 /* Uninitialised bytes. */
 static inline void *arena_take(Arena *arena, size_t size)
 {

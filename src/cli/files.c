@@ -7,7 +7,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -193,7 +192,6 @@ static FILE *open_stream(OutputFile *output, const char *path)
         return fopen(path, "w");
     if (exists && access(path, W_OK) != 0)
         return NULL;
-    output->is_new = !exists;
     memcpy(output->destination, destination, strlen(destination) + 1);
     return open_temporary(destination, exists ? old.st_mode & ACCESSPERMS : mode_of_new_file());
 }
@@ -203,8 +201,6 @@ bool output_open(OutputFile *output, const char *path)
     signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is an error, like a full disk */
     bool standard = strcmp(path, "-") == 0;
     output->name = standard ? "standard output" : path;
-    output->is_new = false;
-    output->reserved = 0;
     output->destination[0] = '\0';
     output->stream = standard ? stdout : open_stream(output, path);
     if (!output->stream)
@@ -219,30 +215,10 @@ bool output_write(void *output, const char *bytes, size_t size)
     return fwrite(bytes, 1, size, file->stream) == size || cannot_write(file);
 }
 
-/* Blocks are quicker to take all at once, but slow to give back, so the guess is low: what llc has
- * written loses a quarter of its size here. A file that replaces another takes none, since ext4
- * would then no longer save it before the rename. */
-void output_reserve_for(OutputFile *output, const InputFile *input)
-{
-    enum { LIKELY_TENTHS = 7, LEAST = 128 << 10, MOST = 64 << 20 };
-    struct stat file;
-    if (!output->is_new || fstat(input->descriptor, &file) != 0 || file.st_size < LEAST)
-        return;
-    output->reserved = MIN(file.st_size / 10 * LIKELY_TENTHS, MOST);
-    fallocate(fileno(output->stream), FALLOC_FL_KEEP_SIZE, 0, output->reserved); /* only a hint */
-}
-
-static bool give_back_unused_blocks(const OutputFile *output)
-{
-    off_t size = output->reserved ? ftello(output->stream) : 0;
-    return size >= output->reserved || ftruncate(fileno(output->stream), size) == 0;
-}
-
 bool output_commit(OutputFile *output)
 {
     bool replaces = output->destination[0];
-    bool whole =
-        fflush(output->stream) == 0 && !ferror(output->stream) && give_back_unused_blocks(output);
+    bool whole = fflush(output->stream) == 0 && !ferror(output->stream);
     if (fclose(output->stream) == 0 && whole &&
         (!replaces || rename(temporary, output->destination) == 0))
         return true;

@@ -39,17 +39,12 @@ extern const int fatal_signals[];
 typedef struct OutputFile {
     const char *name;
     FILE *stream;
-    bool is_new;                /* no file had its name */
-    off_t reserved;             /* see output_reserve_for */
     char destination[PATH_MAX]; /* empty if the stream is the output itself */
     char buffer[64 << 10];      /* file systems are quickest with whole blocks of this size */
 } OutputFile;
 
 bool output_open(OutputFile *output, const char *path);
 bool output_write(void *output, const char *bytes, size_t size);
-
-/* Before any is written, takes disk space for the MIR that this input is likely to give. */
-void output_reserve_for(OutputFile *output, const InputFile *input);
 
 /* One of these ends every output that was opened. */
 bool output_commit(OutputFile *output);

@@ -6,7 +6,6 @@
 #include "test_case.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,7 +54,6 @@ static GcnOptStatus optimise_files(const Command *command, OutputFile *output, I
 {
     if (!input_open(files, command->input))
         return GCNOPT_FAILED;
-    output_reserve_for(output, files);
     for (size_t i = 1; i < count; i++)
         files[i] = input_unopened(command->more_inputs[i - 1]);
     for (size_t i = 0; i < count; i++)
@@ -242,11 +240,6 @@ int main(int argc, char **argv)
         complain("no input; name a file of MIR, or see -help");
         return GCNOPT_FAILED;
     }
-    /* The heap then grows in one system call, not in dozens, and is given back only by exiting. */
-    mallopt(M_TOP_PAD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, -1);
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_ARENA_MAX, 1);
     Command command;
     GcnOptStatus status = command_parse(&command, argc, argv) ? run(&command) : GCNOPT_FAILED;
     command_free(&command);

@@ -92,19 +92,3 @@ const Inst *reg_sole_user(const Reg *reg)
             return NULL;
     return reg->uses ? reg->uses->user : NULL;
 }
-
-/* Each stage follows pointers in what the stage before it fetched. A block's instructions mostly
- * lie together, but for those that a rewrite has put in front of its branch. */
-void block_fetch_ahead(const Block *block, Direction direction)
-{
-    enum { STAGE = 8, USUAL_BLOCK_BYTES = 4 * USUAL_INST_BYTES };
-    ptrdiff_t stage = (ptrdiff_t)direction * STAGE;
-    if ((size_t)(block->index + 3 * stage) >= block->function->blocks.count)
-        return;
-    Block *const *here = &block->function->blocks.items[block->index];
-    arena_will_read(here[3 * stage], sizeof(Block));
-    arena_will_read(here[2 * stage]->first, USUAL_BLOCK_BYTES);
-    arena_will_read(here[2 * stage]->last, sizeof(Inst) + sizeof(Operand));
-    if (here[stage]->last)
-        arena_will_read(here[stage]->last->prev, USUAL_INST_BYTES);
-}

@@ -97,9 +97,6 @@ struct Inst {
     uint32_t change; /* scratch for the rewriter: where to look for a change staged for it */
 };
 
-/* About what an instruction takes, with its operands and its uses. */
-enum { USUAL_INST_BYTES = 320 };
-
 /* Only the PHI of a large switch has more. Work that would be quadratic stops here. */
 enum { MANY_OPERANDS = 256 };
 
@@ -190,25 +187,11 @@ EntryValue function_entry_value(const Function *function, unsigned word);
 
 typedef enum Direction { BACKWARD = -1, FORWARD = 1 } Direction;
 
-/* For block_begin_walk alone. */
-OUT_OF_LINE void block_fetch_ahead(const Block *block, Direction direction);
-
-/* Its first instruction, or going backward its last. In a function too large for the cache, each
- * short block would start with a wait for memory, so those to come are fetched meanwhile. */
-static inline Inst *block_begin_walk(const Block *block, Direction direction)
-{
-    enum { MOST_IN_CACHE = 2048 };
-    if (block->index > MOST_IN_CACHE)
-        block_fetch_ahead(block, direction);
-    return direction == FORWARD ? block->first : block->last;
-}
-
 /* Each of these declares its variable. None survives the erasing of the current element. */
 #define FOR_EACH_BLOCK(block, function)                                                       \
     for (Block *block = (function)->blocks.count ? (function)->blocks.items[0] : NULL; block; \
          block = block_after(function, block))
-#define FOR_EACH_INST(inst, block) \
-    for (Inst *inst = block_begin_walk(block, FORWARD); inst; inst = inst->next)
+#define FOR_EACH_INST(inst, block) for (Inst *inst = (block)->first; inst; inst = inst->next)
 #define FOR_EACH_PHI(phi, block) \
     for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
 #define FOR_EACH_USE(use, reg) for (const Use *use = (reg)->uses; use; use = use->next)

@@ -78,10 +78,6 @@ static void read_more(Lines *lines)
     MirWindow *window = lines->window;
     size_t held = (size_t)(lines->end - lines->kept),
            size = MIN(window->size - 1 - held, READ_SIZE);
-    if (held > window->most_held + READ_SIZE / 2) {
-        arena_will_fill(lines->end, size);
-        window->most_held = held;
-    }
     errno = 0;
     ptrdiff_t count = lines->source.read(lines->source.context, lines->end, size);
     if (count < 0) {

@@ -56,7 +56,6 @@ typedef struct MirWindow {
     Arena *arena;
     char *start;
     size_t size;
-    size_t most_held; /* when pages were last asked for */
 } MirWindow;
 
 MirReader *mir_open(Arena *arena, MirSource source, const MirOptions *options,

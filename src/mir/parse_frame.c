@@ -1,5 +1,4 @@
 /* The fields round a body. A few are read, `registers:` is rebuilt, and the rest pass through. */
-#include "base/bits.h"
 #include "mir/yaml.h"
 
 /* ---- References to registers and blocks ---- */
@@ -84,7 +83,7 @@ static bool parse_register_class(Yaml *yaml, RegisterEntry *entry)
     entry->class_line = in->line;
     if (!yaml_scalar(yaml, &entry->class))
         return false;
-    scan_accept(in, ", preferred-register: '', flags: [  ]"); /* these say nothing */
+    scan_accept(in, ", preferred-register: '', flags: [  ]"); /* a fifth of what llc writes */
     return true;
 }
 
@@ -423,12 +422,11 @@ static const FrameField fields[] = {
     {STATIC_TEXT("body"), parse_body_field, REBUILT},
 };
 
-/* `seen` has a bit for each field so far. The one after the last of them is the likeliest. */
-static const FrameField *find_field(const Parser *parser, Text key, uint64_t seen)
+static const FrameField *find_field(const Parser *parser, Text key)
 {
-    for (size_t i = bit_length(seen); i < bit_length(seen) + COUNT_OF(fields); i++)
-        if (text_equal(key, fields[i % COUNT_OF(fields)].key))
-            return &fields[i % COUNT_OF(fields)];
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (text_equal(key, fields[i].key))
+            return &fields[i];
     Suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         suggestion_offer(&suggestion, fields[i].key);
@@ -445,14 +443,15 @@ static bool is_dropped(const Parser *parser, const FrameField *field)
     return scan_accept_word(&value, "false") || scan_accept(&value, "[]");
 }
 
-/* field = KEY ":" value */
+/* field = KEY ":" value
+ * `seen` has a bit for each field so far. */
 static bool parse_field(Parser *parser, uint64_t *seen)
 {
     Scanner *in = &parser->in;
     Text key = scan_run(in, CHARS_OF_WORD);
     if (!key.length)
         return scan_expected(in, "a key such as 'name:' at the start of the line");
-    const FrameField *field = find_field(parser, key, *seen);
+    const FrameField *field = find_field(parser, key);
     if (!field)
         return false;
     uint64_t bit = UINT64_C(1) << (field - fields);

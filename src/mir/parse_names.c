@@ -131,11 +131,6 @@ SELDOM static bool add_physical_register(Parser *parser, Text name, PhysReg *reg
 /* physical = NAME */
 bool parse_physical_register(Parser *parser, PhysReg *reg)
 {
-    /* Most instructions name it. */
-    if (scan_accept_word(&parser->in, "exec")) {
-        *reg = PHYS_WORDS(WORD_EXEC, 2);
-        return true;
-    }
     Text name = scan_run(&parser->in, CHARS_OF_REGISTER);
     const PhysReg *known = table_get(&parser->codec->registers, name);
     if (!known)
@@ -211,12 +206,10 @@ bool declare_class(Parser *parser, Reg *reg, Text name)
     return class || report_unknown_class(parser, name);
 }
 
-/* class = NAME. It is usually the one that `registers:` has given. */
+/* class = NAME. */
 bool parse_class(Parser *parser, Reg *reg)
 {
     Scanner *in = &parser->in;
-    if (reg->class && scan_accept_name(in, reg->class->name))
-        return true;
     Text name = scan_run(in, CHARS_OF_REGISTER);
     return name.length ? declare_class(parser, reg, name) : scan_expected(in, "a register class");
 }

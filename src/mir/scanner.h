@@ -93,16 +93,6 @@ ALWAYS_INLINE bool scan_accept_word(Scanner *in, const char *word)
     return true;
 }
 
-/* Passes a run of CHARS_OF_REGISTER, if it is `name`. A name longer than the padding never is. */
-ALWAYS_INLINE bool scan_accept_name(Scanner *in, Text name)
-{
-    if (!text_starts_with((Text){in->at, LINE_PADDING - 1}, name) ||
-        char_is(in->at[name.length], CHARS_OF_REGISTER))
-        return false;
-    in->at += name.length;
-    return true;
-}
-
 /* A run of CHARS_OF_REGISTER or of CHARS_OF_WORD. It may be empty. */
 ALWAYS_INLINE Text scan_run(Scanner *in, CharClass class)
 {

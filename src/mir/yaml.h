@@ -23,17 +23,11 @@ const char *yaml_skip_empty_lines(Parser *parser);
 
 bool yaml_skip_punctuation(Yaml *yaml);
 
-/* Moves to the next key or scalar. False at the end of the field. What llc puts between two keys,
- * and between two items of a list, is each taken as one token. */
+/* Moves to the next key or scalar. False at the end of the field. */
 static inline bool yaml_advance(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
-    if (yaml->depth == 1 && scan_accept(in, " }\n  - { ")) {
-        yaml->items++;
-        yaml->opened = (Location){in->at - strlen("{ "), ++in->line};
-    } else {
-        scan_accept(in, ", ");
-    }
+    scan_accept(in, ", ");
     return (*in->at >= 'a' && *in->at <= 'z') || yaml_skip_punctuation(yaml);
 }
 

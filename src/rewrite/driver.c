@@ -270,15 +270,13 @@ static inline void visit(PassRun *run, const Inst *inst)
 HOT_PATH static void walk_forward(PassRun *run, Block *const *blocks, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        for (const Inst *inst = block_begin_walk(blocks[i], FORWARD); inst && !is_spinning(run);
-             inst = inst->next)
+        for (const Inst *inst = blocks[i]->first; inst && !is_spinning(run); inst = inst->next)
             visit(run, inst);
 }
 
 HOT_PATH static void walk_backward(PassRun *run, const Block *block)
 {
-    for (const Inst *inst = block_begin_walk(block, BACKWARD); inst && !is_spinning(run);
-         inst = inst->prev)
+    for (const Inst *inst = block->last; inst && !is_spinning(run); inst = inst->prev)
         visit(run, inst);
 }
 
