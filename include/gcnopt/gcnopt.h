@@ -145,6 +145,10 @@ typedef struct GcnOptOptions {
 
     unsigned llvm_version; /* whose MIR it is, from 19 up; 0 to tell it from the input */
     unsigned threads; /* the most that gcnopt_run may use; 0 for one on each core that would gain */
+
+    /* Do not refuse a kernel whose padded user SGPRs an llc before 22 would miscount. The caller
+     * must then correct the kernel descriptor. */
+    bool corrects_user_sgpr_count;
 } GcnOptOptions;
 
 /* ---- Optimising ---- */

@@ -23,7 +23,8 @@ void input_begin(Worker *worker, Input *input, GcnOptInput given)
         given.read ? (MirSource){given.read, given.context} : mir_source_of_text(&input->unread);
     input->reader = mir_open(&input->arena, source, &opt->mir_options, &input->of_reader);
     if (options->format == GCNOPT_MIR && (!options->passes || options->resumable))
-        input->mender = mender_open(&input->mending_arena, opt->output.sink);
+        input->mender =
+            mender_open(&input->mending_arena, opt->output.sink, options->corrects_user_sgpr_count);
     worker_use_input(worker, input);
     batch_begin(worker);
     if (options->stats)

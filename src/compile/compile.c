@@ -10,6 +10,7 @@
 #include "compile/jobs.h"
 #include "compile/object.h"
 #include "compile/summary.h"
+#include "compile/user_sgprs.h"
 #include "mir/triple.h"
 
 #define STOP "-stop-before=si-peephole-sdwa"
@@ -24,7 +25,8 @@ typedef struct Compilation {
     Jobs jobs;
     Words llc_flags;
     Text input, mir, optimised_mir;
-    Job *own, *ours;
+    Job *own, *control, *ours;
+    bool is_corrected; /* our assembly is not as llc wrote it */
     Listings listings;
     Choice choice;
     Buffer json_stats; /* held back, so that the final code can join them */
@@ -164,6 +166,7 @@ static GcnOptStatus optimise(Compilation *compilation, GcnOptOptions options, Te
 {
     options.format = GCNOPT_MIR;
     options.keep_spelling = options.resumable = true;
+    options.corrects_user_sgpr_count = !compilation->request->start_before;
     if (options.json_stats.write)
         options.json_stats =
             (GcnOptOutput){mir_sink_into(&compilation->json_stats).write, &compilation->json_stats};
@@ -235,9 +238,17 @@ static bool succeeds_or_objects(Compilation *compilation, Job *job, const char *
     return false;
 }
 
-static Listing listing_of(Compilation *compilation, const Job *job)
+static Listing listing_of(Compilation *compilation, Text assembly)
 {
-    return listing_read(&compilation->arena, job->output, compilation->request->options.mcpu);
+    return listing_read(&compilation->arena, assembly, compilation->request->options.mcpu);
+}
+
+static Listing resumed_listing_of(Compilation *compilation, const Job *job)
+{
+    Text assembly =
+        restore_user_sgpr_counts(&compilation->arena, job->output, compilation->own->output);
+    compilation->is_corrected |= !text_equal(assembly, job->output);
+    return listing_of(compilation, assembly);
 }
 
 static bool has_peephole_passes(const Compilation *compilation)
@@ -247,7 +258,7 @@ static bool has_peephole_passes(const Compilation *compilation)
     return (!level || strpbrk(level, "23")) && (!sdwa || strpbrk(strchr(sdwa, '='), "1tT"));
 }
 
-/* Leaves an objection, or the control's listing and ours. */
+/* Leaves an objection, or the control's assembly and ours. */
 static GcnOptStatus take_detour(Compilation *compilation)
 {
     if (!has_peephole_passes(compilation)) {
@@ -261,7 +272,7 @@ static GcnOptStatus take_detour(Compilation *compilation)
     Text mended = mend_only(compilation);
     if (compilation->choice.objection)
         return GCNOPT_OK;
-    Job *control =
+    compilation->control =
         start_llc(compilation, mended, WORDS("-x=mir", RESUME_WITH_LLC_PASSES, "-asm-verbose=1"));
 
     GcnOptStatus status =
@@ -270,11 +281,8 @@ static GcnOptStatus take_detour(Compilation *compilation)
         return status;
     compilation->ours = start_llc(compilation, compilation->optimised_mir,
                                   WORDS("-x=mir", RESUME_WITHOUT_THEM, "-asm-verbose=1"));
-    if (succeeds_or_objects(compilation, control, "resuming from llc's own MIR") &&
-        succeeds_or_objects(compilation, compilation->ours, "resuming from our MIR")) {
-        compilation->listings.control = listing_of(compilation, control);
-        compilation->listings.ours = listing_of(compilation, compilation->ours);
-    }
+    if (succeeds_or_objects(compilation, compilation->control, "resuming from llc's own MIR"))
+        succeeds_or_objects(compilation, compilation->ours, "resuming from our MIR");
     return GCNOPT_OK;
 }
 
@@ -297,10 +305,16 @@ static Text assemble_spliced(Compilation *compilation, Text own_object)
     if (!succeeds_or_objects(compilation, trial, "assembling llc's code") ||
         !succeeds_or_objects(compilation, spliced, "assembling code from both compiles"))
         return own_object;
-    if (objects_load_alike(own_object, trial->output))
+    Target gpu;
+    bool counts_no_sgprs = target_find(listing_target_id(compilation->own->output).gpu, &gpu) &&
+                           gpu.generation >= GFX10;
+    if (objects_load_alike(counts_no_sgprs
+                               ? object_without_sgpr_counts(&compilation->arena, own_object)
+                               : own_object,
+                           trial->output))
         return spliced->output;
-    compilation->choice.objection = "some functions must be llc's, and the assembler that would "
-                                    "join them to ours does not make the object that llc makes";
+    compilation->choice.objection = "some of the code must be llc's, and the assembler that would "
+                                    "join it to ours does not make the object that llc makes";
     return own_object;
 }
 
@@ -309,7 +323,7 @@ static Text chosen_code(Compilation *compilation)
 {
     const Choice *choice = &compilation->choice;
     bool has_ours = !choice->objection && choice->assembly.length;
-    bool is_mixed = has_ours && choice->objection_count;
+    bool is_mixed = has_ours && (choice->objection_count || compilation->is_corrected);
     if (!needs_last_run(compilation) || (is_mixed && compilation->request->type == FILE_TYPE_ASM))
         return has_ours ? choice->assembly : compilation->own->output;
     Job *last = has_ours && !is_mixed
@@ -364,9 +378,12 @@ static GcnOptStatus compile_ir(Compilation *compilation)
         text_contains(compilation->own->output, TEXT("-- Begin function")))
         return fail(compilation, arena_format(&compilation->arena, "%s is not for amdgcn", name));
 
-    compilation->listings.own = listing_of(compilation, compilation->own);
-    if (!compilation->choice.objection)
+    compilation->listings.own = listing_of(compilation, compilation->own->output);
+    if (!compilation->choice.objection) {
+        compilation->listings.control = resumed_listing_of(compilation, compilation->control);
+        compilation->listings.ours = resumed_listing_of(compilation, compilation->ours);
         compilation->choice = choose_code(&compilation->arena, &compilation->listings);
+    }
     Text code = chosen_code(compilation);
     if (!code.start)
         return GCNOPT_FAILED;

@@ -47,11 +47,11 @@ static const Respelling respellings[] = {
     {BEFORE_22, VARIANT_PLAIN, "AV_MOV_B64_IMM_PSEUDO", MISSING},
 };
 
-/* Register classes that are newer than some dialects, by a part of their names. */
+/* Register classes that some dialects lack, each with one within it that they all have. */
 static const struct {
-    const char *part;
     Dialects lacking;
-} new_classes[] = {{"_xnull", LLVM_19}, {"_lo256", BEFORE_22}};
+    Text name, stand_in;
+} new_classes[] = {{LLVM_19, STATIC_TEXT("sreg_64_xexec_xnull"), STATIC_TEXT("sgpr_64")}};
 
 /* A text that shows who wrote the MIR, at least if it comes without another. */
 typedef struct Sign {
@@ -68,8 +68,11 @@ static const Sign layout_signs[] = {
 };
 
 static const Sign frame_signs[] = {
-    {"\nhasEHCatchret:", LLVM_19, "\nhasFakeUses:"}, {"\nhasEHCatchret:", BEFORE_21},
-    {"\nhasEHContTarget:", LLVM_21 | LLVM_22},       {"\n  savePoint:       ''", BEFORE_22},
+    {"\nhasEHCatchret:", LLVM_19, .unless = "\nisSSA:"},
+    {"\nhasEHCatchret:", BEFORE_21},
+    {"\nisSSA:", ANY_LLVM & ~LLVM_19},
+    {"\nhasEHContTarget:", LLVM_21 | LLVM_22},
+    {"\n  savePoint:       ''", BEFORE_22},
     {"\n  numWaveDispatchSGPRs:", LLVM_22},
 };
 
@@ -105,24 +108,11 @@ Layout respelled_layout(Form form, const Respelling *respelling)
     return layout;
 }
 
-static bool lacks_class(const RegClass *class, Dialects dialects)
-{
-    for (size_t i = 0; i < COUNT_OF(new_classes); i++)
-        if (new_classes[i].lacking & dialects &&
-            text_contains(class->name, text_of(new_classes[i].part)))
-            return true;
-    return false;
-}
-
-/* The next larger class adds only registers that an older llc lacks, or never allocates. */
 const RegClass *class_in_dialects(const RegClass *class, Dialects dialects)
 {
-    if (!lacks_class(class, dialects))
-        return class;
-    const RegClass *larger;
-    for (unsigned i = 0; (larger = class_at(i)); i++)
-        if (class_contains(larger, class) && !lacks_class(larger, dialects))
-            return larger;
+    for (size_t i = 0; i < COUNT_OF(new_classes); i++)
+        if (new_classes[i].lacking & dialects && text_equal(class->name, new_classes[i].name))
+            return class_find(new_classes[i].stand_in);
     return class;
 }
 

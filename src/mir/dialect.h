@@ -22,6 +22,7 @@ enum {
 /* The differences that belong to no one opcode, each with the dialects that have it. */
 enum {
     WITHOUT_REGISTER_FLAGS = LLVM_19,     /* an entry of `registers:` has no `flags:` */
+    WITHOUT_POISON_POINTERS = LLVM_19,    /* a memory operand cannot be read with one */
     WITH_SEXT_AS_NEG = BEFORE_21,         /* SDWA's sext is the bit of neg, on an integer */
     WITHOUT_DEFAULT_TRUE16 = BEFORE_21,   /* gfx11 has it only if it is asked for */
     WITH_LANE_READS_INTO_M0 = BEFORE_21,  /* V_READLANE and V_READFIRSTLANE give an sreg_32 */
@@ -49,7 +50,7 @@ const Respelling *respelling_of(Form form, Dialects dialect, Dialects *alike);
 /* The operands that it has under a respelling, which may be NULL. */
 Layout respelled_layout(Form form, const Respelling *respelling);
 
-/* The class, or if one of these dialects lacks it, the class that they have in its place. */
+/* The class, or if one of these dialects lacks it, a smaller one that they have. */
 const RegClass *class_in_dialects(const RegClass *class, Dialects dialects);
 
 /* Those that may have written a module's `target datalayout`, or the fields of a function. 0 if the

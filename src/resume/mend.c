@@ -9,6 +9,7 @@ struct Mender {
     MirSink output;
     Buffer module;
     Outline outline;
+    bool excuses_padding;
     bool has_relaxations, has_fences;
     bool waits; /* the module's mending depends on the functions */
     bool wrote_module;
@@ -17,11 +18,12 @@ struct Mender {
     VECTOR(Text) held;
 };
 
-Mender *mender_open(Arena *arena, MirSink output)
+Mender *mender_open(Arena *arena, MirSink output, bool excuses_padding)
 {
     Mender *mender = ARENA_NEW(arena, Mender);
     mender->arena = mender->module.arena = arena;
     mender->output = output;
+    mender->excuses_padding = excuses_padding;
     return mender;
 }
 
@@ -66,9 +68,11 @@ bool mender_mend(const Mender *mender, Function *function, Diagnostics *diagnost
         return true;
     if (mender->has_relaxations)
         drop_memory_model_relaxations(function);
+    mend_poison_pointers(function);
     mend_frame_alignment(function);
     Definition *definition = table_get(&outline->by_name, mir_name_in_module(function));
-    if (!mend_user_sgprs(function, diagnostics) || !mend_frame_layout(function, diagnostics))
+    if (!mend_user_sgprs(function, mender->excuses_padding, diagnostics) ||
+        !mend_frame_layout(function, diagnostics))
         return false;
     if (!definition)
         return true;

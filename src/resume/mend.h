@@ -9,7 +9,8 @@
 
 typedef struct Mender Mender;
 
-Mender *mender_open(Arena *arena, MirSink output);
+/* For `excuses_padding`, see corrects_user_sgpr_count in GcnOptOptions. */
+Mender *mender_open(Arena *arena, MirSink output, bool excuses_padding);
 
 /* Takes the next piece of the IR module. */
 void mender_add_module(Mender *mender, Text piece);

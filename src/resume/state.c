@@ -34,7 +34,7 @@ static uint64_t count_user_sgprs(const Function *function, const char *info)
  * counts only those that MIR lists. That leaves out the padding that some of gfx11 need in wave32,
  * and before LLVM 22 the preloaded arguments. Padding is declared as preloaded, which on a GPU that
  * cannot preload changes nothing but the count. */
-bool mend_user_sgprs(Function *function, Diagnostics *diagnostics)
+bool mend_user_sgprs(Function *function, bool excuses_padding, Diagnostics *diagnostics)
 {
     Text is_entry = frame_find(function, TEXT("isEntryFunction"), NULL);
     if (!text_is(is_entry, "true"))
@@ -49,6 +49,9 @@ bool mend_user_sgprs(Function *function, Diagnostics *diagnostics)
         return true;
 
     Text preloaded = frame_find(function, TEXT("numKernargPreloadSGPRs"), is_entry.start);
+    if (excuses_padding && function->target.generation == GFX11 &&
+        function->dialects & WITHOUT_PRELOAD_COUNT)
+        return true;
     if (target_has(&function->target, FEATURE_GFX90A) ||
         function->dialects & WITHOUT_PRELOAD_COUNT) {
         diagnose(diagnostics, SEVERITY_ERROR, function->location,
@@ -133,7 +136,43 @@ bool mend_frame_layout(Function *function, Diagnostics *diagnostics)
     return true;
 }
 
-/* ---- Memory model relaxation annotations ---- */
+/* ---- What llc prints and cannot read ---- */
+
+static Annotations *edit_annotations(Function *function, Inst *inst)
+{
+    Annotations *annotations = ARENA_NEW(function->arena, Annotations);
+    *annotations = *inst->annotations;
+    ir_set_annotations(inst, annotations);
+    return annotations;
+}
+
+#define POISON " poison`"
+
+static Text without_poison(Arena *arena, Text memory)
+{
+    Buffer out = {.arena = arena};
+    for (Text found; (found = text_from(memory, TEXT(POISON))).length;) {
+        buffer_add(&out, text_between(memory.start, found.start));
+        buffer_add_string(&out, " undef`");
+        memory = text_between(found.start + strlen(POISON), text_end(found));
+    }
+    buffer_add(&out, memory);
+    return buffer_text(&out);
+}
+
+void mend_poison_pointers(Function *function)
+{
+    if (!(function->dialects & WITHOUT_POISON_POINTERS))
+        return;
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INST (inst, block) {
+            if (!inst->annotations || !text_contains(inst->annotations->memory, TEXT(POISON)))
+                continue;
+            Annotations *annotations = edit_annotations(function, inst);
+            annotations->memory = without_poison(function->arena, annotations->memory);
+        }
+    }
+}
 
 static Text without_relaxation(Arena *arena, Text attachments)
 {
@@ -155,11 +194,9 @@ void drop_memory_model_relaxations(Function *function)
             if (!inst->annotations ||
                 !text_contains(inst->annotations->attachments, TEXT("mmra !")))
                 continue;
-            Annotations *annotations = ARENA_NEW(function->arena, Annotations);
-            *annotations = *inst->annotations;
+            Annotations *annotations = edit_annotations(function, inst);
             annotations->attachments =
                 without_relaxation(function->arena, annotations->attachments);
-            ir_set_annotations(inst, annotations);
         }
     }
 }
