@@ -11,6 +11,7 @@
 #include "compile/object.h"
 #include "compile/summary.h"
 #include "compile/user_sgprs.h"
+#include "mir/dialect.h"
 #include "mir/triple.h"
 
 #define STOP "-stop-before=si-peephole-sdwa"
@@ -245,6 +246,9 @@ static Listing listing_of(Compilation *compilation, Text assembly)
 
 static Listing resumed_listing_of(Compilation *compilation, const Job *job)
 {
+    Text layout = text_before(text_from(compilation->mir, TEXT("target datalayout")), TEXT("\n"));
+    if (!(dialects_of_data_layout(layout) & WITHOUT_PRELOAD_COUNT))
+        return listing_of(compilation, job->output);
     Text assembly =
         restore_user_sgpr_counts(&compilation->arena, job->output, compilation->own->output);
     compilation->is_corrected |= !text_equal(assembly, job->output);
@@ -268,6 +272,10 @@ static GcnOptStatus take_detour(Compilation *compilation)
     Job *stopped = start_llc(compilation, compilation->input, WORDS("-x=ir", STOP));
     if (!succeeds_or_objects(compilation, stopped, "making MIR"))
         return GCNOPT_OK;
+    if (text_contains(stopped->errors, TEXT("is not a recognized processor"))) {
+        compilation->choice.objection = "this llc does not know the GPU, and compiles for another";
+        return GCNOPT_OK;
+    }
     compilation->mir = stopped->output;
     Text mended = mend_only(compilation);
     if (compilation->choice.objection)

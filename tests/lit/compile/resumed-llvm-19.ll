@@ -4,6 +4,8 @@
 ; RUN: llvm-objdump -s -j .rodata %t.o | FileCheck %s --check-prefix=OBJECT
 ; RUN: llc-19 -mcpu=gfx1100 -stop-before=si-peephole-sdwa %s -o - | %exits 1 gcn-opt -o /dev/null \
 ; RUN:   | grep "error: 'k' has 15 user SGPRs, but its MIR can record only 2"
+; RUN: GCNOPT_LLC=llc-19 gcn-opt -mcpu=gfx950 %root/examples/luma.ll -mtriple=amdgcn -filetype=asm -o %t.s 2>&1 \
+; RUN:   | grep "keeps llc's code: this llc does not know the GPU"
 ; llc 19 cannot read back a poison pointer, and its MIR cannot hold the padding of user SGPRs. The kernel still gets our
 ; code, with llc's own count.
 ; CHECK: .amdhsa_user_sgpr_count 15
