@@ -7,6 +7,7 @@ _gcn_opt_values() {
     run-pass | passes | start-before) echo none && "$program" -list-passes | sed '/^$/,$d; s/ .*//' ;;
     disable-rule | explain-rule | reduce) "$program" -list-rules | sed -n 's/^  \([^ ]*\).*/\1/p' ;;
     mtriple) echo amdgcn amdgcn-amd-amdhsa amdgcn-amd-amdpal amdgcn-mesa-mesa3d ;;
+    llvm-version) echo 19 20 21 22 ;;
     march) echo amdgcn ;;
     x) echo mir ir ;;
     filetype) echo asm obj hsaco ;;

@@ -107,6 +107,8 @@ static Text command_for(Arena *arena, const GcnOptOptions *options)
     add_flag(&out, "mtriple", options->mtriple);
     add_flag(&out, "mcpu", options->mcpu);
     add_flag(&out, "mattr", options->mattr);
+    if (options->llvm_version)
+        buffer_format(&out, " -llvm-version=%u", options->llvm_version);
     add_flag(&out, "run-pass", options->passes);
     add_flag(&out, "only-function", options->only_function);
     add_flag(&out, "disable-rule", options->disable_rules);
