@@ -62,9 +62,13 @@ void buffer_vformat(Buffer *buffer, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+    enum { USUAL_LENGTH = 96 };
+    char *room = buffer_room(buffer, USUAL_LENGTH);
+    size_t size = buffer->capacity - buffer->length;
+    size_t length = (size_t)vsnprintf(room, size, format, arguments);
+    if (length >= size)
+        vsnprintf(buffer_room(buffer, length), length + 1, format, again);
     va_end(again);
-    vsnprintf(buffer_room(buffer, length), length + 1, format, arguments);
     buffer->length += length;
 }
 

@@ -1,20 +1,51 @@
 #include "base/text.h"
 
-#include "base/bits.h"
+#include "base/sixteen.h"
 
 #include <ctype.h>
 #include <sys/param.h>
 
+/* The first place from `at` to `last` where `part` starts, or NULL. */
+static const char *find_between(const char *at, const char *last, Text part)
+{
+    for (; at <= last; at++)
+        if (*at == *part.start && text_equal((Text){at, part.length}, part))
+            return at;
+    return NULL;
+}
+
+/* It looks for two of the part's bytes in many places at once, which for parts as short as ours is
+ * several times as fast as memmem. A space would be found too often. */
+static const char *find(Text text, Text part)
+{
+    enum { STRIDE = 2 * sizeof(Sixteen) };
+    if (!part.length || text.length < part.length)
+        return part.length ? NULL : text.start;
+    size_t far = part.length - 1;
+    while (far && part.start[far] == ' ')
+        far--;
+    const uint8_t first = (uint8_t)part.start[0], other = (uint8_t)part.start[far];
+    const char *at = text.start, *last = text_end(text) - part.length, *found;
+    for (; last - at >= STRIDE; at += STRIDE) {
+        Sixteen hits = {0};
+        for (size_t i = 0; i < STRIDE; i += sizeof(Sixteen))
+            hits |= (Sixteen)((sixteen_at(at + i) == first) & (sixteen_at(at + i + far) == other));
+        if (sixteen_any(hits) && (found = find_between(at, at + STRIDE - 1, part)))
+            return found;
+    }
+    return find_between(at, last, part);
+}
+
 bool text_contains(Text text, Text part)
 {
-    return text.length && memmem(text.start, text.length, part.start, part.length);
+    return text.length && find(text, part);
 }
 
 Text text_from(Text text, Text part)
 {
     if (!text.length)
         return text;
-    const char *found = memmem(text.start, text.length, part.start, part.length);
+    const char *found = find(text, part);
     return text_between(found ? found : text_end(text), text_end(text));
 }
 

@@ -110,6 +110,15 @@ bool text_strip_suffix(Text *text, Text suffix);
 
 bool text_strip_prefix(Text *text, Text prefix);
 
+/* Of a decimal or hexadecimal digit; 16 for any other character. */
+static inline unsigned digit_value(char c)
+{
+    char letter = (char)(c | ' ');
+    return c >= '0' && c <= '9'             ? (unsigned)(c - '0')
+           : letter >= 'a' && letter <= 'f' ? (unsigned)(letter - 'a' + 10)
+                                            : 16;
+}
+
 /* False unless it is a decimal number of at most 18 digits, and nothing else. */
 bool text_to_unsigned(Text text, uint64_t *number);
 

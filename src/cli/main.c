@@ -2,6 +2,7 @@
 #include "complain.h"
 #include "files.h"
 #include "flags.h"
+#include "heap.h"
 #include "stand_in.h"
 #include "test_case.h"
 
@@ -62,7 +63,11 @@ static GcnOptStatus optimise_files(const Command *command, OutputFile *output, I
     bool prints = !options->several_inputs || options->format != GCNOPT_MIR;
     GcnOptOutput sink = {prints ? output_write : NULL, output,
                          wants_colour(command, output->stream)};
-    return gcnopt_run(options, inputs, count, sink);
+    enum { WORTH_HUGE_PAGES = 64 << 10 };
+    void *padding = count > 1 || inputs->length > WORTH_HUGE_PAGES ? heap_use_huge_pages() : NULL;
+    GcnOptStatus status = gcnopt_run(options, inputs, count, sink);
+    free(padding);
+    return status;
 }
 
 static GcnOptStatus optimise(const Command *command, OutputFile *output)

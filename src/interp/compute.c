@@ -168,17 +168,6 @@ static void spread_mask(Bits mask, uint64_t lanes, Wave *wave)
         wave_set(wave, rank, (Bits){mask.value >> lane & 1, mask.undefined >> lane & 1});
 }
 
-/* Inactive lanes get 0. */
-static Bits gather_mask(const Wave *wave, uint64_t lanes)
-{
-    Bits mask = {0};
-    FOR_EACH_RANKED_LANE (rank, lane, lanes) {
-        mask.value |= wave_at(wave, rank).value << lane;
-        mask.undefined |= wave_at(wave, rank).undefined << lane;
-    }
-    return mask;
-}
-
 static void read_input(Machine *machine, const Input *input, uint64_t lanes, Wave *wave)
 {
     machine_read(machine, input->source, lanes,
@@ -231,7 +220,7 @@ static void compute_operation(Machine *machine, const Inst *inst, const Decoded 
         if (lanes && evaluation.lanes != lanes)
             pick_lanes(&results[i], lanes);
         if (decoded->mask_results >> i & 1)
-            write_mask(machine, inst, decoded->results[i], gather_mask(&results[i], lanes));
+            write_mask(machine, inst, decoded->results[i], wave_gather_mask(&results[i], lanes));
         else
             machine_write(machine, decoded->results[i], lanes, &results[i]);
     }

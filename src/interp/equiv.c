@@ -283,6 +283,8 @@ static Comparison judge(Check *check, const Function *before, const Function *af
         const char *doubt = find_doubt(check);
         return doubt ? not_judged(text_of(doubt)) : (Comparison){.verdict = VERDICT_SAME};
     }
+    check->after.confirmed = check->after.path.count; /* the run that differs has tested these */
+    count_visits(&check->of_after, &check->after, check->runs, check->effort.visits);
     Text gap =
         check->author == AUTHOR_ANY ? find_gap_in_model(check->arena, before, after) : (Text){0};
     return gap.length ? not_judged(gap) : witness_difference(&check->before);

@@ -60,6 +60,17 @@ typedef struct FpMode {
     bool f64_f16_input_denormals, f64_f16_output_denormals;
 } FpMode;
 
+/* For floats of this many bits. */
+static inline bool mode_keeps_input_denormals(FpMode mode, unsigned width)
+{
+    return width == 32 ? mode.f32_input_denormals : mode.f64_f16_input_denormals;
+}
+
+static inline bool mode_keeps_output_denormals(FpMode mode, unsigned width)
+{
+    return width == 32 ? mode.f32_output_denormals : mode.f64_f16_output_denormals;
+}
+
 Target target_generic(void);
 
 /* False if no GPU has this name. */

@@ -152,6 +152,17 @@ static inline void wave_set(Wave *wave, uint64_t rank, Bits bits)
          lane##_rest &= lane##_rest - 1, lane = trailing_zeros(lane##_rest), rank++)
 #define FOR_EACH_LANE(lane, lanes) FOR_EACH_RANKED_LANE (lane##_rank, lane, lanes)
 
+/* A wave of single bits, for these lanes, as a mask. Other lanes get 0. */
+static inline Bits wave_gather_mask(const Wave *wave, uint64_t lanes)
+{
+    Bits mask = {0};
+    FOR_EACH_RANKED_LANE (rank, lane, lanes) {
+        mask.value |= wave_at(wave, rank).value << lane;
+        mask.undefined |= wave_at(wave, rank).undefined << lane;
+    }
+    return mask;
+}
+
 /* What to evaluate a term on. */
 typedef struct Evaluation {
     uint64_t lanes;     /* with PRIM_READ_LANE, all the lanes of a wave */

@@ -12,11 +12,9 @@ static Text value_at(const char *start)
 
 static Text find_in(Text text, Text key)
 {
-    const char *end = text_end(text);
-    for (const char *at = text.start;
-         at < end && (at = memmem(at, (size_t)(end - at), key.start, key.length)); at++)
-        if (!char_is(at[-1], CHARS_OF_WORD) && at[key.length] == ':')
-            return value_at(skip_blanks(at + key.length + 1));
+    for (; (text = text_from(text, key)).length; text.start++, text.length--)
+        if (!char_is(text.start[-1], CHARS_OF_WORD) && text.start[key.length] == ':')
+            return value_at(skip_blanks(text.start + key.length + 1));
     return (Text){0};
 }
 

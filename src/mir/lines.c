@@ -1,19 +1,18 @@
 #include "mir/lines.h"
 
+#include "base/sixteen.h"
 #include "mir/limits.h"
-#include "mir/sixteen.h"
 
 #include <errno.h>
 #include <sys/param.h>
 
-/* Pages of the window cost nothing until they are touched, so it starts large; but under ASan all
- * of it must be poisoned. Reads are small enough to stay in the cache. */
+/* Under ASan all of a window must be poisoned. Reads are small enough to stay in the cache. */
 #ifdef GCNOPT_ASAN
 enum { FIRST_WINDOW = 4 << 10 };
 #else
-enum { FIRST_WINDOW = 3 << 20 };
+enum { FIRST_WINDOW = 512 << 10 };
 #endif
-enum { WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
+enum { WINDOW_GROWTH = 4, READ_SIZE = 64 << 10 };
 
 Lines lines_open(MirWindow *window, MirSource source, Diagnostics *diagnostics)
 {

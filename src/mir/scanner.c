@@ -94,21 +94,12 @@ bool scan_unknown_word(const Scanner *in, const char *what, const Suggestion *su
 
 /* ---- Numbers ---- */
 
-/* 16 if it is no digit. */
-static unsigned digit_value(char c, unsigned base)
-{
-    if (is_digit(c))
-        return (unsigned)(c - '0');
-    char letter = (char)(c | 0x20);
-    return base == 16 && letter >= 'a' && letter <= 'f' ? (unsigned)(letter - 'a' + 10) : 16;
-}
-
 bool scan_number(Scanner *in, unsigned base, const char *what, uint64_t largest, uint64_t *number)
 {
     const char *at = in->at;
     uint64_t value = 0;
     bool overflowed = false;
-    for (unsigned digit; (digit = digit_value(*at, base)) < base; at++) {
+    for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
         overflowed |= __builtin_mul_overflow(value, base, &value);
         overflowed |= __builtin_add_overflow(value, digit, &value);
     }

@@ -65,16 +65,6 @@ static void read_argument(Replaying *replaying, const Argument *argument, bool i
     }
 }
 
-static void gather_mask(const Replaying *replaying, Wave *wave)
-{
-    Bits mask = {0};
-    FOR_EACH_LANE (lane, replaying->exec) {
-        mask.value |= wave_at(wave, lane).value << lane;
-        mask.undefined |= wave_at(wave, lane).undefined << lane;
-    }
-    wave_set(wave, 0, mask);
-}
-
 static void execute(Replaying *replaying, const Statement *statement)
 {
     if (statement->op == COPY) {
@@ -96,8 +86,11 @@ static void execute(Replaying *replaying, const Statement *statement)
     unsigned count = statement->results[1] == ABSENT ? 1 : 2;
     term_evaluate(term, &(Evaluation){replaying->lanes, inputs, (1U << count) - 1}, results);
     for (unsigned i = 0; i < count; i++) {
-        if (signature->dst[i] == TYPE_MASK)
-            gather_mask(replaying, &results[i]);
+        if (signature->dst[i] == TYPE_MASK) {
+            Bits mask = wave_gather_mask(&results[i], replaying->lanes);
+            wave_set(&results[i], 0,
+                     (Bits){mask.value & replaying->exec, mask.undefined & replaying->exec});
+        }
         replaying->values[statement->results[i]] = results[i];
     }
 }

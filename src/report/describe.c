@@ -33,12 +33,14 @@ static void describe_source(Buffer *out, Operand source, Type type)
     const char *call = source.modifiers & MODIFIER_SEXT  ? "sext("
                        : negated && is_immediate(source) ? "neg("
                                                          : "";
-    buffer_format(out, "%s%s", negated && !*call ? "-" : call, bar);
+    buffer_add_string(out, negated && !*call ? "-" : call);
+    buffer_add_string(out, bar);
     if (is_immediate(source) && type != TYPE_NONE)
         describe_constant(out, source.value, type);
     else
         mir_print_operand(out, source);
-    buffer_format(out, "%s%s", bar, *call ? ")" : "");
+    buffer_add_string(out, bar);
+    buffer_add_string(out, *call ? ")" : "");
 }
 
 /* " op_sel:[0,1]", unless every source has the `usual` one of these bits. */

@@ -86,20 +86,25 @@ static void begin_remark(Explainer *explainer, Severity severity, Location place
     writer_begin_message(explainer->log, severity, explainer->file, place.line, column_of(place));
 }
 
+static void begin_with_rule(Explainer *explainer, const Attempt *attempt)
+{
+    begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
+    WRITER_ADD(explainer->log, STYLE_BOLD, text_of(attempt->rule->name));
+}
+
 static void show_phrase(Explainer *explainer, Style style, char sign, Text phrase)
 {
-    writer_format(explainer->log, style, "  %c %.*s", sign, TEXT_ARGS(phrase));
+    WRITER_ADD(explainer->log, style, TEXT("  "), {&sign, 1}, TEXT(" "), phrase);
     buffer_add_char(&explainer->log->text, '\n');
 }
 
 static void rewrite_as_text(Explainer *explainer, uint64_t number, const Attempt *attempt,
                             const Change *changes, size_t count)
 {
-    begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
-    writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
+    begin_with_rule(explainer, attempt);
     buffer_add_string(&explainer->log->text, " applied (rewrite ");
     explainer->add_number(explainer->context, number);
-    writer_format(explainer->log, STYLE_PLAIN, ", %s)\n", attempt->pass->name);
+    WRITER_ADD(explainer->log, STYLE_PLAIN, TEXT(", "), text_of(attempt->pass->name), TEXT(")\n"));
     for (Part part = 0; part < PART_COUNT; part++) {
         for (size_t i = 0; i < count; i++) {
             Text phrase = change_phrase(explainer, &changes[i], part);
@@ -111,8 +116,7 @@ static void rewrite_as_text(Explainer *explainer, uint64_t number, const Attempt
 
 static void match_as_text(Explainer *explainer, const Attempt *attempt)
 {
-    begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
-    writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
+    begin_with_rule(explainer, attempt);
     writer_format(explainer->log, STYLE_PLAIN, " matches in %.*s\n",
                   TEXT_ARGS(attempt->function->name));
     for (size_t i = 0; i < attempt->matched_count; i++)
@@ -123,16 +127,16 @@ static void match_as_text(Explainer *explainer, const Attempt *attempt)
 static void refusal_as_text(Explainer *explainer, const Attempt *attempt, const Inst *culprit,
                             const char *reason)
 {
-    begin_remark(explainer, SEVERITY_REMARK, place_of(attempt));
-    writer_format(explainer->log, STYLE_BOLD, "%s", attempt->rule->name);
-    writer_format(explainer->log, STYLE_PLAIN, " %s: %s\n",
-                  attempt->rule->is_query ? "does not match" : "not applied", reason);
+    begin_with_rule(explainer, attempt);
+    WRITER_ADD(explainer->log, STYLE_PLAIN,
+               attempt->rule->is_query ? TEXT(" does not match: ") : TEXT(" not applied: "),
+               text_of(reason), TEXT("\n"));
     if (attempt->anchor)
         show_phrase(explainer, STYLE_PLAIN, ' ', inst_phrase(explainer, attempt->anchor));
     if (!culprit || culprit == attempt->anchor)
         return;
     begin_remark(explainer, SEVERITY_NOTE, culprit->location);
-    writer_format(explainer->log, STYLE_PLAIN, "because of this\n");
+    buffer_add_string(&explainer->log->text, "because of this\n");
     show_phrase(explainer, STYLE_PLAIN, ' ', inst_phrase(explainer, culprit));
 }
 
@@ -236,7 +240,11 @@ void explain_match(Explainer *explainer, const Attempt *attempt)
 static bool is_new_refusal(Explainer *explainer, const Attempt *attempt, const char *reason)
 {
     Buffer *key = new_phrase(explainer);
-    buffer_format(key, "%u %s %s", place_of(attempt).line, attempt->rule->name, reason);
+    buffer_add_number(key, place_of(attempt).line);
+    buffer_add_char(key, ' ');
+    buffer_add_string(key, attempt->rule->name);
+    buffer_add_char(key, ' ');
+    buffer_add_string(key, reason);
     if (table_get(&explainer->refusals, buffer_text(key)))
         return false;
     table_put(key->arena, &explainer->refusals, text_copy(key->arena, buffer_text(key)), explainer);

@@ -8,6 +8,8 @@ void replace_controls(char *text, size_t length, const char *allowed)
 {
     unsigned char *bytes = (unsigned char *)text;
     for (size_t i = 0; i < length; i++) {
+        if (bytes[i] >= ' ' && bytes[i] <= '~')
+            continue;
         if (iscntrl(bytes[i]) && !(bytes[i] && strchr(allowed, bytes[i])))
             bytes[i] = '?';
         else if (i && bytes[i - 1] == 0xc2 && bytes[i] >= 0x80 && bytes[i] <= 0x9f)
@@ -21,24 +23,42 @@ static void make_printable(Buffer *text, size_t start, const char *allowed)
         replace_controls(text->bytes + start, text->length - start, allowed);
 }
 
-void writer_format(Writer *writer, Style style, const char *format, ...)
+/* Returns where the styled text starts. */
+static size_t begin_style(Writer *writer, Style style)
 {
     static const char *const codes[] = {
         [STYLE_BOLD] = "1",       [STYLE_FAINT] = "2",   [STYLE_ERROR] = "1;31",
         [STYLE_WARNING] = "1;35", [STYLE_NOTE] = "1;36", [STYLE_REMARK] = "1;34",
         [STYLE_REMOVED] = "31",   [STYLE_ADDED] = "32",
     };
-    bool painted = writer->colour && style != STYLE_PLAIN;
-    if (painted)
+    if (writer->colour && style != STYLE_PLAIN)
         buffer_format(&writer->text, "\033[%sm", codes[style]);
+    return writer->text.length;
+}
+
+static void end_style(Writer *writer, Style style, size_t start)
+{
+    make_printable(&writer->text, start, "\t\n");
+    if (writer->colour && style != STYLE_PLAIN)
+        buffer_add_string(&writer->text, "\033[0m");
+}
+
+void writer_format(Writer *writer, Style style, const char *format, ...)
+{
+    size_t start = begin_style(writer, style);
     va_list arguments;
     va_start(arguments, format);
-    size_t start = writer->text.length;
     buffer_vformat(&writer->text, format, arguments);
     va_end(arguments);
-    make_printable(&writer->text, start, "\t\n");
-    if (painted)
-        buffer_add_string(&writer->text, "\033[0m");
+    end_style(writer, style, start);
+}
+
+void writer_add(Writer *writer, Style style, const Text *pieces, size_t count)
+{
+    size_t start = begin_style(writer, style);
+    for (size_t i = 0; i < count; i++)
+        buffer_add(&writer->text, pieces[i]);
+    end_style(writer, style, start);
 }
 
 bool writer_flush(Writer *writer)
@@ -82,11 +102,18 @@ void writer_begin_message(Writer *writer, Severity severity, const char *file, u
         [SEVERITY_NOTE] = {"note", STYLE_NOTE},
         [SEVERITY_REMARK] = {"remark", STYLE_REMARK},
     };
-    if (line)
-        writer_format(writer, STYLE_BOLD, "%s:%u:%u: ", file, line, column);
-    else
-        writer_format(writer, STYLE_BOLD, "%s: ", file ? file : "gcn-opt");
-    writer_format(writer, labels[severity].style, "%s: ", labels[severity].word);
+    Buffer *out = &writer->text;
+    size_t start = begin_style(writer, STYLE_BOLD);
+    buffer_add_string(out, file ? file : "gcn-opt");
+    if (line) {
+        buffer_add_char(out, ':');
+        buffer_add_number(out, line);
+        buffer_add_char(out, ':');
+        buffer_add_number(out, column);
+    }
+    buffer_add_string(out, ": ");
+    end_style(writer, STYLE_BOLD, start);
+    WRITER_ADD(writer, labels[severity].style, text_of(labels[severity].word), TEXT(": "));
 }
 
 void add_printable(Buffer *out, Text text)

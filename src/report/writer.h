@@ -29,6 +29,11 @@ typedef enum Style {
 /* Any control character but a tab or a newline becomes a question mark. */
 void writer_format(Writer *writer, Style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* The same for texts, which need no formatting and so are much quicker. */
+void writer_add(Writer *writer, Style style, const Text *pieces, size_t count);
+#define WRITER_ADD(writer, style, ...) \
+    writer_add(writer, style, (Text[]){__VA_ARGS__}, sizeof((Text[]){__VA_ARGS__}) / sizeof(Text))
+
 /* For the user's text. It may hold anything, and a terminal would obey its control characters. */
 void add_printable(Buffer *out, Text text);
 void replace_controls(char *text, size_t length, const char *allowed);

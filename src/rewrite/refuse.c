@@ -43,7 +43,10 @@ const char *mention(Rewrite *rw, const Inst *inst)
         return "";
     Text name = inst_name(inst);
     Buffer words = {.arena = rw->drafts};
-    buffer_format(&words, "the %.*s on line %u", TEXT_ARGS(name), inst->location.line);
+    buffer_add_string(&words, "the ");
+    buffer_add(&words, name);
+    buffer_add_string(&words, " on line ");
+    buffer_add_number(&words, inst->location.line);
     return buffer_text(&words).start;
 }
 

@@ -228,11 +228,12 @@ static bool accept_match(Match *match)
     return true;
 }
 
-static bool search(Rewrite *rw, const Pattern *pattern, const Inst *root, bool (*accept)(Match *))
+static bool search(Rewrite *rw, const Pattern *pattern, const Inst *root, unsigned tolerated,
+                   bool (*accept)(Match *))
 {
     Match match; /* its arrays are large, and are not worth clearing */
     match.pattern = pattern;
-    match.allows_miss = accept != accept_match;
+    match.tolerated = tolerated;
     match.accept = accept;
     match.context = rw;
     return (!pattern->wave_size || pattern->wave_size == target_wave_size(rw->target)) &&
@@ -241,7 +242,7 @@ static bool search(Rewrite *rw, const Pattern *pattern, const Inst *root, bool (
 
 bool pattern_apply(Rewrite *rw, const Pattern *pattern, const Inst *root)
 {
-    return search(rw, pattern, root, accept_match);
+    return search(rw, pattern, root, 0, accept_match);
 }
 
 /* ---- Near misses ---- */
@@ -283,13 +284,22 @@ static const char *word_miss(const Match *match)
         TEXT_ARGS(operations[match->pattern->statements[variable->statement].op].name));
 }
 
+static bool accept_any(Match *match)
+{
+    (void)match;
+    return true;
+}
+
+/* A pattern that also matches exactly has not missed. */
 static bool accept_miss(Match *match)
 {
     Rewrite *rw = match->context;
     const Pattern *pattern = match->pattern;
     const Miss *miss = &match->miss;
     if (!miss->kind || !is_near(match))
-        return false;
+        return !miss->kind;
+    if (search(rw, pattern, match->insts[pattern->matched_count - 1], 0, accept_any))
+        return true;
     const Statement *statement = miss->statement;
     const Inst *culprit = miss->inst;
     if (miss->kind == MISS_OPERATION) {
@@ -301,13 +311,7 @@ static bool accept_miss(Match *match)
     return true;
 }
 
-static bool accept_exact(Match *match)
-{
-    return !match->miss.kind;
-}
-
 void pattern_explain_miss(Rewrite *rw, const Pattern *pattern, const Inst *root)
 {
-    if (!search(rw, pattern, root, accept_exact))
-        search(rw, pattern, root, accept_miss);
+    search(rw, pattern, root, pattern->rule->is_loaded ? ~0U : 1U << MISS_MODIFIERS, accept_miss);
 }

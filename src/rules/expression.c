@@ -59,11 +59,6 @@ static Integer zero(const Reader *reader)
 
 /* ---- Numbers ---- */
 
-static unsigned digit_value(char c)
-{
-    return c >= '0' && c <= '9' ? (unsigned)(c - '0') : (unsigned)((c | ' ') - 'a') + 10;
-}
-
 static bool strip_letter(Text *text, char letter)
 {
     bool has_it = text->length && (text->start[text->length - 1] | ' ') == letter;

@@ -20,7 +20,7 @@ Operand matched_source(const Match *match, unsigned statement, unsigned index)
 
 static bool tolerate(Match *match, Progress *progress, Miss miss)
 {
-    if (!match->allows_miss || progress->has_missed)
+    if (!(match->tolerated >> miss.kind & 1) || progress->has_missed)
         return false;
     match->miss = miss;
     return progress->has_missed = true;

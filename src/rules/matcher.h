@@ -27,7 +27,7 @@ typedef struct Match Match;
 
 struct Match {
     const Pattern *pattern;
-    bool allows_miss;
+    unsigned tolerated;           /* a bit for each MissKind of which one may be passed over */
     bool (*accept)(Match *match); /* is given each way in turn, until it returns true */
     void *context;
 

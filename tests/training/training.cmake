@@ -23,7 +23,7 @@ add_custom_command(
   COMMAND trainee -j 1 ${sample} -o /dev/null
   COMMAND trainee -j 1 ${sample} -o /dev/null
           -run-pass=si-peephole-sdwa,si-fold-operands,dead-mi-elimination,si-shrink-instructions
-  COMMAND trainee -j 1 ${sample} -o /dev/null -check 2> ${counts}.log
+  COMMAND trainee -j 1 ${sample} -o /dev/null -check -explain 2> ${counts}.log
   COMMAND ${CMAKE_COMMAND} -E touch ${counts}/done)
 add_custom_target(training DEPENDS ${counts}/done)
 

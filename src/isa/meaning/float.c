@@ -21,20 +21,12 @@ static Expr either(Expr one, Expr other)
 
 Expr flush_input(Expr a)
 {
-    FpMode mode = computation_of(a)->mode;
-    bool keeps = a.width == 32 ? mode.f32_input_denormals : mode.f64_f16_input_denormals;
-    return keeps ? a : fp_flush(a);
-}
-
-static bool keeps_output_denormals(Expr a)
-{
-    FpMode mode = computation_of(a)->mode;
-    return a.width == 32 ? mode.f32_output_denormals : mode.f64_f16_output_denormals;
+    return mode_keeps_input_denormals(computation_of(a)->mode, a.width) ? a : fp_flush(a);
 }
 
 Expr flush_output(Expr a)
 {
-    return keeps_output_denormals(a) ? a : fp_flush(a);
+    return mode_keeps_output_denormals(computation_of(a)->mode, a.width) ? a : fp_flush(a);
 }
 
 /* ---- Modifiers ---- */
@@ -53,7 +45,8 @@ Expr float_absolute(Expr a)
 Expr float_omod(Expr a, Omod omod)
 {
     static const int8_t powers[] = {[OMOD_MUL_2] = 1, [OMOD_MUL_4] = 2, [OMOD_DIV_2] = -1};
-    if (!omod || computation_of(a)->mode.ieee || keeps_output_denormals(a))
+    if (!omod || computation_of(a)->mode.ieee ||
+        mode_keeps_output_denormals(computation_of(a)->mode, a.width))
         return a;
     Expr scaled = float_ldexp(a, constant(a, 32, (uint64_t)powers[omod]));
     return choose(fp_is(FLOAT_ZERO, scaled), like(a, 0), scaled);

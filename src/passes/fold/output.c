@@ -1,20 +1,6 @@
 /* Output modifiers: a multiply or a clamp becomes part of the instruction that feeds it. */
 #include "passes/fold/fold.h"
 
-static bool keeps_input_denormals(const Rewrite *rw, const Inst *inst)
-{
-    FpMode mode = rw->function->mode;
-    return type_of_result(inst) == TYPE_F32 ? mode.f32_input_denormals
-                                            : mode.f64_f16_input_denormals;
-}
-
-static bool keeps_output_denormals(const Rewrite *rw, const Inst *inst)
-{
-    FpMode mode = rw->function->mode;
-    return type_of_result(inst) == TYPE_F32 ? mode.f32_output_denormals
-                                            : mode.f64_f16_output_denormals;
-}
-
 /* The draft of the instruction that gives `source` to `user` alone, which will now give the user's
  * result instead. NULL if there is none that can. */
 static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
@@ -95,7 +81,7 @@ static bool require_omod_mode(Rewrite *rw, const Inst *inst)
 {
     if (rw->function->mode.ieee)
         return refuse(rw, inst, "omod needs IEEE mode off");
-    if (keeps_output_denormals(rw, inst))
+    if (mode_keeps_output_denormals(rw->function->mode, lane_bits(type_of_result(inst))))
         return refuse(rw, inst, "omod needs output denormals flushed");
     if (!(inst->flags & INST_NSZ) && !rw->function->no_signed_zeros)
         return refuse(rw, inst, "omod needs nsz or noSignedZerosFPMath");
@@ -132,7 +118,9 @@ static bool fold_clamp(Rewrite *rw, const Inst *max)
     if (source.modifiers != unmodified || source.sel || !same_source(source, max->src[1]) ||
         max->omod || has_modifiers(max->dst[0]) || max->extra_count)
         return refuse(rw, max, "%s has a modifier beside its clamp", mention(rw, max));
-    if (keeps_output_denormals(rw, max) && !keeps_input_denormals(rw, max))
+    FpMode mode = rw->function->mode;
+    unsigned width = lane_bits(type_of_result(max));
+    if (mode_keeps_output_denormals(mode, width) && !mode_keeps_input_denormals(mode, width))
         return refuse(rw, max, "in this mode the max flushes a denormal that its producer keeps");
     Inst *producer = absorb_into_producer(rw, max, source);
     if (!producer)

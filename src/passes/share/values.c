@@ -154,8 +154,12 @@ static void share_value(Rewrite *rw, const Function *function)
     if (!function->is_ssa)
         return;
     const Flow *flow = rewrite_flow(rw);
-    for (uint32_t i = 0; i < flow->count; i++) {
-        FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
+    /* Nothing crosses an irreducible cycle, and there the search order may leap about in memory. */
+    Block *const *blocks = flow->is_irreducible ? function->blocks.items : flow->reverse_postorder;
+    for (uint32_t i = 0; i < (flow->is_irreducible ? function->blocks.count : flow->count); i++) {
+        if (!flow_node(flow, blocks[i])->reachable)
+            continue;
+        FOR_EACH_INST (inst, blocks[i]) {
             if (!inst->block || !inst->dst_count || op_of(inst) == PHI)
                 continue;
             const Inst *twin = nearest_twin(rw, inst);

@@ -55,7 +55,8 @@ static void names_the_first_bad_rewrite_of_each_function(void **state)
                     "  - %2 = V_LSHRREV_B32_e64 7, %0\n"
                     "  + %2 = V_LSHRREV_B32_e64 0, %0\n");
     assert_contains(buffer_text(&log).start, "at fault is number 9,");
-    assert_contains(buffer_text(&log).start, "check: 1 same, 2 different, 0 not judged;");
+    assert_contains(buffer_text(&log).start,
+                    "check: 1 same, 2 different, 0 not judged; 12 of 12 rewritten");
     arena_free(&arena);
 }
 

@@ -1,6 +1,6 @@
 /* Sixteen bytes, compared all at once. A comparison gives 0xff in each place where it holds. */
-#ifndef GCNOPT_MIR_SIXTEEN_H
-#define GCNOPT_MIR_SIXTEEN_H
+#ifndef GCNOPT_BASE_SIXTEEN_H
+#define GCNOPT_BASE_SIXTEEN_H
 
 #include "base/text.h"
 
