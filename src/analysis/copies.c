@@ -70,12 +70,6 @@ Operand origin_of(Operand operand)
     return value_of(origin);
 }
 
-Operand source_of_copies(Operand value)
-{
-    Operand origin = origin_of(value), from = copied_from(origin);
-    return is_vgpr(from) ? origin_of(from) : origin;
-}
-
 bool match_constant(Operand source, uint32_t *value)
 {
     if (has_modifiers(source) || operand_halves(source) > 2)

@@ -24,9 +24,6 @@ Operand copied_from(Operand operand);
  * Modifiers are dropped. */
 Operand origin_of(Operand operand);
 
-/* What a value was before any copies into and out of registers that may be AGPRs. */
-Operand source_of_copies(Operand value);
-
 /* The constant that a plain source holds, in place or from a move, cut to the source's size. */
 bool match_constant(Operand source, uint32_t *value);
 bool match_constant64(Operand source, uint64_t *value);

@@ -51,11 +51,11 @@ static inline bool inst_touches_inactive_lanes(const Inst *inst)
 }
 
 /* Whether the def of a vector register may write it in lanes that have left its loop. A copy of the
- * register would keep the value that each lane left with. */
+ * register would keep the value that each lane left with. DPP only reads other lanes. */
 static inline bool may_change_in_inactive_lanes(Operand value)
 {
     const Inst *def = def_of(value);
-    return def && inst_touches_inactive_lanes(def) && !is_sgpr(value);
+    return def && inst_touches_inactive_lanes(def) && !form_is_dpp(def->form) && !is_sgpr(value);
 }
 
 #endif

@@ -43,6 +43,14 @@ bool inst_is_move(const Inst *inst)
     return false;
 }
 
+Operand vector_move_constant(const Inst *inst)
+{
+    return inst && op_of(inst) == V_MOV_B32 && is_immediate(inst->src[0]) &&
+                   !inst_has_modifiers(inst) && only_reads_exec(inst)
+               ? inst->src[0]
+               : NO_OPERAND;
+}
+
 bool inst_is_pure(const Inst *inst)
 {
     if (has_trait(inst, TRAIT_EFFECTS | TRAIT_TERMINATOR | TRAIT_CALL | TRAIT_DEBUG))

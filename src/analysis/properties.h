@@ -19,6 +19,10 @@ bool inst_is_plain(const Inst *inst);
 /* Whether it only passes src[0] on: a COPY, or a move with nothing else to it. */
 bool inst_is_move(const Inst *inst);
 
+/* The constant of a V_MOV_B32, or NO_OPERAND. It may list EXEC twice, as those do that llc makes
+ * for the inputs of PHIs, and so be no plain move. */
+Operand vector_move_constant(const Inst *inst);
+
 /* Whether erasing it would lose nothing but its results. */
 bool inst_is_pure(const Inst *inst);
 

@@ -1,9 +1,22 @@
 #include "passes/passes.h"
 
 const Pass *const all_passes[] = {
-    &sdwa_pass,    &fold_pass,      &dpp_pass,     &shrink_pass,       &dead_pass,
-    &flatten_pass, &tuples_pass,    &pack_pass,    &weighed_sdwa_pass, &share_values_pass,
-    &combine_pass, &arguments_pass, &reorder_pass, &shorten_pass,      &share_constants_pass,
+    &sdwa_pass,
+    &fold_pass,
+    &dpp_pass,
+    &shrink_pass,
+    &dead_pass,
+    &flatten_pass,
+    &tuples_pass,
+    &pack_pass,
+    &weighed_sdwa_pass,
+    &share_values_pass,
+    &combine_pass,
+    &arguments_pass,
+    &pack_floats_pass,
+    &reorder_pass,
+    &shorten_pass,
+    &share_constants_pass,
     NULL,
 };
 
@@ -23,6 +36,7 @@ const Pass *const default_pipeline[] = {
     &dpp_pass,
     &dead_pass,
     &reorder_pass,
+    &pack_floats_pass,
     &shorten_pass,
     &shrink_pass,
     &share_constants_pass,

@@ -10,7 +10,7 @@ extern const Pass sdwa_pass, fold_pass, dpp_pass, shrink_pass, dead_pass;
 extern const Pass flatten_pass, tuples_pass, weighed_sdwa_pass, share_values_pass, combine_pass,
     arguments_pass, reorder_pass, shorten_pass, share_constants_pass;
 
-extern const Pass pack_pass;
+extern const Pass pack_pass, pack_floats_pass;
 
 /* For each pass that may take the last read of a 16-bit half away. */
 extern const RuleSet repair_rules;

@@ -203,6 +203,12 @@ static Ref before_idle_sum(const Graph *graph, Ref ref)
                : ref;
 }
 
+static bool is_widened_half(const Graph *graph, Ref ref)
+{
+    const Vertex *vertex = vertex_at(graph, ref);
+    return vertex->primitive == PRIM_FCONVERT && width_of(graph, vertex->args[0]) == 16;
+}
+
 /* A multiply-add often stands for a sum, a product or a conversion, which a solver is slow to see.
  */
 static Ref simplify_float(Graph *graph, const Vertex *vertex)
@@ -222,8 +228,12 @@ static Ref simplify_float(Graph *graph, const Vertex *vertex)
     }
     if (is_number(graph, y, float_one(vertex->width)))
         return graph_binary(graph, PRIM_FADD, x, z);
-    return is_number(graph, z, float_sign(vertex->width)) ? graph_binary(graph, PRIM_FMUL, x, y)
-                                                          : NO_REF;
+    if (is_number(graph, z, float_sign(vertex->width)))
+        return graph_binary(graph, PRIM_FMUL, x, y);
+    /* Two significands of 11 bits make one of 22, well within the range of f32. */
+    return is_widened_half(graph, x) && is_widened_half(graph, y)
+               ? graph_binary(graph, PRIM_FADD, graph_binary(graph, PRIM_FMUL, x, y), z)
+               : NO_REF;
 }
 
 static Ref simplify(Graph *graph, const Vertex *vertex)

@@ -22,7 +22,8 @@ static bool takes_sign_modifiers(const Use *use)
     unsigned index = source_index(use);
     if (!has_trait(user, TRAIT_VALU) || user->form.encoding != ENCODING_E64 ||
         index >= user->src_count || use->operand->sub.halves ||
-        (use->operand->modifiers & ~(MODIFIER_NEG | MODIFIER_ABS)) || has_trait(user, TRAIT_TIED))
+        (use->operand->modifiers & ~(MODIFIER_NEG | MODIFIER_ABS)) ||
+        (has_trait(user, TRAIT_TIED) && index == 2))
         return false;
     return type_of_source(user, index) == TYPE_F32 || (op_of(user) == V_CNDMASK_B32 && index < 2);
 }

@@ -38,13 +38,21 @@ static Operand negated(Operand source)
     return source;
 }
 
+static bool is_mix(const Inst *inst)
+{
+    return op_is_among(op_of(inst),
+                       OPS(V_FMA_MIX_F32, V_FMA_MIXLO_F16, V_FMA_MIXHI_F16, V_FMA_MIX_F16));
+}
+
 static bool can_mix(const Use *use)
 {
     const Inst *user = use->user;
-    return op_is_among(op_of(user), OPS(V_ADD_F32, V_SUB_F32, V_SUBREV_F32, V_MUL_F32, V_FMA_F32,
-                                        V_FMAC_F32, V_FMA_MIX_F32)) &&
-           !form_selects(user->form) && !user->omod && !user->extra_count &&
-           !(use->operand->modifiers & ~SIGN_MODIFIERS);
+    if (form_selects(user->form) || use->operand->modifiers & ~SIGN_MODIFIERS ||
+        source_index(use) >= user->src_count)
+        return false;
+    return is_mix(user) || (op_is_among(op_of(user), OPS(V_ADD_F32, V_SUB_F32, V_SUBREV_F32,
+                                                         V_MUL_F32, V_FMA_F32, V_FMAC_F32)) &&
+                            !user->omod && !user->extra_count);
 }
 
 static Inst *draft_mix(Rewrite *rw, const Inst *user, const Operand *in)
@@ -76,6 +84,10 @@ static void mix_into(Rewrite *rw, const Inst *user, Operand wide, Operand half)
             sources[i].modifiers &= (uint8_t)~SIGN_MODIFIERS;
         sources[i].modifiers ^= (uint8_t)outer;
     }
+    if (is_mix(user)) {
+        memcpy(rewrite_edit(rw, user)->src, sources, sizeof sources);
+        return;
+    }
     Inst *mix = draft_mix(rw, user, sources);
     mix->clamp = user->clamp;
     mix->flags = user->flags & INST_NOFPEXCEPT;
@@ -98,6 +110,35 @@ static bool widen_in_users(Rewrite *rw, const Inst *inst)
         mix_into(rw, use->user, inst->dst[0], half);
     }
     return require_gain(rw);
+}
+
+static bool is_product_of_halves(const Inst *inst)
+{
+    return inst && op_of(inst) == V_FMA_MIX_F32 && !inst->clamp && !inst->extra_count &&
+           inst->src[0].modifiers & inst->src[1].modifiers & MODIFIER_OP_SEL_HI &&
+           same_source(inst->src[2], mixed_negative_zero());
+}
+
+/* float(a) * float(b) + y  ==>  fma_mix a, b, y
+ * The product of two f16 is exact in f32, so fusing it leaves the one rounding that there was. */
+static bool fuse_exact_product(Rewrite *rw, const Inst *inst)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        const Inst *product = def_of(inst->src[i]);
+        if (!is_product_of_halves(product) || inst->src[i].modifiers & ~MODIFIER_NEG ||
+            form_selects(inst->form) || inst->omod || inst->extra_count || !mixes_exactly(rw) ||
+            !look_through(rw, product))
+            continue;
+        Operand terms[] = {inst->src[0], inst->src[1]}, factor = product->src[0];
+        if (op_of(inst) == V_SUB_F32)
+            terms[1] = negated(terms[1]);
+        factor.modifiers ^= terms[i].modifiers;
+        Inst *mix = DRAFT(rw, V_FMA_MIX_F32, factor, product->src[1], terms[!i]);
+        mix->clamp = inst->clamp;
+        mix->flags = inst->flags & product->flags & INST_NOFPEXCEPT;
+        return replace_if_cheaper(rw, inst, mix);
+    }
+    return false;
 }
 
 /* float(h)  ==>  fma_mix h, 1.0, -0.0   where that is faster, or saves a shift */
@@ -128,6 +169,8 @@ static bool narrow_by_mix(Rewrite *rw, const Inst *inst)
 static const Rule rules[] = {
     {"widen-in-users", "sums and products read an f16 themselves, as V_FMA_MIX",
      .at_inst = widen_in_users, .ops = OPS(V_CVT_F32_F16)},
+    {"fuse-exact-product", "add the product of two f16 in the V_FMA_MIX that makes it",
+     .at_inst = fuse_exact_product, .ops = OPS(V_ADD_F32, V_SUB_F32)},
     {"widen-by-mix", "convert from f16 with V_FMA_MIX, where that is cheaper",
      .at_inst = widen_by_mix, .ops = OPS(V_CVT_F32_F16)},
     {"narrow-by-mix", "convert to f16 with V_FMA_MIXLO, where that is cheaper",

@@ -38,13 +38,21 @@ static bool repeated_load(Rewrite *rw, const Inst *inst)
     return false;
 }
 
+/* A load's result may be an AGPR, so each PHI has a copy of its own. */
+static Operand merged_value(const Inst *phi, size_t index)
+{
+    Operand origin = origin_of(pair_value(phi, index)), from = copied_from(origin);
+    Operand constant = vector_move_constant(def_of(origin));
+    return is_immediate(constant) ? constant : is_vector_register(from) ? from : origin;
+}
+
 static bool merge_alike(const Inst *a, const Inst *b)
 {
     if (a->dst[0].reg->class != b->dst[0].reg->class || pair_count(a) != 2)
         return false;
     for (size_t i = 0; i < 2; i++)
         if (phi_block(a, i) != phi_block(b, i) || !is_stable(pair_value(a, i)) ||
-            !same_value(source_of_copies(pair_value(a, i)), source_of_copies(pair_value(b, i))))
+            !same_value(merged_value(a, i), merged_value(b, i)))
             return false;
     return true;
 }

@@ -139,9 +139,16 @@ static bool collect_arms(Rewrite *rw, const Fork *fork, Hoisted *hoisted)
 
 /* ---- PHIs to selects ---- */
 
+/* What a value was before any copies into and out of registers that may be AGPRs. */
+static Operand source_of(Operand value)
+{
+    Operand origin = origin_of(value), from = copied_from(origin);
+    return is_vgpr(from) ? origin_of(from) : origin;
+}
+
 static bool is_undefined(Operand value)
 {
-    const Inst *def = def_of(source_of_copies(value));
+    const Inst *def = def_of(source_of(value));
     return (value.flags & OPERAND_UNDEF) || (def && op_of(def) == IMPLICIT_DEF);
 }
 
@@ -159,7 +166,7 @@ static Operand mask_of(Rewrite *rw, Fork *fork)
 
 static Operand selectable(Rewrite *rw, const Fork *fork, Operand value)
 {
-    Operand source = source_of_copies(value);
+    Operand source = source_of(value);
     if (is_immediate(source) || is_vgpr(source))
         return source;
     Operand vgpr =
@@ -172,7 +179,7 @@ static Operand select_part(Rewrite *rw, Fork *fork, const Operand ways[2], Subre
                            unsigned *selects)
 {
     Operand clear = operand_part(ways[0], part), set = operand_part(ways[1], part);
-    if (is_undefined(clear) || same_value(source_of_copies(clear), source_of_copies(set)))
+    if (is_undefined(clear) || same_value(source_of(clear), source_of(set)))
         return set;
     if (is_undefined(set))
         return clear;
@@ -219,7 +226,7 @@ static unsigned moves_for(const Inst *phi)
 {
     unsigned moves = 0;
     for (size_t i = 0; i < 2; i++) {
-        Operand input = pair_value(phi, i), source = source_of_copies(input);
+        Operand input = pair_value(phi, i), source = source_of(input);
         bool is_own = is_vgpr(source) && source.reg->use_count == 1 && input.reg->use_count == 1;
         if (!is_undefined(input) && !is_own)
             moves += (operand_halves(input) + 1) / 2;

@@ -37,12 +37,30 @@ static bool has_half_register(Pair pair)
     return operand_halves(pair.half[0].word) == 1 || operand_halves(pair.half[1].word) == 1;
 }
 
+/* The producer of the high half, if SDWA lets it write that half beside the low one. Else NULL. */
+static const Inst *writer_in_place(const Rewrite *rw, Pair pair)
+{
+    Subword low = pair.half[0], high = pair.half[1];
+    high.offset -= high.offset % 16;
+    high.width = 16;
+    const Inst *def = sole_producer(rw, high);
+    if (!def || subword_is_high(low) || low.is_shared || !is_vgpr(low.word) ||
+        low.word.sub.halves || def->dst_count > 1 || def->src_count > 2 ||
+        !form_exists(rw->target, (Form){def->form.op, ENCODING_SDWA, def->form.variant}))
+        return NULL;
+    /* Any other source may need a move. */
+    FOR_EACH_SOURCE (source, def)
+        if (!is_vgpr(origin_of(*source)) || !def_of(*source))
+            return NULL;
+    return def;
+}
+
 int cost_to_gather_in_order(const Rewrite *rw, Pair pair)
 {
     if (is_constant(pair) || is_in_order(pair))
         return 0;
     if (!has_half_register(pair))
-        return 1;
+        return !writer_in_place(rw, pair);
     /* A 16-bit register is made in its place, unless something else has a claim on it. */
     int moves = 0;
     for (const Subword *half = pair.half; half < pair.half + 2; half++) {
@@ -58,6 +76,23 @@ int cost_to_gather(const Rewrite *rw, Pair pair)
     return is_in_one_word(pair) ? 0 : cost_to_gather_in_order(rw, pair);
 }
 
+Inst *draft_in_place(Rewrite *rw, Pair pair)
+{
+    const Inst *writer = writer_in_place(rw, pair);
+    if (!writer || !look_through(rw, writer))
+        return NULL;
+    Inst *draft = draft_op(rw, op_of(writer), writer->src, writer->src_count);
+    draft->form.encoding = ENCODING_SDWA;
+    draft->flags = writer->flags & INST_NOFPEXCEPT;
+    draft->clamp = writer->clamp;
+    draft->dst[0].sel = SEL_WORD_1;
+    draft->unused = UNUSED_PRESERVE;
+    Operand kept = pair.half[0].word;
+    kept.tied_def = 1;
+    draft_add_extra(rw, draft, kept);
+    return draft;
+}
+
 Operand gather_in_order(Rewrite *rw, Pair pair)
 {
     Subword low = pair.half[0], high = pair.half[1];
@@ -71,6 +106,9 @@ Operand gather_in_order(Rewrite *rw, Pair pair)
         Operand word = rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, 2));
         return emit(rw, draft_generic(rw, REG_SEQUENCE, word, parts, COUNT_OF(parts)));
     }
+    Inst *in_place = draft_in_place(rw, pair);
+    if (in_place)
+        return emit(rw, in_place);
     Operand selector = constant_pair(subword_is_high(low) ? 0x0302 : 0x0100,
                                      subword_is_high(high) ? 0x0706 : 0x0504);
     return emit(rw, DRAFT(rw, V_PERM_B32, high.word, low.word, selector));

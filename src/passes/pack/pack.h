@@ -29,6 +29,9 @@ Operand gather(Rewrite *rw, Pair pair);
 int cost_to_gather_in_order(const Rewrite *rw, Pair pair);
 Operand gather_in_order(Rewrite *rw, Pair pair);
 
+/* What computes the high half, made to write it beside the low one by SDWA. NULL if it cannot. */
+Inst *draft_in_place(Rewrite *rw, Pair pair);
+
 /* Inserts a draft before the anchor, and gives its result. */
 Operand emit(Rewrite *rw, Inst *draft);
 

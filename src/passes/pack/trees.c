@@ -4,6 +4,7 @@
  * sources are pairs in turn. A plan counts the instructions of each way, and keeps the shorter. */
 #include "passes/pack/pack.h"
 
+#include "rewrite/encode.h"
 #include "rewrite/pairs.h"
 
 /* NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it */
@@ -102,7 +103,7 @@ static bool plan_conversions(Rewrite *rw, Plan *plan)
         return true;
     }
     plan->method = MIXED;
-    plan->cost = 0;
+    plan->cost = -2 * ((int)op_cycles(rw->target, V_CVT_F16_F32) - 1);
     for (size_t i = 0; i < 2; i++)
         if (op_of(plan->defs[i]) != V_CVT_F16_F32 || form_selects(plan->defs[i]->form))
             return false;
@@ -253,10 +254,13 @@ static bool pack_operations(Rewrite *rw, const Inst *inst)
             return false;
     }
     const Plan *plan = plan_pair(rw, pair, true, 0);
-    if (plan->method == GATHER)
+    Inst *draft = plan->method == GATHER ? draft_in_place(rw, plan->pair) : draft_plan(rw, plan);
+    if (!draft)
         return sole_producer(rw, plan->pair.half[0]) && sole_producer(rw, plan->pair.half[1]) &&
                refuse(rw, NULL, "computing the halves together would be no shorter");
-    return replace_if_cheaper(rw, inst, draft_plan(rw, plan));
+    /* Wide selects only exchange each constant for another, which as many users will share. */
+    return rewrite_replace(rw, inst, draft) &&
+           (plan->method == WIDE_SELECTS ? require_encodable(rw) : require_gain(rw));
 }
 
 static const Rule rules[] = {

@@ -199,6 +199,6 @@ static const RuleSet move_rules = RULE_SET(moves);
 const Pass share_constants_pass = {
     .name = "share-constants",
     .summary = "make each constant as seldom as the spare registers allow",
-    .sets = SETS(&move_rules),
+    .sets = SETS(&move_rules, &pair_rules),
     .erases_dead = true,
 };

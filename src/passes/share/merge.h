@@ -20,6 +20,6 @@ const Inst *merge_twins(Rewrite *rw, const Inst *kept, const Inst *twin);
 /* Moves an instruction to just before its innermost loop, and commits. */
 void hoist_from_loop(Rewrite *rw, const Inst *inst);
 
-extern const RuleSet address_rules;
+extern const RuleSet address_rules, pair_rules;
 
 #endif
