@@ -11,7 +11,8 @@
 enum {
     WINDOW = 40,     /* how far on a twin is looked for */
     MAX_HOISTED = 8, /* the instructions that may move up with it */
-    MAX_USES = 24,
+    MAX_USES = 40,
+    WORTH_A_MOVE = 8, /* the uses that make it pay to copy one value into a pair */
 };
 
 /* ---- Operations ---- */
@@ -51,40 +52,41 @@ static bool is_negated(const Inst *inst, unsigned index)
 
 /* ---- Places ---- */
 
-/* The use that fixes where a register lies: in a tuple, a PHI or another register. Else NULL. */
-static const Use *placing_use(const Reg *reg)
+/* The REG_SEQUENCE that has `high` next above `low`, in an aligned pair; or NULL. For one value
+ * twice, it has nothing above it. */
+static const Inst *sequence_of(Operand low, Operand high, Subreg *pair)
 {
-    FOR_EACH_USE (use, reg)
-        if (has_trait(use->user, TRAIT_GENERIC) && use->user->dst_count &&
-            op_of(use->user) != UNMODELLED)
-            return use;
+    if (low.sub.halves || low.reg->use_count > MAX_USES)
+        return NULL;
+    FOR_EACH_USE (use, low.reg) {
+        const Inst *user = use->user;
+        if (op_of(user) != REG_SEQUENCE || !def_of(user->dst[0]) || use->operand >= user->extra)
+            continue;
+        *pair = (Subreg){sequence_place(user, source_index(use) / 2).offset, 4};
+        Operand next = sequence_part(user, (Subreg){(uint8_t)(pair->offset + 2), 2});
+        if (pair->offset % 4 == 0 &&
+            (same_value(low, high) ? is_undefined_value(next) : same_value(next, high)))
+            return user;
+    }
     return NULL;
 }
 
-/* The REG_SEQUENCE that has `high` next above `low`, in an aligned pair; or NULL. */
-static const Inst *sequence_of(Operand low, Operand high, Subreg *pair)
-{
-    const Use *use = low.sub.halves ? NULL : placing_use(low.reg);
-    if (!use || op_of(use->user) != REG_SEQUENCE || !def_of(use->user->dst[0]))
-        return NULL;
-    *pair = (Subreg){sequence_place(use->user, source_index(use) / 2).offset, 4};
-    Operand next = sequence_part(use->user, (Subreg){(uint8_t)(pair->offset + 2), 2});
-    bool fits = same_value(low, high) ? is_undefined_value(next) : same_value(next, high);
-    return fits && pair->offset % 4 == 0 ? use->user : NULL;
-}
-
-/* Whether the allocator may still put it anywhere. */
+/* Whether the allocator may still put it anywhere, since no tuple, PHI or copy takes it. */
 static bool is_unplaced(Operand value)
 {
-    return !value.sub.halves && value.reg->use_count <= MAX_USES && !placing_use(value.reg);
+    if (value.sub.halves || value.reg->use_count > MAX_USES)
+        return false;
+    FOR_EACH_USE (use, value.reg)
+        if (op_is_among(op_of(use->user), OPS(REG_SEQUENCE, INSERT_SUBREG, PHI, COPY)))
+            return false;
+    return true;
 }
 
 static bool results_fit(const Inst *low, const Inst *high)
 {
     Subreg pair;
     return (is_unplaced(low->dst[0]) && is_unplaced(high->dst[0])) ||
-           (low->dst[0].reg->use_count <= MAX_USES &&
-            sequence_of(low->dst[0], high->dst[0], &pair));
+           sequence_of(low->dst[0], high->dst[0], &pair);
 }
 
 static bool comes_shortly_before(const Inst *first, const Inst *inst)
@@ -106,7 +108,7 @@ static Operand existing_pair(const Rewrite *rw, Operand low, Operand high)
                          (high.sub.offset & 2 ? MODIFIER_OP_SEL_HI : 0);
         return operand_halves(pair) == 4 && operand_class(pair) ? pair : NO_OPERAND;
     }
-    const Inst *sequence = low.reg->use_count <= MAX_USES ? sequence_of(low, high, &part) : NULL;
+    const Inst *sequence = sequence_of(low, high, &part);
     if (sequence && comes_shortly_before(sequence, rw->anchor)) {
         pair = operand_part(value_of(sequence->dst[0]), part);
         pair.modifiers = same_value(low, high) ? 0 : MODIFIER_OP_SEL_HI;
@@ -124,7 +126,9 @@ static bool is_splat(Operand low, Operand high)
 static bool sources_fit(const Rewrite *rw, Operand low, Operand high)
 {
     if (is_splat(low, high))
-        return !is_vector_register(low) || is_unplaced(low) || existing_pair(rw, low, low).kind;
+        return !is_vector_register(low) || is_unplaced(low) || existing_pair(rw, low, low).kind ||
+               (!low.sub.halves && low.reg->use_count >= WORTH_A_MOVE &&
+                low.reg->use_count < MAX_USES);
     if (!is_vgpr(low) || !is_vgpr(high))
         return false;
     const Inst *a = def_of(low), *b = def_of(high);
@@ -236,7 +240,7 @@ static bool stage_pair(Rewrite *rw, const Inst *low, const Inst *high, const Hoi
 /* a = x * s; b = y * s  ==>  a:b = pk_mul x:y, s */
 static bool pair_floats(Rewrite *rw, const Inst *inst)
 {
-    if (!target_has(rw->target, FEATURE_GFX90A) || !is_packable(inst))
+    if (!form_exists(rw->target, draft_form(rw->target, V_PK_ADD_F32)) || !is_packable(inst))
         return false;
     ScanBudget budget = scan_budget(WINDOW);
     for (const Inst *twin = inst->next; twin && scan_step(&budget, twin); twin = twin->next) {
