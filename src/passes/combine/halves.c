@@ -99,17 +99,15 @@ static bool reads_halves(const Use *use)
 static bool redirect(Rewrite *rw, const Use *use, const Subword halves[2])
 {
     const Inst *user = use->user;
-    Inst *draft = rewrite_edit(rw, user);
     unsigned index = source_index(use);
     if (type_is_packed(type_of_source(user, index)))
-        return read_both_halves(&draft->src[index], halves);
+        return read_both_halves(&rewrite_edit(rw, user)->src[index], halves);
     Subword read = subword_read_by(*use->operand), half = halves[subword_is_high(read)];
     if (!subword_is_half(read) || !is_register(half.word))
         return false;
-    if (op_of(user) != COPY)
-        return read_half(rw, draft, index, half);
-    draft->src[0] = half_register(half);
-    return is_vgpr(half.word);
+    if (op_of(user) == COPY)
+        return is_vgpr(half.word) && rewrite_to_value(rw, user, half_register(half));
+    return read_half(rw, rewrite_edit(rw, user), index, half);
 }
 
 /* t = x >> 16; r = fma_f16 t, y, z  ==>  r = fma_f16 x, y, z with op_sel

@@ -123,17 +123,14 @@ static bool is_product_of_halves(const Inst *inst)
  * The product of two f16 is exact in f32, so fusing it leaves the one rounding that there was. */
 static bool fuse_exact_product(Rewrite *rw, const Inst *inst)
 {
+    Operand terms[] = {inst->src[0],
+                       op_of(inst) == V_SUB_F32 ? negated(inst->src[1]) : inst->src[1]};
     for (unsigned i = 0; i < 2; i++) {
-        const Inst *product = def_of(inst->src[i]);
-        if (!is_product_of_halves(product) || inst->src[i].modifiers & ~MODIFIER_NEG ||
-            form_selects(inst->form) || inst->omod || inst->extra_count || !mixes_exactly(rw) ||
-            !look_through(rw, product))
+        const Inst *product = def_of(terms[i]);
+        if (!is_product_of_halves(product) || has_modifiers(terms[i]) || form_selects(inst->form) ||
+            inst->omod || inst->extra_count || !mixes_exactly(rw) || !look_through(rw, product))
             continue;
-        Operand terms[] = {inst->src[0], inst->src[1]}, factor = product->src[0];
-        if (op_of(inst) == V_SUB_F32)
-            terms[1] = negated(terms[1]);
-        factor.modifiers ^= terms[i].modifiers;
-        Inst *mix = DRAFT(rw, V_FMA_MIX_F32, factor, product->src[1], terms[!i]);
+        Inst *mix = DRAFT(rw, V_FMA_MIX_F32, product->src[0], product->src[1], terms[!i]);
         mix->clamp = inst->clamp;
         mix->flags = inst->flags & product->flags & INST_NOFPEXCEPT;
         return replace_if_cheaper(rw, inst, mix);
