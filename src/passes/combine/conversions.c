@@ -225,14 +225,16 @@ static uint32_t guarded_value(const GuardedConversion *chain, uint64_t x)
 }
 
 /* Between two constants that are compared with, the chain is constant or keeps the order of its
- * inputs. So if it agrees with the bounds round each constant, it agrees everywhere. */
+ * inputs. So if it agrees with the bounds round each constant, it agrees everywhere. The
+ * neighbours of a zero are the least denormals. */
 static bool agrees_with_bounds(const Rewrite *rw, const GuardedConversion *chain, Bound low,
                                Bound high)
 {
     uint64_t sign = float_sign(chain->width), infinity = float_infinity(chain->width);
     for (unsigned i = 0; i < chain->count; i++) {
         uint64_t k = chain->guards[i].constant;
-        uint64_t points[] = {k, k + 1, k - 1, 0, infinity, infinity | sign, infinity + 1};
+        uint64_t points[] = {k,        k + 1,    k - 1,           0,           1,
+                             sign | 1, infinity, infinity | sign, infinity + 1};
         for (size_t j = 0; j < COUNT_OF(points); j++) {
             uint64_t x = points[j] & low_mask(chain->width);
             if (guarded_value(chain, x) !=

@@ -244,7 +244,7 @@ static bool pair_floats(Rewrite *rw, const Inst *inst)
         return false;
     ScanBudget budget = scan_budget(WINDOW);
     for (const Inst *twin = inst->next; twin && scan_step(&budget, twin); twin = twin->next) {
-        if (twin->region != inst->region || twin->writes & STATE_MODE ||
+        if (inst_ends_region(twin) || twin->writes & STATE_MODE ||
             has_trait(twin, TRAIT_EFFECTS | TRAIT_CALL))
             break;
         if (packed_float_operation(twin) != packed_float_operation(inst) || !is_packable(twin))
