@@ -43,8 +43,7 @@ typedef struct Respelling {
     bool hides_scc;         /* it writes SCC without saying so */
 } Respelling;
 
-/* How one dialect writes the form: NULL if as LLVM 22 does. Sets `alike` to all that write it so.
- */
+/* How one dialect writes the form: NULL if as LLVM 22 does. Sets `alike` to those that agree. */
 const Respelling *respelling_of(Form form, Dialects dialect, Dialects *alike);
 
 /* The operands that it has under a respelling, which may be NULL. */

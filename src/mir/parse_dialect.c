@@ -59,20 +59,31 @@ static bool has_fitting_halves(const Written *written, const Opcode *opcode)
     return true;
 }
 
-/* 0 if the instruction cannot be this opcode. Among equals, the newer dialect is the likelier. llc
- * takes an opcode that the GPU lacks, so under -as-llc that counts for nothing in LLVM 22. */
+/* 0 if none of the function's dialects has this opcode. Among equals, the newer dialect is the
+ * likelier. llc takes an opcode that the GPU lacks, so under -as-llc that counts for nothing in
+ * LLVM 22. */
 static unsigned likelihood(const Parser *parser, const Opcode *opcode)
 {
     const Function *function = parser->function;
     unsigned dialects = opcode->dialects & function->dialects;
     if (!dialects || !has_room_for_operands(&parser->written, opcode))
-        return 0;
+        return dialects;
     bool exists = form_exists(&function->target, opcode->form) ||
                   (parser->codec->options.as_llc && dialects & LLVM_22);
-    return (2U * has_fitting_halves(&parser->written, opcode) + exists) * (ANY_LLVM + 1) + dialects;
+    unsigned grade = 1 + 2U * has_fitting_halves(&parser->written, opcode) + exists;
+    return grade * (ANY_LLVM + 1) + dialects;
 }
 
-const Opcode *choose_homonym(Parser *parser, const Opcode *usual)
+/* One that its dialect would print otherwise might lose an operand on the way. */
+static bool is_printed_as_read(const Parser *parser, const Opcode *opcode)
+{
+    if (opcode->unmodelled || opcode->dialects & parser->function->dialects)
+        return true;
+    Dialects dialect = newest_dialect(parser->function->dialects);
+    return opcodes_by_form(&parser->codec->opcodes, opcode->form, dialect)->is_missing;
+}
+
+const Opcode *choose_homonym(Parser *parser, const Opcode *usual, Location location)
 {
     const Opcode *const *homonym = opcodes_homonyms(&parser->codec->opcodes, usual->name);
     const Opcode *best = usual;
@@ -84,15 +95,22 @@ const Opcode *choose_homonym(Parser *parser, const Opcode *usual)
             best_likelihood = its_likelihood;
         }
     }
-    if (best_likelihood)
+    if (best_likelihood > ANY_LLVM)
         narrow_to(parser, best->dialects);
-    return best;
+    if (is_printed_as_read(parser, best))
+        return best;
+    scan_error(&parser->in, location.at, "the function is for LLVM %u, which has no %.*s",
+               OLDEST_LLVM - 1 + bit_length(parser->function->dialects), TEXT_ARGS(usual->name));
+    return NULL;
 }
 
 /* ---- What the operands show ---- */
 
+/* To llc 22, neg on an integer is an idle bit. */
 static void read_sign_extension(Parser *parser, Inst *draft)
 {
+    if (parser->codec->options.as_llc && parser->function->dialects & LLVM_22)
+        return;
     for (unsigned i = 0; i < draft->src_count; i++) {
         Operand *source = &draft->src[i];
         if (source->modifiers & MODIFIER_SEXT)

@@ -119,8 +119,8 @@ bool parse_instruction(Parser *parser)
         return false;
     bool may_be_older = parser->function->dialects != LLVM_22;
     if (may_be_older)
-        opcode = choose_homonym(parser, opcode);
-    if (!parse_annotations(parser, &draft) || !parse_bundling(parser, &draft) ||
+        opcode = choose_homonym(parser, opcode, draft.location);
+    if (!opcode || !parse_annotations(parser, &draft) || !parse_bundling(parser, &draft) ||
         !name_operands(parser, opcode, &draft))
         return false;
     if (may_be_older)

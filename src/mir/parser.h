@@ -97,8 +97,9 @@ bool name_operands(Parser *parser, const Opcode *opcode, Inst *draft);
 void dialects_begin(Parser *parser, Dialects of_module);
 void dialects_end(Parser *parser);
 
-/* Of the opcodes with this one's name, that which suits the operands that have been read. */
-const Opcode *choose_homonym(Parser *parser, const Opcode *usual);
+/* Of the opcodes with this one's name, that which suits the operands that have been read. NULL
+ * after an error. */
+const Opcode *choose_homonym(Parser *parser, const Opcode *usual, Location location);
 
 /* After name_operands. It also corrects a modifier that an older dialect numbers otherwise. */
 void dialects_learn(Parser *parser, Inst *draft);
