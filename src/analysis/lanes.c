@@ -1,5 +1,7 @@
 #include "analysis/lanes.h"
 
+#include "analysis/properties.h"
+
 /* No more than these are looked at, so that each question takes bounded time. */
 enum { MOST_PREDECESSORS = 64 };
 
@@ -114,7 +116,7 @@ static const Inst *find_wqm_cause(const Function *function)
 {
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INST (inst, block)
-            if (is_of_family(inst, FAMILY_WHOLE_QUAD) || is_dual_source_export(inst))
+            if (inst_needs_more_lanes(inst) || is_dual_source_export(inst))
                 return inst;
     return NULL;
 }

@@ -1,5 +1,7 @@
 #include "analysis/pressure.h"
 
+#include "isa/occupancy.h"
+
 #include <sys/param.h>
 
 /* A point stands for a run of instructions and keeps the highest load among them. Having a fixed
@@ -89,17 +91,22 @@ static uint32_t needed_until(const Pressure *pressure, const Block *home, const 
     return position;
 }
 
+static uint32_t position_of_use(const Pressure *pressure, const Reg *reg, const Use *use)
+{
+    const Block *block = use->user->block;
+    uint32_t position = position_of(pressure, use->user);
+    if (op_of(use->user) == PHI) {
+        block = phi_block(use->user, source_index(use) / 2);
+        position = pressure->block_ends[block->index];
+    }
+    return needed_until(pressure, reg->def->block, block, position);
+}
+
 static uint32_t last_position(const Pressure *pressure, const Reg *reg)
 {
     uint32_t last = position_of(pressure, reg->def);
     FOR_EACH_USE (use, reg) {
-        const Block *block = use->user->block;
-        uint32_t position = position_of(pressure, use->user);
-        if (op_of(use->user) == PHI) {
-            block = phi_block(use->user, source_index(use) / 2);
-            position = pressure->block_ends[block->index];
-        }
-        position = needed_until(pressure, reg->def->block, block, position);
+        uint32_t position = position_of_use(pressure, reg, use);
         last = MAX(last, position);
     }
     return last;
@@ -134,17 +141,30 @@ static int sum_changes(const Pressure *pressure, const int *changes, int *loads)
     return peak;
 }
 
-static void count_free_registers(Pressure *pressure, const CallSites *sites,
-                                 const int *sgpr_changes, const int *vgpr_changes)
+/* llc's own peak may differ from ours either way, so we stay this far from the next loss of a wave.
+ */
+static int vgprs_to_spare(const Function *function, int peak)
+{
+    int margin = 6 + peak / 8;
+    unsigned likely = (unsigned)MAX(peak - margin, 0);
+    return (int)vgprs_at_same_occupancy(&function->target, likely, function->max_occupancy) -
+           margin - peak;
+}
+
+static void count_free_registers(Pressure *pressure, const Function *function,
+                                 const CallSites *sites, const int *sgpr_changes,
+                                 const int *vgpr_changes)
 {
     Budget budget = sites->is_kernel ? KERNEL_BUDGET : FUNCTION_BUDGET;
     int sgprs[POINTS] = {0}, vgprs[POINTS] = {0};
     sum_changes(pressure, sgpr_changes, sgprs);
     int peak = sum_changes(pressure, vgpr_changes, vgprs);
-    int vgpr_limit = MAX(peak, MIN(peak + PEAK_GROWTH, budget.vgprs));
+    int spare =
+        sites->is_kernel ? vgprs_to_spare(function, peak) : MIN(PEAK_GROWTH, budget.vgprs - peak);
+    int vgpr_limit = peak + MAX(spare, 0), point_growth = MAX(spare, POINT_GROWTH);
     for (unsigned point = 0; point <= pressure->length >> pressure->shift; point++) {
         pressure->sgprs.at[point] = budget.sgprs - sgprs[point];
-        pressure->vgprs.at[point] = MIN(vgpr_limit - vgprs[point], POINT_GROWTH);
+        pressure->vgprs.at[point] = MIN(vgpr_limit - vgprs[point], point_growth);
     }
     for (uint32_t i = 0; i < sites->calls.count; i++) {
         uint32_t point = sites->calls.items[i] >> pressure->shift;
@@ -152,6 +172,27 @@ static void count_free_registers(Pressure *pressure, const CallSites *sites,
         pressure->vgprs.at[point] =
             MIN(pressure->vgprs.at[point], budget.saved_vgprs - vgprs[point]);
     }
+}
+
+/* Each word of a tuple is free again after its own last use. Returns the last of them all. */
+static uint32_t count_deaths(const Pressure *pressure, const Reg *reg, uint32_t first, int *changes)
+{
+    enum { MOST_WORDS = 32 };
+    uint32_t deaths[MOST_WORDS], last = first;
+    int words = reg_words(reg);
+    for (int word = 0; word < words; word++)
+        deaths[word] = first;
+    FOR_EACH_USE (use, reg) {
+        uint32_t position = position_of_use(pressure, reg, use);
+        Subreg part = operand_extent(*use->operand);
+        for (int word = part.offset / 2; 2 * word < part.offset + part.halves && word < words;
+             word++)
+            deaths[word] = MAX(deaths[word], position);
+        last = MAX(last, position);
+    }
+    for (int word = 0; word < words; word++)
+        changes[deaths[word]]--;
+    return last;
 }
 
 Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *arena)
@@ -174,13 +215,13 @@ Pressure *pressure_analyse(const Function *function, const Flow *flow, Arena *ar
         const Reg *reg = function->regs.items[i];
         if (!reg_holds_value(reg))
             continue;
-        uint32_t first = position_of(pressure, reg->def), last = last_position(pressure, reg);
+        uint32_t first = position_of(pressure, reg->def);
         int *changes = reg_bank(reg) == BANK_SGPR ? sgpr_changes : vgpr_changes;
         changes[first] += reg_words(reg);
-        changes[last] -= reg_words(reg);
-        pressure->ranges[i] = range_of(pressure, first, last);
+        pressure->ranges[i] =
+            range_of(pressure, first, count_deaths(pressure, reg, first, changes));
     }
-    count_free_registers(pressure, &sites, sgpr_changes, vgpr_changes);
+    count_free_registers(pressure, function, &sites, sgpr_changes, vgpr_changes);
     return pressure;
 }
 

@@ -86,3 +86,12 @@ bool inst_is_invariant_load(const Inst *inst)
     return has_trait(inst, TRAIT_LOAD) && inst_is_pure(inst) &&
            has_memory_flag(inst, MEMORY_INVARIANT);
 }
+
+/* A sample needs its neighbours only to work out a level of detail, which a kernel never does. */
+bool inst_needs_more_lanes(const Inst *inst)
+{
+    if (!is_of_family(inst, FAMILY_WHOLE_QUAD) || is_of_family(inst, FAMILY_EXPLICIT_LOD))
+        return false;
+    return memory_op_of(inst)->format != FORMAT_IMAGE ||
+           !inst->block->function->argument_pointer.reg.halves;
+}

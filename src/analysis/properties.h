@@ -36,4 +36,7 @@ bool inst_depends_on_mode(const Inst *inst);
 /* Whether it only loads memory that never changes. */
 bool inst_is_invariant_load(const Inst *inst);
 
+/* Whether llc switches more lanes on for what feeds it. It must be in a block. */
+bool inst_needs_more_lanes(const Inst *inst);
+
 #endif

@@ -17,7 +17,8 @@ typedef enum Feature {
     FEATURE_AGPRS,
     FEATURE_ALIGNED_TUPLES,
     FEATURE_NULL_REGISTER,
-    FEATURE_UNSUPPORTED, /* its MIR is read and printed, but no pass may run on it */
+    FEATURE_LARGE_VGPR_FILE, /* half as large again */
+    FEATURE_UNSUPPORTED,     /* its MIR is read and printed, but no pass may run on it */
 
     /* Groups of instructions. The dot products are numbered as in -mattr. */
     FEATURE_MAD_F32,  /* with V_MAC_F32, V_MADAK_F32 and V_MADMK_F32 */

@@ -2,6 +2,7 @@
  * and for a vector register in the active lanes. Control flow is as in interp/run.c. */
 #include "prove/region_run.h"
 
+#include "analysis/properties.h"
 #include "interp/opaque.h"
 #include "interp/run.h"
 #include "ir/memory.h"
@@ -155,9 +156,7 @@ static void run_unknown(RegionRun *run, const Inst *inst)
     }
     if (has_trait(inst, TRAIT_CALL) && executor->function->is_allocated)
         run->obstacle = "the registers that a call overwrites are not modelled";
-    if (opaque.kind == OPAQUE_LANE_SPILL ||
-        (is_of_family(inst, FAMILY_WHOLE_QUAD) && !is_of_family(inst, FAMILY_EXPLICIT_LOD) &&
-         run->region->is_whole))
+    if (opaque.kind == OPAQUE_LANE_SPILL || (run->region->is_whole && inst_needs_more_lanes(inst)))
         run->obstacle =
             arena_format(graph->arena, "%.*s is not modelled", TEXT_ARGS(inst_name(inst)));
     write_unknown_results(executor, inst, occurrence.digest);

@@ -39,6 +39,16 @@ static uint64_t strip_constant(ArgumentLoad *load)
     return low_bytes;
 }
 
+/* Whether it is built into a descriptor where it was loaded. As part of a wider load, it would have
+ * to be moved there. */
+static bool joins_wide_tuple(const Use *use)
+{
+    const Inst *user = use->user;
+    if (op_of(user) == COPY && def_of(user->dst[0]) && user->dst[0].reg->uses)
+        user = user->dst[0].reg->uses->user;
+    return op_of(user) == REG_SEQUENCE && is_sgpr(user->dst[0]) && operand_halves(user->dst[0]) > 4;
+}
+
 bool match_argument_load(const Inst *inst, ArgumentLoad *load)
 {
     const MemoryOp *op = memory_op_of(inst);
@@ -57,6 +67,8 @@ bool match_argument_load(const Inst *inst, ArgumentLoad *load)
         return false;
     load->start = (unsigned)bytes / 4;
     FOR_EACH_USE (use, inst->dst[0].reg) {
+        if (joins_wide_tuple(use))
+            return false;
         Subreg part = operand_extent(*use->operand);
         load->first = MIN(load->first, load->start + part.offset / 2U);
         load->end = MAX(load->end, load->start + (part.offset + part.halves + 1U) / 2);
@@ -72,5 +84,5 @@ bool stays_aligned(const ArgumentLoad *load, unsigned start)
         if ((load->start + part.offset / 2U - start) % scalar_alignment(part.halves / 2U))
             return false;
     }
-    return load->end - load->first == 1 || start % 2 == 0 || (load->start - start) % 2 == 0;
+    return load->end - load->first == 1 || (load->start - start) % 2 == 0;
 }

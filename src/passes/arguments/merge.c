@@ -122,22 +122,24 @@ static Subreg words_at(unsigned first, unsigned count)
     return (Subreg){(uint8_t)(2 * first), (uint8_t)(2 * count)};
 }
 
-static Inst *draft_member(Rewrite *rw, const Window *window, Operand wide, const ArgumentLoad *load)
+/* llc would not coalesce a tuple with a part of another that is misaligned, or that it overhangs,
+ * so the users of such a load are given their parts one by one. */
+static void stage_member(Rewrite *rw, const Window *window, Operand wide, const ArgumentLoad *load)
 {
-    Operand result = load->inst->dst[0];
-    result.flags &= (uint8_t)~OPERAND_EARLY_CLOBBER;
+    const Reg *result = load->inst->dst[0].reg;
     unsigned place = load->start - window->start;
+    rewrite_erase(rw, load->inst);
     if (load->start >= window->start && place + load->words <= window->words &&
-        place % scalar_alignment(load->words) == 0)
-        return draft_move(rw, result, operand_part(wide, words_at(place, load->words)));
-
-    Operand pairs[2 * WIDEST_LOAD];
-    unsigned count = 0;
-    for (unsigned word = load->first; word < load->end; word++) {
-        pairs[count++] = operand_part(wide, words_at(word - window->start, 1));
-        pairs[count++] = subreg_index(words_at(word - load->start, 1));
+        place % scalar_alignment(load->words) == 0) {
+        rewrite_forward(rw, result, operand_part(wide, words_at(place, load->words)));
+        return;
     }
-    return draft_generic(rw, REG_SEQUENCE, result, pairs, count);
+    FOR_EACH_USE (use, result) {
+        Subreg part = operand_extent(*use->operand);
+        part.offset = (uint8_t)(part.offset + 2 * place);
+        Operand *read = &rewrite_edit(rw, use->user)->src[source_index(use)];
+        *read = with_value(*read, operand_part(wide, part));
+    }
 }
 
 static void merge_window(Rewrite *rw, const Window *window)
@@ -146,10 +148,8 @@ static void merge_window(Rewrite *rw, const Window *window)
     LiveRange life = life_of(pressure, window);
     rewrite_begin(rw, window->leader->inst);
     Operand wide = insert_wide_load(rw, window);
-    for (unsigned i = 0; i < window->count; i++) {
-        const ArgumentLoad *load = window->members[i];
-        rewrite_replace(rw, load->inst, draft_member(rw, window, wide, load));
-    }
+    for (unsigned i = 0; i < window->count; i++)
+        stage_member(rw, window, wide, window->members[i]);
     if (!rewrite_commit(rw))
         return;
     pressure_add(pressure, BANK_SGPR, (int)window->words, life);

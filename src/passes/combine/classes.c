@@ -119,7 +119,8 @@ static bool merge_class_tests(Rewrite *rw, const Inst *inst)
 {
     Logic logic;
     ClassTest a, b;
-    if (!as_logic(rw, inst, &logic) || (logic != LOGIC_AND && logic != LOGIC_OR))
+    if (!as_logic(rw, inst, &logic) || !def_of(inst->dst[0]) ||
+        (logic != LOGIC_AND && logic != LOGIC_OR))
         return false;
     Operand subject = subject_of(rw, inst->src[0]);
     if (!is_virtual(subject) || !same_value(subject, subject_of(rw, inst->src[1])) ||

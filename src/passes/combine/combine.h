@@ -12,7 +12,8 @@
 #include "rewrite/pairs.h"
 
 extern const RuleSet constant_rules, bit_rules, field_rules, select_rules, compare_rules,
-    class_rules, carry_rules, wide_rules, access_rules, float_rules, conversion_rules, tree_rules;
+    class_rules, carry_rules, wide_rules, access_rules, uniform_rules, float_rules,
+    conversion_rules, tree_rules;
 
 extern const RuleSet half_rules, mixed_rules, repeat_rules, special_float_rules;
 

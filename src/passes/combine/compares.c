@@ -39,24 +39,9 @@ static bool compare_32_bits(Rewrite *rw, const Inst *inst)
     return rewrite_replace(rw, inst, narrow) && require_no_loss(rw);
 }
 
-/* exec & m  ==>  m */
-static bool drop_and_with_exec(Rewrite *rw, const Inst *inst)
-{
-    Logic logic;
-    Operand exec = mask_register(rw->target, WORD_EXEC);
-    if (!as_logic(rw, inst, &logic) || logic != LOGIC_AND)
-        return false;
-    Operand mask = inst->src[same_value(inst->src[0], exec)];
-    if (!is_virtual(mask) || (!same_value(inst->src[0], exec) && !same_value(inst->src[1], exec)))
-        return false;
-    return require_one_result(rw, inst) && replace_with_value(rw, inst, mask);
-}
-
 static const Rule rules[] = {
     {"compare-32-bits", "compare one half of 64-bit values, when the other cannot matter",
      .at_inst = compare_32_bits, .traits = TRAIT_COMPARE},
-    {"drop-and-with-exec", "remove an AND with EXEC that changes no bit that is read",
-     .at_inst = drop_and_with_exec, .ops = OPS(S_AND_B32, S_AND_B64)},
 };
 
 const RuleSet compare_rules = RULE_SET(rules);

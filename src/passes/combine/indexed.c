@@ -1,16 +1,5 @@
 #include "passes/combine/indexed.h"
 
-/* A scalar is copied to a VGPR where the constant bus has no room for it. */
-static Operand before_copy(Rewrite *rw, Operand half)
-{
-    Operand origin = origin_of(half);
-    const Inst *copy = def_of(origin);
-    if (!copy || op_of(copy) != COPY || is_sgpr(origin) || !is_sgpr(copied_from(origin)) ||
-        !look_through(rw, copy))
-        return origin;
-    return origin_of(copied_from(origin));
-}
-
 static Halves before_copies(Rewrite *rw, Halves value)
 {
     return (Halves){before_copy(rw, value.low), before_copy(rw, value.high)};

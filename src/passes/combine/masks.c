@@ -96,12 +96,14 @@ bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic)
 {
     for (*logic = 0; *logic < LOGIC_COUNT; ++*logic) {
         if (op_of(inst) == logic_operation(rw, *logic))
-            return !inst->extra_count && def_of(inst->dst[0]);
+            return !inst->extra_count &&
+                   (def_of(inst->dst[0]) ||
+                    same_value(inst->dst[0], mask_register(rw->target, WORD_VCC)));
     }
     return false;
 }
 
-static Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
+Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b)
 {
     return DRAFT(rw, logic_operation(rw, logic), value_of(a), value_of(b));
 }
@@ -120,5 +122,5 @@ bool replace_with_mask(Rewrite *rw, const Inst *compare, Operand mask, bool inve
 {
     Operand exec = mask_register(rw->target, WORD_EXEC);
     rewrite_replace(rw, compare, draft_logic(rw, inverted ? LOGIC_AND_NOT : LOGIC_AND, exec, mask));
-    return inverted ? require_gain(rw) : require_no_loss(rw);
+    return require_no_loss(rw);
 }

@@ -39,8 +39,9 @@ static inline bool range_within(Range inner, Range outer)
 
 typedef enum Logic { LOGIC_AND, LOGIC_OR, LOGIC_XOR, LOGIC_AND_NOT, LOGIC_COUNT } Logic;
 
-/* Scalar logic as wide as the wave. Its SCC may be read. */
+/* Scalar logic as wide as the wave, into VCC or a register of one def. Its SCC may be read. */
 bool as_logic(const Rewrite *rw, const Inst *inst, Logic *logic);
+Inst *draft_logic(Rewrite *rw, Logic logic, Operand a, Operand b);
 
 /* Each replaces a compare with logic on EXEC, which drop-and-with-exec may then remove. */
 bool replace_with_truth(Rewrite *rw, const Inst *compare, bool truth);

@@ -34,6 +34,16 @@ const Inst *match_producer(Rewrite *rw, Operand source, Op op)
     return match_def(rw, def == def_of(source) ? source : origin_of(source), op);
 }
 
+Operand before_copy(Rewrite *rw, Operand source)
+{
+    Operand origin = origin_of(source);
+    const Inst *copy = def_of(origin);
+    if (!copy || op_of(copy) != COPY || is_sgpr(origin) || !is_sgpr(copied_from(origin)) ||
+        !look_through(rw, copy))
+        return origin;
+    return origin_of(copied_from(origin));
+}
+
 bool match_formula(const Inst *inst, Formula *formula)
 {
     return formula_of(inst, formula) && formula->width == 32 && is_plain_ssa(inst);

@@ -18,6 +18,10 @@ const Inst *producer_of(Rewrite *rw, Operand source);
 /* The same, if it is this operation. */
 const Inst *match_producer(Rewrite *rw, Operand source, Op op);
 
+/* The origin of a source; or the SGPR behind that, which was copied to a VGPR for want of room on
+ * the constant bus. */
+Operand before_copy(Rewrite *rw, Operand source);
+
 /* A plain 32-bit instruction as a formula. */
 bool match_formula(const Inst *inst, Formula *formula);
 

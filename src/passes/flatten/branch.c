@@ -64,7 +64,8 @@ bool is_read_between(const Inst *writer, const Inst *branch, State state)
 
 const Inst *deciding_compare(const Inst *branch)
 {
-    if ((op_of(branch) != S_CBRANCH_SCC0 && op_of(branch) != S_CBRANCH_SCC1) ||
+    if (!op_is_among(op_of(branch),
+                     OPS(S_CBRANCH_SCC0, S_CBRANCH_SCC1, S_CSELECT_B32, S_CSELECT_B64)) ||
         !(branch->reads & STATE_SCC))
         return NULL;
     const Inst *compare = last_writer(branch, STATE_SCC);

@@ -23,8 +23,8 @@ const Inst *last_writer(const Inst *branch, States states);
 
 bool is_read_between(const Inst *writer, const Inst *branch, State state);
 
-/* The S_CMP of virtual registers and constants whose result `branch` reads. NULL if it reads SCC
- * from anything else, or does not read it. */
+/* The S_CMP of virtual registers and constants whose result a branch or a select reads. NULL if it
+ * reads SCC from anything else, or does not read it. */
 const Inst *deciding_compare(const Inst *branch);
 
 /* S_CBRANCH_SCC0, S_CBRANCH_SCC1 or S_CBRANCH_EXECZ. */

@@ -8,7 +8,7 @@
 /* A lane mask that is the same in every active lane. */
 typedef struct UniformFlag {
     const Inst *test; /* puts it in VCC */
-    const Inst *phi;
+    const Inst *def;
     bool inverted;
 } UniformFlag;
 
@@ -39,47 +39,74 @@ static bool match_flag(Rewrite *rw, const Inst *branch, UniformFlag *flag)
     flag->inverted = def && op_of(def) == V_CMP_NE_U32;
     if (flag->inverted)
         def = def_of(origin_of(match_inversion(rw, def)));
-    flag->phi = def;
-    return def && op_of(def) == PHI && pair_count(def) == 2 &&
-           def->dst[0].reg->class->halves == operand_halves(test->dst[0]);
+    flag->def = def;
+    return def && def->dst[0].reg->class->halves == operand_halves(test->dst[0]);
 }
 
-/* if (a < b) { ...; flag = 0 } else flag = -1;  if (flag) ...  ==>  ...;  if (!(a < b)) ... */
+/* The compare that a flag stands for. */
+typedef struct Decision {
+    const Inst *compare;
+    bool if_scc; /* the flag, where the compare holds */
+} Decision;
+
+static bool match_opposites(Operand a, Operand b, bool *a_is_set)
+{
+    bool b_is_set;
+    return match_uniform_mask(a, a_is_set) && match_uniform_mask(b, &b_is_set) &&
+           *a_is_set != b_is_set;
+}
+
+/* flag = scc ? -1 : 0 */
+static bool match_selected_flag(const Inst *select, Decision *decision)
+{
+    decision->compare = deciding_compare(select);
+    return decision->compare && match_opposites(select->src[0], select->src[1], &decision->if_scc);
+}
+
+/* if (scc) { ...; flag = 0 } else flag = -1 */
+static bool match_joined_flag(Rewrite *rw, const Inst *phi, Decision *decision)
+{
+    bool first_is_set;
+    if (pair_count(phi) != 2 ||
+        !match_opposites(pair_value(phi, 0), pair_value(phi, 1), &first_is_set))
+        return false;
+    const Flow *flow = rewrite_flow(rw);
+    const Block *head = flow_node(flow, phi->block)->dominator;
+    const Inst *fork = head && phi->block == rw->anchor->block ? conditional_branch(head) : NULL;
+    int input = fork ? taken_input(flow, fork, phi) : -1;
+    if (input < 0)
+        return refuse(rw, phi, "no one branch just before it decides the flag");
+    decision->compare = deciding_compare(fork);
+    decision->if_scc = (first_is_set != (bool)input) == (op_of(fork) == S_CBRANCH_SCC1);
+    return decision->compare ||
+           refuse(rw, fork, "%s does not branch on a compare that can be repeated",
+                  mention(rw, fork));
+}
+
+/* flag = a < b, by a select or by a branch;  if (flag) ...  ==>  if (a < b) ... */
 static bool branch_on_flag(Rewrite *rw, const Inst *branch)
 {
     UniformFlag flag;
-    bool is_set[2];
+    Decision decision;
     if ((op_of(branch) != S_CBRANCH_VCCNZ && op_of(branch) != S_CBRANCH_VCCZ) ||
-        !(branch->reads & STATE_VCC) || !match_flag(rw, branch, &flag) ||
-        !match_uniform_mask(pair_value(flag.phi, 0), &is_set[0]) ||
-        !match_uniform_mask(pair_value(flag.phi, 1), &is_set[1]) || is_set[0] == is_set[1])
+        !(branch->reads & STATE_VCC) || !match_flag(rw, branch, &flag))
         return false;
-
-    const Flow *flow = rewrite_flow(rw);
-    const Block *head = flow_node(flow, branch->block)->dominator;
-    const Inst *fork = head && flag.phi->block == branch->block ? conditional_branch(head) : NULL;
-    int input = fork ? taken_input(flow, fork, flag.phi) : -1;
-    if (input < 0)
-        return refuse(rw, flag.phi, "no one branch just before it decides the flag");
-    const Inst *compare = deciding_compare(fork);
-    if (!compare)
-        return refuse(rw, fork, "%s does not branch on a compare that can be repeated",
-                      mention(rw, fork));
-    if (!look_through(rw, compare))
+    Op op = op_of(flag.def);
+    if (!(op == PHI ? match_joined_flag(rw, flag.def, &decision)
+                    : (op == S_CSELECT_B32 || op == S_CSELECT_B64) &&
+                          match_selected_flag(flag.def, &decision)) ||
+        !look_through(rw, decision.compare))
         return false;
     if (live_out(rewrite_liveness(rw), branch->block) & (STATE_SCC | STATE_VCC))
         return refuse(rw, NULL, "VCC or SCC is read after the branch");
 
-    /* When that branch is taken: what SCC was, and whether this one is taken too. */
-    bool scc = op_of(fork) == S_CBRANCH_SCC1;
-    bool taken = (is_set[input] != flag.inverted) == (op_of(branch) == S_CBRANCH_VCCNZ);
-
-    Inst *jump =
-        draft_jump(rw, scc == taken ? S_CBRANCH_SCC1 : S_CBRANCH_SCC0, branch_target(branch));
+    bool is_taken = (decision.if_scc != flag.inverted) == (op_of(branch) == S_CBRANCH_VCCNZ);
     rewrite_vouch_for(rw, STATE_SCC | STATE_VCC);
     rewrite_erase(rw, flag.test);
-    rewrite_insert_before(rw, branch, draft_copy(rw, compare));
-    return rewrite_replace(rw, branch, jump);
+    rewrite_insert_before(rw, branch, draft_copy(rw, decision.compare));
+    return rewrite_replace(
+        rw, branch,
+        draft_jump(rw, is_taken ? S_CBRANCH_SCC1 : S_CBRANCH_SCC0, branch_target(branch)));
 }
 
 static void branch_on_flags(Rewrite *rw, const Function *function)

@@ -89,6 +89,28 @@ static bool untie_to_fold(Rewrite *rw, const Inst *def, const Use *use)
     return rewrite_replace(rw, user, draft);
 }
 
+/* loop { t = move k; mac a, b, t }  ==>  loop { s = move k; mad a, b, s }
+ * An SGPR is not overwritten, so its move can then leave the loop. */
+static bool untie_for_scalar(Rewrite *rw, const Inst *def, const Use *use)
+{
+    const Inst *user = use->user;
+    Op untied = untied_form_of(op_of(user));
+    Operand addend = value_of(*use->operand);
+    uint64_t value;
+    if (untied == UNMODELLED || source_index(use) != 2 || user->form.encoding != ENCODING_E64 ||
+        def->block != user->block || operand_halves(addend) < 2 ||
+        !match_number(addend, type_read_by(use), &value) ||
+        !flow_node(rewrite_flow(rw), user->block)->loop)
+        return false;
+    bool is_wide = operand_halves(addend) == 4;
+    Operand scalar = rewrite_new_register(rw, class_for(rw->target, BANK_SGPR, is_wide ? 4 : 2));
+    Operand constant = is_wide ? immediate((int64_t)value) : immediate32((uint32_t)value);
+    scalar = rewrite_insert_before(rw, user, draft_move(rw, scalar, constant));
+    Inst *draft = draft_with(rw, use, scalar);
+    draft_set_form(rw, draft, untied, ENCODING_E64);
+    return rewrite_replace(rw, user, draft);
+}
+
 /* t = move k; s_fmac a, b, t  ==>  s_fmaak a, b, k */
 static bool fold_scalar_addend(Rewrite *rw, const Inst *def, const Use *use)
 {
@@ -177,6 +199,9 @@ static const Rule rules[] = {
     {"untie-to-fold", "MAC becomes MAD, and FMAC becomes FMA, so that a fold fits",
      .at_use = untie_to_fold, .ops = FOLDABLE, .user_traits = TRAIT_TIED,
      .llc_exec_scan = LLC_EXEC_SCAN},
+    {"untie-for-scalar", "in a loop, a MAC's constant addend moves to an SGPR",
+     .at_use = untie_for_scalar, .ops = FOLDABLE, .user_traits = TRAIT_TIED,
+     .scope = RULE_NOT_IN_LLC},
     {"fold-scalar-addend", "S_FMAC of a constant becomes S_FMAAK", .at_use = fold_scalar_addend,
      .ops = FOLDABLE, .users = OPS(S_FMAC_F32)},
     {"fold-into-setreg", "S_SETREG of a constant becomes S_SETREG_IMM32",

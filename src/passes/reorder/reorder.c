@@ -22,6 +22,7 @@ enum { MANY_TEMPORARIES = 16 };
 
 /* The registers that cost nothing, and the VGPRs beyond which any order is better than spilling. */
 enum { FREE_SGPRS = 50, FREE_VGPRS = 32, FREE_VGPRS_GFX11 = 80, SURE_TO_SPILL = 128 };
+enum { ALL_VGPRS = 256 };
 
 /* A unit with more operands ends its run, so that looking through a unit takes bounded time. */
 enum { MOST_OPERANDS = 80 };
@@ -115,10 +116,11 @@ static int excess_of(const Target *target, RegisterCount peak)
     return MAX(vgprs, 0) + 2 * MAX(sgprs, 0);
 }
 
-/* The scheduler finds small savings without help. */
+/* The scheduler finds small savings without help. An order that must still spill is no better for
+ * being lighter: it reloads what it reads again and again. */
 static bool is_much_lighter(const Target *target, RegisterCount peak, RegisterCount old_peak)
 {
-    if (4 * peak.vgprs > 3 * old_peak.vgprs)
+    if (4 * peak.vgprs > 3 * old_peak.vgprs || peak.vgprs > ALL_VGPRS)
         return false;
     return old_peak.vgprs > SURE_TO_SPILL ||
            3 * excess_of(target, peak) <= 2 * excess_of(target, old_peak);

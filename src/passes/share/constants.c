@@ -10,6 +10,7 @@ typedef struct Materialisation {
     const Reg *reg;
     Operand value;
     uint32_t rank; /* in reverse postorder */
+    bool is_in_tuple;
 } Materialisation;
 
 typedef VECTOR(Materialisation) Materialisations;
@@ -33,9 +34,17 @@ static Operand shareable_constant(const Inst *inst)
     if (constant.kind == OPERAND_NONE)
         return constant;
     FOR_EACH_USE (use, inst->dst[0].reg)
-        if (takes_over_register(use))
+        if (takes_over_register(use) && op_of(use->user) != REG_SEQUENCE)
             return NO_OPERAND;
     return constant;
+}
+
+static bool goes_into_tuple(const Reg *reg)
+{
+    FOR_EACH_USE (use, reg)
+        if (op_of(use->user) == REG_SEQUENCE)
+            return true;
+    return false;
 }
 
 static Materialisations collect(Rewrite *rw, const Function *function, OperandKind kind)
@@ -49,7 +58,8 @@ static Materialisations collect(Rewrite *rw, const Function *function, OperandKi
             Operand value = shareable_constant(inst);
             if (value.kind == kind)
                 VECTOR_PUSH(rw->arena, members,
-                            ((Materialisation){inst->dst[0].reg, value, members.count}));
+                            ((Materialisation){inst->dst[0].reg, value, members.count,
+                                               goes_into_tuple(inst->dst[0].reg)}));
         }
     }
     return members;
@@ -100,12 +110,22 @@ static bool make_the_same(const Inst *a, const Inst *b)
            (a->src_count == 2 && b->src_count == 2 && same_name(a->src[1], b->src[1]));
 }
 
+/* Tuples that follow each other can keep a constant in one place. Further apart they seldom do, and
+ * a move takes the place of the one that was saved. */
 static void share_group(Rewrite *rw, Group group)
 {
     const Inst *kept = group.members[0].reg->def;
-    for (uint32_t i = 1; i < group.count; i++) {
-        const Inst *twin = group.members[i].reg->def;
-        const Inst *merged = make_the_same(kept, twin) ? merge_twins(rw, kept, twin) : NULL;
+    bool is_in_tuple = group.members[0].is_in_tuple;
+    for (const Materialisation *next = group.members + 1; next < group.members + group.count;
+         next++) {
+        const Inst *twin = next->reg->def;
+        bool is_near = twin->block == kept->block;
+        if (next->is_in_tuple && !is_near && !is_in_tuple)
+            continue;
+        bool may_merge =
+            make_the_same(kept, twin) && (is_near || !(is_in_tuple || next->is_in_tuple));
+        const Inst *merged = may_merge ? merge_twins(rw, kept, twin) : NULL;
+        is_in_tuple = next->is_in_tuple || (merged && is_in_tuple);
         kept = merged ? merged : twin;
     }
 }
@@ -175,7 +195,8 @@ static void hoist_constant(Rewrite *rw, const Function *function)
         const Block *block = flow->reverse_postorder[i];
         for (const Inst *inst = flow_node(flow, block)->loop ? block->first : NULL; inst;
              inst = inst->next)
-            if (inst->block && is_immediate(shareable_constant(inst)))
+            if (inst->block && is_immediate(shareable_constant(inst)) &&
+                !goes_into_tuple(inst->dst[0].reg))
                 hoist_from_loop(rw, inst);
     }
 }
@@ -199,6 +220,6 @@ static const RuleSet move_rules = RULE_SET(moves);
 const Pass share_constants_pass = {
     .name = "share-constants",
     .summary = "make each constant as seldom as the spare registers allow",
-    .sets = SETS(&move_rules, &pair_rules),
+    .sets = SETS(&invariant_rules, &move_rules, &pair_rules),
     .erases_dead = true,
 };

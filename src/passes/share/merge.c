@@ -46,9 +46,39 @@ bool takes_over_register(const Use *use)
     }
 }
 
-static bool is_constant_register(Operand operand)
+bool is_constant_register(Operand operand)
 {
     return is_virtual(operand) && constant_held_by(operand.reg).kind != OPERAND_NONE;
+}
+
+/* ---- What can be shared ---- */
+
+static bool has_shareable_results(const Inst *inst)
+{
+    if (!inst->dst_count || def_of(inst->dst[0]) != inst)
+        return false;
+    for (unsigned i = 1; i < inst->dst_count; i++)
+        if (def_of(inst->dst[i]) != inst && !is_physical(inst->dst[i]))
+            return false;
+    return !(inst->writes & (States)~STATE_SCC);
+}
+
+bool is_shareable(Rewrite *rw, const Inst *inst)
+{
+    if (op_of(inst) == PHI || has_trait(inst, TRAIT_CROSS_LANE) || !has_shareable_results(inst))
+        return false;
+    if (op_of(inst) == UNMODELLED ? !inst_is_invariant_load(inst)
+                                  : inst->extra_count || !inst_is_pure(inst))
+        return false;
+    if (inst->reads & (States) ~(STATE_EXEC | STATE_MODE))
+        return false;
+    for (unsigned i = 0; i < inst->extra_count; i++)
+        if (is_virtual(inst->extra[i]))
+            return false;
+    FOR_EACH_SOURCE (source, inst)
+        if (!is_stable(*source))
+            return false;
+    return !inst->writes || !(live_after(rewrite_liveness(rw), inst) & STATE_SCC);
 }
 
 /* ---- Hoisting ---- */
@@ -103,7 +133,8 @@ static int words_freed(const Merge *merge, Bank bank)
 {
     int words = 0;
     FOR_EACH_SOURCE (source, merge->kept)
-        if (def_of(*source) && reg_bank(source->reg) == bank && source->reg->use_count == 2 &&
+        if (def_of(*source) && reg_bank(source->reg) == bank &&
+            source->reg->use_count == 1U + (merge->twin != merge->kept) &&
             !is_constant_register(*source))
             words += reg_words(source->reg);
     return words;
@@ -237,9 +268,9 @@ const Inst *merge_twins(Rewrite *rw, const Inst *kept, const Inst *twin)
     return commit_hoist(&attempt, flow_common_dominator(attempt.flow, kept->block, twin->block));
 }
 
-void hoist_from_loop(Rewrite *rw, const Inst *inst)
+const Inst *hoist_from_loop(Rewrite *rw, const Inst *inst)
 {
     Merge attempt = begin_merge(rw, inst, inst);
     const Block *header = flow_node(attempt.flow, inst->block)->loop->header;
-    commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
+    return commit_hoist(&attempt, flow_node(attempt.flow, header)->dominator);
 }

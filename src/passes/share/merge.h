@@ -9,6 +9,11 @@
  * NO_OPERAND if it is not such a constant. */
 Operand constant_held_by(const Reg *reg);
 
+bool is_constant_register(Operand operand);
+
+/* Whether its results depend on its sources alone, in each lane that is active. */
+bool is_shareable(Rewrite *rw, const Inst *inst);
+
 /* Whether the user would take the register over, as a PHI, a copy, a tuple or an accumulator does.
  * If anything else needs the value later, that costs a move. */
 bool takes_over_register(const Use *use);
@@ -17,9 +22,10 @@ bool takes_over_register(const Use *use);
  * instruction that now stands for both, or NULL after a refusal. */
 const Inst *merge_twins(Rewrite *rw, const Inst *kept, const Inst *twin);
 
-/* Moves an instruction to just before its innermost loop, and commits. */
-void hoist_from_loop(Rewrite *rw, const Inst *inst);
+/* Moves an instruction to just before its innermost loop, and commits. Returns it in its new
+ * place, or NULL after a refusal. */
+const Inst *hoist_from_loop(Rewrite *rw, const Inst *inst);
 
-extern const RuleSet address_rules, pair_rules;
+extern const RuleSet address_rules, invariant_rules, pair_rules;
 
 #endif

@@ -6,38 +6,7 @@
 #include "rewrite/match.h"
 
 /* How many other uses of a source are looked at, nearest first. */
-enum { MOST_RIVALS = 48 };
-
-/* ---- What can be shared ---- */
-
-static bool has_shareable_results(const Inst *inst)
-{
-    if (!inst->dst_count || def_of(inst->dst[0]) != inst)
-        return false;
-    for (unsigned i = 1; i < inst->dst_count; i++)
-        if (def_of(inst->dst[i]) != inst && !is_physical(inst->dst[i]))
-            return false;
-    return !(inst->writes & (States)~STATE_SCC);
-}
-
-/* Whether its results depend on its sources alone, in each lane that is active. */
-static bool is_shareable(Rewrite *rw, const Inst *inst)
-{
-    if (op_of(inst) == PHI || has_trait(inst, TRAIT_CROSS_LANE) || !has_shareable_results(inst))
-        return false;
-    if (op_of(inst) == UNMODELLED ? !inst_is_invariant_load(inst)
-                                  : inst->extra_count || !inst_is_pure(inst))
-        return false;
-    if (inst->reads & (States) ~(STATE_EXEC | STATE_MODE))
-        return false;
-    for (unsigned i = 0; i < inst->extra_count; i++)
-        if (is_virtual(inst->extra[i]))
-            return false;
-    FOR_EACH_SOURCE (source, inst)
-        if (!is_stable(*source))
-            return false;
-    return !inst->writes || !(live_after(rewrite_liveness(rw), inst) & STATE_SCC);
-}
+enum { MOST_RIVALS = 48, MOST_CONSTANT_TUPLES = 8 };
 
 /* ---- Likeness ---- */
 
@@ -134,6 +103,33 @@ static const Inst *nearest_twin(Rewrite *rw, const Inst *inst)
     return nearest;
 }
 
+/* Descriptors that are all constants read no register that could lead to a twin. */
+typedef struct ConstantTuples {
+    const Inst *latest[MOST_CONSTANT_TUPLES];
+    unsigned count;
+} ConstantTuples;
+
+static bool is_constant_tuple(const Inst *inst)
+{
+    if (op_of(inst) != REG_SEQUENCE || !is_sgpr(inst->dst[0]) || operand_halves(inst->dst[0]) <= 4)
+        return false;
+    for (unsigned i = 0; i < pair_count(inst); i++)
+        if (!holds_immediate(pair_value(inst, i)))
+            return false;
+    return true;
+}
+
+/* Where its twin is noted; or else where it should be noted itself, which is then empty. */
+static const Inst **slot_for_tuple(ConstantTuples *tuples, const Inst *inst)
+{
+    for (const Inst **slot = tuples->latest; slot < tuples->latest + MOST_CONSTANT_TUPLES; slot++)
+        if (*slot && (*slot)->block && are_twins(*slot, inst))
+            return slot;
+    const Inst **oldest = &tuples->latest[tuples->count++ % MOST_CONSTANT_TUPLES];
+    *oldest = NULL;
+    return oldest;
+}
+
 /* Sharing saves nothing if an instruction would have to take its place. */
 static bool require_worth_sharing(Rewrite *rw, const Inst *inst)
 {
@@ -147,6 +143,18 @@ static bool require_worth_sharing(Rewrite *rw, const Inst *inst)
     return true;
 }
 
+/* Returns the instruction that gives its value from now on. */
+static const Inst *share_with(Rewrite *rw, const Inst *twin, const Inst *inst)
+{
+    if (!twin || !is_shareable(rw, inst))
+        return inst;
+    rewrite_begin(rw, inst);
+    const Inst *merged = require_worth_sharing(rw, inst) && require_worth_sharing(rw, twin)
+                             ? merge_twins(rw, twin, inst)
+                             : NULL;
+    return merged ? merged : inst;
+}
+
 /* a = f(x, y) ... b = f(x, y)  ==>  a = f(x, y) ... b is a
  * If neither comes first on every path, a moves up to where the paths part. */
 static void share_value(Rewrite *rw, const Function *function)
@@ -154,6 +162,7 @@ static void share_value(Rewrite *rw, const Function *function)
     if (!function->is_ssa)
         return;
     const Flow *flow = rewrite_flow(rw);
+    ConstantTuples tuples = {0};
     /* Nothing crosses an irreducible cycle, and there the search order may leap about in memory. */
     Block *const *blocks = flow->is_irreducible ? function->blocks.items : flow->reverse_postorder;
     for (uint32_t i = 0; i < (flow->is_irreducible ? function->blocks.count : flow->count); i++) {
@@ -162,12 +171,12 @@ static void share_value(Rewrite *rw, const Function *function)
         FOR_EACH_INST (inst, blocks[i]) {
             if (!inst->block || !inst->dst_count || op_of(inst) == PHI)
                 continue;
-            const Inst *twin = nearest_twin(rw, inst);
-            if (!twin || !is_shareable(rw, inst))
-                continue;
-            rewrite_begin(rw, inst);
-            if (require_worth_sharing(rw, inst) && require_worth_sharing(rw, twin))
-                merge_twins(rw, twin, inst);
+            if (is_constant_tuple(inst) && is_shareable(rw, inst)) {
+                const Inst **slot = slot_for_tuple(&tuples, inst);
+                *slot = share_with(rw, *slot, inst);
+            } else {
+                share_with(rw, nearest_twin(rw, inst), inst);
+            }
         }
     }
 }
@@ -182,6 +191,6 @@ static const RuleSet value_rules = RULE_SET(rules);
 const Pass share_values_pass = {
     .name = "share-values",
     .summary = "number values, and keep one instruction for each",
-    .sets = SETS(&address_rules, &value_rules),
+    .sets = SETS(&address_rules, &value_rules, &invariant_rules),
     .erases_dead = true,
 };

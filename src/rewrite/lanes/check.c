@@ -49,6 +49,8 @@ static bool require_unread_until(Rewrite *rw, Operand result, Region region)
 static bool check_result(Rewrite *rw, const Change *change, Site draft, Operand result)
 {
     const Inst *old = def_of(result);
+    if (is_physical(result) && change->kind == CHANGE_REPLACE && is_and_with_exec(rw, change->inst))
+        return check_mask(rw, change->inst, result, draft);
     if (!old)
         return true;
     if (!check_mask(rw, old, result, draft))

@@ -30,7 +30,7 @@ static bool reads_exec(const Rewrite *rw, const Inst *inst)
     return false;
 }
 
-static bool is_and_with_exec(const Rewrite *rw, const Inst *inst)
+bool is_and_with_exec(const Rewrite *rw, const Inst *inst)
 {
     return (op_of(inst) == S_AND_B32 || op_of(inst) == S_AND_B64) && reads_exec(rw, inst);
 }
@@ -198,7 +198,7 @@ bool check_mask(Rewrite *rw, const Inst *old, Operand mask, Site maker)
     if (!is_sgpr(mask) || !may_change_inactive_bits(rw, old, maker.inst))
         return true;
     Region region = site_of(rw, old).region;
-    if (are_inactive_bits_unread(rw, region, mask.reg))
+    if (is_virtual(mask) && are_inactive_bits_unread(rw, region, mask.reg))
         return true;
 
     InactiveBits before = inactive_bits_of(rw, site_of(rw, old), region, 0);

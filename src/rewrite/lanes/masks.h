@@ -12,4 +12,6 @@ bool check_mask(Rewrite *rw, const Inst *old, Operand mask, Site maker);
 /* Checks that a mask may gain users, for whose sake llc may make it for more lanes. */
 bool check_shared_mask(Rewrite *rw, Site maker, Operand mask);
 
+bool is_and_with_exec(const Rewrite *rw, const Inst *inst);
+
 #endif

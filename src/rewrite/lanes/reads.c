@@ -235,10 +235,22 @@ bool check_reads(Rewrite *rw, Site draft, const Inst *old)
 
 /* ---- What the matchers recorded ---- */
 
+/* Logic on EXEC gives its result for the lanes that were active, as a vector instruction does. */
+static bool check_logic_on_exec(Rewrite *rw, const Inst *def, Region anchor)
+{
+    static const Inst vector = {.traits = TRAIT_VALU};
+    Region region = site_of(rw, def).region;
+    if (leaves_divergent_loop(rw, region.block, anchor.block))
+        return refuse_loop_exit(rw, def->dst[0]);
+    return require_covers(rw, (Site){&vector, region}, anchor) && require_no_wqm_or_wwm(rw);
+}
+
 bool check_matched_def(Rewrite *rw, MatchedDef matched)
 {
     const Inst *def = matched.def;
     Region anchor = site_of(rw, rw->anchor).region;
+    if (!matched.is_recomputed && has_trait(def, TRAIT_SALU) && (def->reads & STATE_EXEC))
+        return check_logic_on_exec(rw, def, anchor);
     if (!matched.is_recomputed)
         return require_covers(rw, site_of(rw, def), anchor);
     if (result_depends_on_exec(def) && !require_same_region(rw, def, anchor))
