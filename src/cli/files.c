@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,6 +51,17 @@ size_t input_size(const InputFile *input)
     return result == 0 && S_ISREG(file.st_mode) ? (size_t)file.st_size : 0;
 }
 
+/* A mapping spares each thread fresh pages for its function, but counts as memory in use. Standard
+ * input may have been read in part. */
+const char *input_map(const InputFile *input, size_t size)
+{
+    enum { SMALLEST = 256 << 10, LARGEST = 8 << 20 };
+    if (input->descriptor == STDIN_FILENO || size < SMALLEST || size > LARGEST)
+        return NULL;
+    const char *text = mmap(NULL, size, PROT_READ, MAP_PRIVATE, input->descriptor, 0);
+    return text == MAP_FAILED ? NULL : text;
+}
+
 ptrdiff_t input_read(void *input, char *bytes, size_t size)
 {
     InputFile *file = input;
@@ -76,7 +88,8 @@ bool is_same_file(const char *a, const char *b)
 
 /* ---- The temporary file ---- */
 
-const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT, 0};
+const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGTERM,
+                             SIGXCPU, SIGABRT, SIGBUS,  0};
 
 /* The program's one global, because a signal handler can be given nothing else. */
 static char temporary[PATH_MAX + sizeof "/.gcn-opt-XXXXXX"];

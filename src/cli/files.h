@@ -24,6 +24,9 @@ InputFile input_unopened(const char *path);
 /* 0 unless it is a regular file. */
 size_t input_size(const InputFile *input);
 
+/* The text of an open file of this size, until the program exits. NULL if it is better read. */
+const char *input_map(const InputFile *input, size_t size);
+
 /* The end of the file closes it. A failure leaves its cause in errno, for the library to give. */
 ptrdiff_t input_read(void *input, char *bytes, size_t size);
 ptrdiff_t input_read_or_complain(void *input, char *bytes, size_t size);

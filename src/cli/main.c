@@ -2,11 +2,11 @@
 #include "complain.h"
 #include "files.h"
 #include "flags.h"
-#include "heap.h"
 #include "stand_in.h"
 #include "test_case.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -59,15 +59,13 @@ static GcnOptStatus optimise_files(const Command *command, OutputFile *output, I
         files[i] = input_unopened(command->more_inputs[i - 1]);
     for (size_t i = 0; i < count; i++)
         inputs[i] = input_from(&files[i]);
+    inputs->text = count == 1 ? input_map(files, inputs->length) : NULL;
+    inputs->read = inputs->text ? NULL : inputs->read;
     const GcnOptOptions *options = &command->options;
     bool prints = !options->several_inputs || options->format != GCNOPT_MIR;
     GcnOptOutput sink = {prints ? output_write : NULL, output,
                          wants_colour(command, output->stream)};
-    enum { WORTH_HUGE_PAGES = 64 << 10 };
-    void *padding = count > 1 || inputs->length > WORTH_HUGE_PAGES ? heap_use_huge_pages() : NULL;
-    GcnOptStatus status = gcnopt_run(options, inputs, count, sink);
-    free(padding);
-    return status;
+    return gcnopt_run(options, inputs, count, sink);
 }
 
 static GcnOptStatus optimise(const Command *command, OutputFile *output)
@@ -245,6 +243,11 @@ int main(int argc, char **argv)
         complain("no input; name a file of MIR, or see -help");
         return GCNOPT_FAILED;
     }
+    /* Threads then share a heap that grows in few steps, and is given back only by exiting. */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, -1);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
     Command command;
     GcnOptStatus status = command_parse(&command, argc, argv) ? run(&command) : GCNOPT_FAILED;
     command_free(&command);

@@ -16,7 +16,7 @@ static ptrdiff_t read_text(void *context, char *bytes, size_t size)
 
 MirSource mir_source_of_text(Text *unread)
 {
-    return (MirSource){read_text, unread};
+    return (MirSource){read_text, unread, unread};
 }
 
 static bool write_to_buffer(void *buffer, const char *bytes, size_t size)

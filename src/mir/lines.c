@@ -6,13 +6,14 @@
 #include <errno.h>
 #include <sys/param.h>
 
-/* Under ASan all of a window must be poisoned. Reads are small enough to stay in the cache. */
+/* Pages of the window cost nothing until they are touched, so it starts large; but under ASan all
+ * of it must be poisoned. Reads are small enough to stay in the cache. */
 #ifdef GCNOPT_ASAN
 enum { FIRST_WINDOW = 4 << 10 };
 #else
-enum { FIRST_WINDOW = 512 << 10 };
+enum { FIRST_WINDOW = 3 << 20 };
 #endif
-enum { WINDOW_GROWTH = 4, READ_SIZE = 64 << 10 };
+enum { WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
 
 Lines lines_open(MirWindow *window, MirSource source, Diagnostics *diagnostics)
 {
@@ -71,8 +72,31 @@ void lines_move_to(Lines *lines, MirWindow *window)
     memset(lines->end, 0, LINE_PADDING);
 }
 
+#define BYTE_ORDER_MARK TEXT("\xef\xbb\xbf")
+
+/* Text in memory is its own window, but for its two ends, which lack the newline before them and
+ * the padding after them. Nothing is written there. */
+static bool read_in_place(Lines *lines)
+{
+    Text *unread = lines->source.unread;
+    size_t held = (size_t)(lines->end - lines->kept);
+    if (!unread || unread->length <= LINE_PADDING ||
+        lines->bytes_read - held <= BYTE_ORDER_MARK.length)
+        return false;
+    size_t size = MIN(unread->length - LINE_PADDING, READ_SIZE);
+    char *kept = (char *)unread->start - held;
+    lines->next = kept + (lines->next - lines->kept);
+    lines->kept = kept;
+    lines->end = kept + held + size;
+    lines->bytes_read += size;
+    *unread = text_between(lines->end, text_end(*unread));
+    return true;
+}
+
 static void read_more(Lines *lines)
 {
+    if (read_in_place(lines))
+        return;
     slide_window(lines);
     MirWindow *window = lines->window;
     size_t held = (size_t)(lines->end - lines->kept),
@@ -84,6 +108,7 @@ static void read_more(Lines *lines)
         return;
     }
     lines->end += count;
+    lines->bytes_read += (size_t)count;
     lines->at_end = count == 0;
     if (lines->at_end && lines->end != lines->next)
         *lines->end++ = '\n';
@@ -92,7 +117,7 @@ static void read_more(Lines *lines)
 
 static void drop_byte_order_mark(Lines *lines)
 {
-    const Text mark = TEXT("\xef\xbb\xbf");
+    const Text mark = BYTE_ORDER_MARK;
     if (lines->line != 1 || !text_starts_with(text_between(lines->next, lines->end), mark))
         return;
     lines->kept = lines->next += mark.length;

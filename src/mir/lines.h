@@ -15,7 +15,8 @@ typedef struct Lines {
     char *kept;        /* the first byte that must stay in the window; a newline comes before it */
     char *next;        /* the start of the next line */
     char *end;         /* of what has been read */
-    uint32_t line;     /* the number of the next line */
+    size_t bytes_read;
+    uint32_t line; /* the number of the next line */
     bool at_end, failed;
 } Lines;
 

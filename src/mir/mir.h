@@ -19,6 +19,7 @@ typedef struct MirOptions {
 typedef struct MirSource {
     ptrdiff_t (*read)(void *context, char *bytes, size_t size);
     void *context;
+    Text *unread; /* of a source that is in memory, which can then be parsed where it lies */
 } MirSource;
 
 /* Where the text goes. `write` returns false on an error. */
