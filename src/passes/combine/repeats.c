@@ -65,8 +65,16 @@ static bool repeated_phi(Rewrite *rw, const Inst *phi)
         return false;
     for (unsigned i = 0; before && op_of(before) == PHI && i < MAX_PHIS_APART;
          i++, before = before->prev)
-        if (def_of(before->dst[0]) && merge_alike(before, phi))
-            return replace_with_value(rw, phi, before->dst[0]);
+    {
+        if (!def_of(before->dst[0]) || !merge_alike(before, phi))
+            continue;
+        /* The inputs that stay must have been written for all the lanes of those that go. */
+        for (size_t j = 0; j < 2; j++) {
+            match_writer(rw, pair_value(before, j));
+            match_origin(rw, pair_value(before, j));
+        }
+        return replace_with_value(rw, phi, before->dst[0]);
+    }
     return false;
 }
 

@@ -23,9 +23,9 @@ static bool is_never_signaling(Rewrite *rw, Operand source, unsigned depth)
 {
     Operand value = match_origin(rw, value_of(source));
     if (is_immediate(value))
-        return !float_is_nan(32, (uint32_t)value.value);
+        return source.sel == SEL_DWORD && !float_is_nan(32, (uint32_t)value.value);
     const Inst *def = def_of(value);
-    if (!def || depth == MAX_DEPTH || source.sel != SEL_DWORD)
+    if (!def || depth == MAX_DEPTH || source.sel != SEL_DWORD || source.modifiers & (MODIFIER_NEG | MODIFIER_ABS))
         return false;
     if (op_of(def) == COPY)
         return is_undefined_value(def->src[0]);
