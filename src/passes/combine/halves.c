@@ -1,4 +1,4 @@
-/* Instructions that only move halves, and users that can pick those halves for themselves. */
+/* Instructions that only move halves, and users that can pick those for themselves. */
 #include "passes/combine/combine.h"
 
 #include "rewrite/subwords.h"
@@ -139,12 +139,33 @@ static bool half_into_users(Rewrite *rw, const Inst *inst)
     return require_gain(rw);
 }
 
+/* bfe_i32 (ashr_i16 x, 8), 0, 16  ==>  bfe_i32 x, 8, 8
+ * and so for whatever moves the field that is extended. */
+static bool extend_field(Rewrite *rw, const Inst *inst)
+{
+    uint32_t width;
+    if (!def_of(inst->src[0]) || !holds_constant(inst->src[1], 0) ||
+        !match_constant(inst->src[2], &width) || !width || width > 16 || !is_plain_ssa(inst))
+        return false;
+    Subword field = half_of(inst->src[0], false);
+    field.width = width;
+    field.is_signed = width < 16;
+    field = trace_field(rw, field);
+    if (!field.freed || operand_halves(field.word) != 2)
+        return false;
+    Op op = field.is_signed || field.width == 16 ? V_BFE_I32 : V_BFE_U32;
+    return replace_if_cheaper(
+        rw, inst, DRAFT(rw, op, field.word, immediate(field.offset), immediate(field.width)));
+}
+
 static const Rule rules[] = {
     {"half-into-users",
      "a shift or a swap of halves becomes op_sel, or a 16-bit register, in its users",
      .at_inst = half_into_users,
      .ops = OPS(V_LSHRREV_B32, V_LSHLREV_B32, V_ASHRREV_I32, V_ALIGNBIT_B32, V_PERM_B32,
                 V_PACK_B32_F16, REG_SEQUENCE)},
+    {"extend-field", "extend the sign of a field from where it first lay", .at_inst = extend_field,
+     .ops = OPS(V_BFE_I32)},
 };
 
 const RuleSet half_rules = RULE_SET(rules);

@@ -64,8 +64,7 @@ static bool repeated_phi(Rewrite *rw, const Inst *phi)
     if (!def_of(phi->dst[0]) || !is_vector_register(phi->dst[0]) || pair_count(phi) != 2)
         return false;
     for (unsigned i = 0; before && op_of(before) == PHI && i < MAX_PHIS_APART;
-         i++, before = before->prev)
-    {
+         i++, before = before->prev) {
         if (!def_of(before->dst[0]) || !merge_alike(before, phi))
             continue;
         /* The inputs that stay must have been written for all the lanes of those that go. */

@@ -1,49 +1,10 @@
 /* Care that llc takes over special floats, where it cannot matter. */
 #include "passes/combine/combine.h"
 
-#include "ir/meaning.h"
-#include "isa/term/softfloat.h"
 #include "passes/combine/masks.h"
+#include "passes/combine/nans.h"
 
-/* ---- Signaling NaNs ---- */
-
-enum { MAX_DEPTH = 4 };
-
-/* Whether the last thing that it does is arithmetic, which makes only quiet NaNs. */
-static bool ends_in_arithmetic(const Function *function, const Inst *inst)
-{
-    const Term *term = inst_term(function, inst);
-    const Node *result = &term->nodes[term->results[0]];
-    return type_of_result(inst) == TYPE_F32 && result->primitive >= PRIM_FADD &&
-           result->primitive <= PRIM_FROM_INT;
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it */
-static bool is_never_signaling(Rewrite *rw, Operand source, unsigned depth)
-{
-    Operand value = match_origin(rw, value_of(source));
-    if (is_immediate(value))
-        return source.sel == SEL_DWORD && !float_is_nan(32, (uint32_t)value.value);
-    const Inst *def = def_of(value);
-    if (!def || depth == MAX_DEPTH || source.sel != SEL_DWORD || source.modifiers & (MODIFIER_NEG | MODIFIER_ABS))
-        return false;
-    if (op_of(def) == COPY)
-        return is_undefined_value(def->src[0]);
-    if (op_of(def) == IMPLICIT_DEF)
-        return true;
-    if (!has_trait(def, TRAIT_VALU) || has_trait(def, TRAIT_GENERIC) || value.sub.halves ||
-        !same_value(def->dst[0], value) || def->dst[0].sel != SEL_DWORD)
-        return false;
-    match_writer(rw, value);
-    if (op_of(def) == V_CNDMASK_B32)
-        return is_never_signaling(rw, def->src[0], depth + 1) &&
-               is_never_signaling(rw, def->src[1], depth + 1);
-    /* A lane that a DPP move does not fill from an active one gets 0, or keeps its old value. */
-    if (op_of(def) == V_MOV_B32 && form_is_dpp(def->form))
-        return is_never_signaling(rw, def->src[0], depth + 1) &&
-               is_never_signaling(rw, inst_input(rw->function, def, INPUT_PRESERVED), depth + 1);
-    return ends_in_arithmetic(rw->function, def);
-}
+/* ---- NaNs ---- */
 
 /* max x, x  ==>  x   where there is no signaling NaN to quiet, and no denormal to flush */
 static bool already_canonical(Rewrite *rw, const Inst *inst)
@@ -53,9 +14,97 @@ static bool already_canonical(Rewrite *rw, const Inst *inst)
         return false;
     if (!mode.f32_input_denormals || !mode.f32_output_denormals)
         return refuse(rw, NULL, "it flushes denormals");
-    if (!is_never_signaling(rw, inst->src[0], 0))
+    if (possible_nans(rw, inst->src[0]) & FLOAT_SIGNALING_NAN)
         return refuse(rw, NULL, "%s may be a signaling NaN", name_of(rw, inst->src[0]));
-    return require_fixed_mode(rw) && replace_with_value(rw, inst, inst->src[0]);
+    return replace_with_value(rw, inst, inst->src[0]);
+}
+
+/* A select on whether `x` is a NaN, which then takes the way `if_nan`. */
+typedef struct NanTest {
+    Select select;
+    Operand x;
+    bool if_nan;
+} NanTest;
+
+static bool match_nan_test(Rewrite *rw, const Inst *inst, NanTest *test)
+{
+    const Inst *def = def_of(inst->src[2]);
+    Compare compare;
+    if (!def || (op_of(def) != V_CMP_U_F32 && op_of(def) != V_CMP_O_F32) ||
+        !as_select(inst, &test->select) || !match_compare(rw, test->select.mask, &compare))
+        return false;
+    test->x = compare.left;
+    test->if_nan = op_of(def) == V_CMP_U_F32;
+    return equal_sources(rw, compare.left, compare.right);
+}
+
+/* isnan(x) ? a : b  ==>  b */
+static bool never_nan(Rewrite *rw, const Inst *inst)
+{
+    NanTest test;
+    if (!match_nan_test(rw, inst, &test))
+        return false;
+    if (possible_nans(rw, test.x))
+        return refuse(rw, NULL, "%s may be a NaN", name_of(rw, test.x));
+    return replace_with_value(rw, inst, test.select.way[!test.if_nan]);
+}
+
+/* isnan(x) ? x | quiet : b  ==>  isnan(x) ? x : b   as in llc's rounding to bf16 */
+static bool already_quiet(Rewrite *rw, const Inst *inst)
+{
+    enum { QUIET_BIT = 1 << 22 };
+    NanTest test;
+    Operand x;
+    uint32_t k;
+    if (!match_nan_test(rw, inst, &test) ||
+        !match_step_by(rw, test.select.way[test.if_nan], STEP_OR, &x, &k) || k != QUIET_BIT ||
+        !equal_sources(rw, x, test.x))
+        return false;
+    if (possible_nans(rw, x) & FLOAT_SIGNALING_NAN)
+        return refuse(rw, NULL, "%s may be a signaling NaN", name_of(rw, x));
+    rewrite_edit(rw, inst)->src[test.if_nan] = x;
+    return require_gain(rw);
+}
+
+/* ---- Rounding to bf16 ---- */
+
+/* Whether its low half is zero. So is that of each whole number up to 256. */
+static bool is_bfloat(Rewrite *rw, Operand x)
+{
+    enum { MOST_EXACT = 256 };
+    const Inst *def = def_of(x);
+    if ((known_of(rw, x).zeros & UINT16_MAX) == UINT16_MAX)
+        return true;
+    if (!def || !has_trait(def, TRAIT_VALU) || has_modifiers(def->dst[0]) || def->omod ||
+        !match_writer(rw, x))
+        return false;
+    if (op_of(def) != V_CVT_F32_I32 && op_of(def) != V_CVT_F32_U32)
+        return op_is_among(op_of(def), OPS(V_CVT_F32_UBYTE0, V_CVT_F32_UBYTE1, V_CVT_F32_UBYTE2,
+                                           V_CVT_F32_UBYTE3));
+    Operand integer = def->src[0];
+    if (integer.sel != SEL_DWORD && selection_width(integer.sel) == 8)
+        return op_of(def) == V_CVT_F32_I32 || !(integer.modifiers & MODIFIER_SEXT);
+    Known known = known_of(rw, integer);
+    return known.signed_max <= MOST_EXACT &&
+           known.signed_min >= (op_of(def) == V_CVT_F32_I32 ? -MOST_EXACT : 0);
+}
+
+/* The high half of x + 0x7fff + (0 or 1)  ==>  that of x, if its low half is zero */
+static bool already_rounded(Rewrite *rw, const Inst *inst)
+{
+    if (!holds_constant(inst->src[2], INT16_MAX) || !is_plain_ssa(inst))
+        return false;
+    bool second = known_of(rw, inst->src[0]).max <= 1;
+    Operand x = inst->src[second];
+    if (known_of(rw, inst->src[!second]).max > 1)
+        return false;
+    if (!is_bfloat(rw, x))
+        return refuse(rw, NULL, "the low half of %s may not be zero", name_of(rw, x));
+    DemandedBits demand;
+    demanded_bits_of(inst->dst[0].reg, &demand);
+    if (demand.bits & UINT16_MAX)
+        return refuse(rw, NULL, "the low half of %s is read", name_of(rw, inst->dst[0]));
+    return replace_with_value(rw, inst, x) && release_undemanded(rw, &demand);
 }
 
 /* ---- Denormal powers ---- */
@@ -141,6 +190,12 @@ static bool unscale_power(Rewrite *rw, const Inst *inst)
 static const Rule rules[] = {
     {"already-canonical", "remove a max(x, x) of what cannot be a signaling NaN",
      .at_inst = already_canonical, .ops = OPS(V_MAX_F32)},
+    {"never-nan", "remove the test for a NaN of what cannot be one", .at_inst = never_nan,
+     .ops = OPS(V_CNDMASK_B32)},
+    {"already-quiet", "do not set the quiet bit of a NaN that arithmetic made",
+     .at_inst = already_quiet, .ops = OPS(V_CNDMASK_B32)},
+    {"already-rounded", "do not round to bf16 what is exact in it", .at_inst = already_rounded,
+     .ops = OPS(V_ADD3_U32)},
     {"unscale-power", "drop the scaling that keeps a denormal power, if its users would lose it",
      .at_inst = unscale_power, .ops = OPS(V_LDEXP_F32)},
 };
