@@ -60,11 +60,12 @@ Operand origin_of(Operand operand)
 
     /* An SGPR may have moved on since a lane copied it, so only a constant is taken from there. */
     Operand origin = operand;
-    bool same_bank = true;
+    bool same_unit = true;
     for (unsigned i = 0; i < LONGEST_CHAIN && is_virtual(operand); i++) {
         operand = copied_from(operand);
-        same_bank &= operand_banks(operand) == operand_banks(origin);
-        if (is_immediate(operand) || is_symbolic(operand) || (same_bank && is_virtual(operand)))
+        same_unit &= is_sgpr(operand) == is_sgpr(origin);
+        if (is_immediate(operand) || is_symbolic(operand) ||
+            (same_unit && is_virtual(operand) && operand_banks(operand) == operand_banks(origin)))
             origin = operand;
     }
     return value_of(origin);

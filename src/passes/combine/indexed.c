@@ -74,11 +74,15 @@ static bool match_product(Rewrite *rw, Halves value, Product *product)
 
 /* ---- Sums ---- */
 
-/* Where there is a choice, the product should be a real one, and the base one register already. */
+/* Where there is a choice, the product should be a real one; then the base one register, or scalar;
+ * then the product a constant. */
 static int merit(const Indexed *indexed)
 {
-    return 1 + is_virtual(whole_of(indexed->base.low, indexed->base.high)) +
-           2 * !holds_constant(indexed->product.y, 1);
+    Halves base = indexed->base;
+    bool is_pair =
+        is_virtual(whole_of(base.low, base.high)) || (is_sgpr(base.low) && is_sgpr(base.high));
+    return 1 + 4 * !holds_constant(indexed->product.y, 1) + 2 * is_pair +
+           is_immediate(indexed->product.x);
 }
 
 static void consider(Rewrite *rw, Halves scaled, uint32_t shift, Halves base, Indexed *best,
@@ -124,9 +128,8 @@ bool as_indexed(Rewrite *rw, const Inst *inst, Indexed *indexed)
     return best;
 }
 
-bool match_indexed(Rewrite *rw, Operand value, Indexed *indexed)
+bool match_indexed(Rewrite *rw, Halves halves, Indexed *indexed)
 {
-    Halves halves = halves_of(value);
     Operand whole = whole_of(halves.low, halves.high);
     const Inst *high = producer_of(rw, is_virtual(whole) ? whole : halves.high);
     if (!high || !has_one_result(high) || (op_of(high) == V_ADDC_U32) == is_virtual(whole) ||
@@ -134,4 +137,29 @@ bool match_indexed(Rewrite *rw, Operand value, Indexed *indexed)
         return false;
     return is_virtual(whole) ||
            (producer_of(rw, halves.low) == indexed->low && indexed->low->block == high->block);
+}
+
+/* ---- Pairs ---- */
+
+Operand in_vgpr(Rewrite *rw, const Inst *place, Operand value)
+{
+    if (is_vgpr(value))
+        return value_of(value);
+    Operand copy = rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, 2));
+    return rewrite_insert_before(rw, place, draft_move(rw, copy, value_of(value)));
+}
+
+Operand pair_at(Rewrite *rw, const Inst *place, Halves halves)
+{
+    Operand whole = whole_of(halves.low, halves.high);
+    if (is_virtual(whole))
+        return whole;
+    bool is_scalar = is_sgpr(halves.low) && is_sgpr(halves.high);
+    Operand pair =
+        rewrite_new_register(rw, class_for(rw->target, is_scalar ? BANK_SGPR : BANK_VGPR, 4));
+    if (!is_scalar) {
+        halves.low = in_vgpr(rw, place, halves.low);
+        halves.high = in_vgpr(rw, place, halves.high);
+    }
+    return rewrite_insert_before(rw, place, draft_pair(rw, pair, halves.low, halves.high));
 }

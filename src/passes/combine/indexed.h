@@ -35,6 +35,10 @@ typedef struct Indexed {
 bool as_indexed(Rewrite *rw, const Inst *inst, Indexed *indexed);
 
 /* The same for a value, whose carry-out nothing reads. */
-bool match_indexed(Rewrite *rw, Operand value, Indexed *indexed);
+bool match_indexed(Rewrite *rw, Halves halves, Indexed *indexed);
+
+/* Each gives a register that `place` can read, and stages what it takes to make that. */
+Operand in_vgpr(Rewrite *rw, const Inst *place, Operand value);
+Operand pair_at(Rewrite *rw, const Inst *place, Halves halves);
 
 #endif

@@ -3,25 +3,6 @@
 
 #include <sys/param.h>
 
-static Operand in_vgpr(Rewrite *rw, const Inst *place, Operand value)
-{
-    if (is_vgpr(value))
-        return value_of(value);
-    Operand copy = rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, 2));
-    return rewrite_insert_before(rw, place, draft_move(rw, copy, value_of(value)));
-}
-
-/* A 64-bit source with these halves, which `place` reads or could read. */
-static Operand pair_at(Rewrite *rw, const Inst *place, Operand low, Operand high)
-{
-    Operand whole = whole_of(low, high);
-    if (is_virtual(whole))
-        return whole;
-    Operand pair = rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, 4));
-    low = in_vgpr(rw, place, low);
-    return rewrite_insert_before(rw, place, draft_pair(rw, pair, low, in_vgpr(rw, place, high)));
-}
-
 /* Stages one multiply-add before `place`, whose halves stand in for two instructions' results. */
 static bool replace_halves(Rewrite *rw, const Inst *place, Inst *mad, const Inst *low,
                            const Inst *high)
@@ -67,7 +48,7 @@ static bool stage_multiply_add(Rewrite *rw, const Inst *inst, Operand *scaled)
     if (!is_defined_before(rw, sum.base.high, place))
         return refuse(rw, sum.low, "the low half is read before the high half's operand is made");
     Inst *mad = DRAFT(rw, sum.product.is_signed ? V_MAD_I64_I32 : V_MAD_U64_U32, sum.product.x,
-                      sum.product.y, pair_at(rw, place, sum.base.low, sum.base.high));
+                      sum.product.y, pair_at(rw, place, sum.base));
     if (gives_carry) {
         mad->dst[1] = rewrite_new_register(rw, inst->dst[1].reg->class);
         rewrite_forward(rw, inst->dst[1].reg, mad->dst[1]);

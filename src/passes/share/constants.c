@@ -195,7 +195,7 @@ static void hoist_constant(Rewrite *rw, const Function *function)
         const Block *block = flow->reverse_postorder[i];
         for (const Inst *inst = flow_node(flow, block)->loop ? block->first : NULL; inst;
              inst = inst->next)
-            if (inst->block && is_immediate(shareable_constant(inst)) &&
+            if (inst->block && shareable_constant(inst).kind != OPERAND_NONE &&
                 !goes_into_tuple(inst->dst[0].reg))
                 hoist_from_loop(rw, inst);
     }

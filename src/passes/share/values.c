@@ -155,6 +155,17 @@ static const Inst *share_with(Rewrite *rw, const Inst *twin, const Inst *inst)
     return merged ? merged : inst;
 }
 
+/* What has moved up may have a twin there in turn. */
+static void share_with_twins(Rewrite *rw, const Inst *inst)
+{
+    for (const Inst *twin = nearest_twin(rw, inst); twin; twin = nearest_twin(rw, inst)) {
+        const Inst *merged = share_with(rw, twin, inst);
+        if (merged == inst || merged == twin)
+            return;
+        inst = merged;
+    }
+}
+
 /* a = f(x, y) ... b = f(x, y)  ==>  a = f(x, y) ... b is a
  * If neither comes first on every path, a moves up to where the paths part. */
 static void share_value(Rewrite *rw, const Function *function)
@@ -175,7 +186,7 @@ static void share_value(Rewrite *rw, const Function *function)
                 const Inst **slot = slot_for_tuple(&tuples, inst);
                 *slot = share_with(rw, *slot, inst);
             } else {
-                share_with(rw, nearest_twin(rw, inst), inst);
+                share_with_twins(rw, inst);
             }
         }
     }
