@@ -7,7 +7,7 @@ bool inst_has_modifiers(const Inst *inst)
     FOR_EACH_BETWEEN (operand, inst->dst, inst->extra)
         if (has_modifiers(*operand))
             return true;
-    return inst->clamp || inst->omod;
+    return inst->clamp || inst->omod || inst->immediate;
 }
 
 bool inst_is_plain(const Inst *inst)

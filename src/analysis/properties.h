@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-/* Whether it has a clamp or an omod, or an operand with a modifier or a selection. */
+/* Whether it has a clamp, an omod or an immediate field, or an operand with a modifier. */
 bool inst_has_modifiers(const Inst *inst);
 
 /* No modifiers and no extra operand: the operation alone says what it does. */

@@ -70,10 +70,6 @@ static bool require_usable_gpu(Worker *worker, const Function *function)
         diagnose(diagnostics, SEVERITY_ERROR, function->location,
                  "passes need a GPU, and '%.*s' names none; give -mcpu, such as -mcpu=gfx900",
                  TEXT_ARGS(function->name));
-    else if (target_has(&function->target, FEATURE_UNSUPPORTED))
-        diagnose(diagnostics, SEVERITY_ERROR, function->location,
-                 "no pass supports %s; -run-pass=none reads and prints its MIR",
-                 function->target.name);
     else
         return true;
     return worker_stop(worker);

@@ -11,6 +11,7 @@ typedef struct Judge {
     const Inst *inst;
     const Signature *signature;
     Dialects dialects;
+    bool excuses_frame_index;
     bool is_lenient; /* see legal_check_leniently */
 } Judge;
 
@@ -36,6 +37,9 @@ OperandConstraint constraint_for_source(const Judge *judge, unsigned index);
 
 /* Whether a source takes a literal: a word that follows the instruction. */
 bool needs_literal(const Judge *judge, unsigned index);
+
+/* Whether a 32-bit literal gives this value to an operand of this type. */
+bool word_holds(const Judge *judge, Type type, int64_t value);
 
 /* Each operand on its own: its kind, its register class and the range of its constant. */
 Violation check_each_operand(const Judge *judge, Layout layout);

@@ -57,6 +57,17 @@ static bool reads_unnamed_scalar(const Inst *inst)
     return unnamed;
 }
 
+/* gfx1250 misreads this register in a scalar operation on 64 bits. */
+static bool misreads_scratch_base(const Judge *judge)
+{
+    if (lane_bits(judge->signature->dst[0]) != 64 && lane_bits(judge->signature->src[0]) != 64)
+        return false;
+    FOR_EACH_SOURCE (source, judge->inst)
+        if (is_physical(*source) && source->phys.first == 2 * WORD_FLAT_SCRATCH_BASE_HI)
+            return true;
+    return false;
+}
+
 static Violation check_scalar_sources(const Judge *judge)
 {
     const Inst *inst = judge->inst;
@@ -75,7 +86,9 @@ static Violation check_scalar_sources(const Judge *judge)
         }
     }
     if (has_trait(inst, TRAIT_SALU))
-        return NULL;
+        return misreads_scratch_base(judge)
+                   ? "has 64-bit operands, so it cannot read the high word of the scratch base"
+                   : NULL;
     if (registers + (literal != NULL) + reads_unnamed_scalar(inst) <= bus_width(judge))
         return NULL;
     return bus_width(judge) == 1
@@ -119,6 +132,9 @@ static Violation check_source_modifiers(const Judge *judge, Layout layout)
         Operand source = judge->inst->src[i];
         if (source.sel != SEL_DWORD && !(is_sdwa(judge) && layout.modified_sources >> i & 1))
             return "has no selection for that source";
+        if (judge->signature->src[i] == TYPE_PK_F32 && target->generation >= GFX12 &&
+            is_sgpr(source) && source.modifiers & (MODIFIER_OP_SEL | MODIFIER_OP_SEL_HI))
+            return "can read only the low word of an SGPR pair on this GPU";
         if (judge->is_lenient)
             continue;
 
@@ -141,6 +157,8 @@ static Violation check_result_modifiers(const Judge *judge, Layout layout)
     const Signature *signature = judge->signature;
     if (inst->omod && !(layout.fields & FIELD_OMOD))
         return "has no omod in this encoding";
+    if (inst->immediate && !(layout.fields & FIELD_IMMEDIATE))
+        return "has no field for its immediate in this encoding";
     if (inst->clamp && !(layout.fields & FIELD_CLAMP))
         return "has no clamp in this encoding";
     if (inst->clamp && judge->target->generation < GFX8 && !judge->is_lenient &&
@@ -190,8 +208,10 @@ static Violation check_sdwa(const Judge *judge)
 
 /* ---- DPP, and the old value of a result ---- */
 
-static bool has_dpp_control(const Target *target, unsigned control)
+static bool has_dpp_control(const Target *target, Form form, unsigned control)
 {
+    if (form_is_wide_dpp(form) && form.op != V_MOV_B64_DPP_PSEUDO)
+        return control >= DPP_ROW_SHARE && control < DPP_ROW_XMASK;
     if (control >= DPP_ROW_SHARE)
         return target->generation >= GFX10 ||
                (control < DPP_ROW_XMASK && target_has(target, FEATURE_GFX90A));
@@ -225,7 +245,7 @@ static Violation check_dpp(const Judge *judge)
         return NULL;
     if (!judge->is_lenient && misplaces_dpp(judge->target, op_of(inst)))
         return "would read its second source from the other lane, since it is reversed";
-    return has_dpp_control(judge->target, inst->dpp.control)
+    return has_dpp_control(judge->target, inst->form, inst->dpp.control)
                ? NULL
                : "has a DPP control that this GPU lacks";
 }
@@ -233,8 +253,9 @@ static Violation check_dpp(const Judge *judge)
 static Violation check_old(const Judge *judge)
 {
     const Inst *inst = judge->inst;
+    /* Beside a tied source, it is only there to fill its place. */
     if (!inst->extra_count || !inst->extra[0].tied_def ||
-        !can_be_tied(inst->extra[0], inst->dst[0]))
+        !(has_trait(inst, TRAIT_TIED) || can_be_tied(inst->extra[0], inst->dst[0])))
         return "needs its old value tied to its result";
     bool fits =
         is_vgpr(inst->extra[0]) && operand_halves(inst->extra[0]) == operand_halves(inst->dst[0]);
@@ -319,6 +340,13 @@ Violation legal_check(const Function *function, const Inst *inst)
 Violation legal_check_operands(const Function *function, const Inst *inst)
 {
     Judge judge = judge_of(function, inst);
+    return check_instruction(&judge);
+}
+
+Violation legal_check_excusing_frame_index(const Function *function, const Inst *inst)
+{
+    Judge judge = judge_of(function, inst);
+    judge.excuses_frame_index = true;
     return check_instruction(&judge);
 }
 

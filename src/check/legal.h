@@ -16,6 +16,9 @@ Violation legal_check(const Function *function, const Inst *inst);
  * the GPU lacks until it comes to emit it, and LLVM's tests rely on that. */
 Violation legal_check_operands(const Function *function, const Inst *inst);
 
+/* The same, but taking a frame index for a register. llc's frame lowering mends the result. */
+Violation legal_check_excusing_frame_index(const Function *function, const Inst *inst);
+
 /* The same, but passing what llc accepts in its input and no rewrite should make: a frame index
  * where no literal fits, a literal that the encoding would cut short, $noreg, an idle modifier. */
 Violation legal_check_leniently(const Function *function, const Inst *inst);

@@ -138,14 +138,9 @@ static Violation check_implicit(const Judge *judge, Operand operand, Type type)
  * with target flags needs. */
 static bool is_excused(const Judge *judge, Operand source)
 {
-    return judge->is_lenient &&
-           (source.kind == OPERAND_FRAME_INDEX || source.kind == OPERAND_OTHER);
-}
-
-static bool is_mixed_precision(Form form)
-{
-    return form.encoding == ENCODING_FIXED &&
-           (form_layout(form).fields & (FIELD_OP_SEL_HI | FIELD_NEG)) == FIELD_OP_SEL_HI;
+    if (source.kind == OPERAND_FRAME_INDEX)
+        return judge->is_lenient || judge->excuses_frame_index;
+    return judge->is_lenient && source.kind == OPERAND_OTHER;
 }
 
 bool needs_literal(const Judge *judge, unsigned index)
@@ -161,11 +156,11 @@ bool needs_literal(const Judge *judge, unsigned index)
         return !is_excused(judge, source);
 
     /* MIR writes a mixed-precision constant as a half, whichever way the source is read. */
-    if (type == TYPE_F32 && is_mixed_precision(judge->inst->form)) {
+    if (type == TYPE_F32 && form_mixed_type(judge->inst->form)) {
         bool is_read_as_half = source.modifiers & MODIFIER_OP_SEL_HI || judge->is_lenient;
         if (!is_read_as_half && !is_inline_constant(judge->target, TYPE_B16, source.value))
             return true;
-        type = TYPE_F16;
+        type = form_mixed_type(judge->inst->form);
     }
     /* llc knows the inline halves only for the scalar unit's arithmetic. */
     if (type == TYPE_F16 && has_trait(judge->inst, TRAIT_SALU) &&
@@ -178,16 +173,21 @@ static bool has_room_for_literal(const Judge *judge, Slot slot)
 {
     Form form = judge->inst->form;
     if (slot == SLOT_NO_LITERAL || slot == SLOT_SGPR_OR_INLINE || form_is_dpp(form) ||
-        is_mixed_precision(form))
+        form_mixed_type(form))
         return false;
     if (is_wide_sum(form.op))
         return judge->is_lenient;
     return !form_is_vop3(form) || target_has(judge->target, FEATURE_VOP3_LITERAL);
 }
 
-/* A literal is 32 bits. A double takes them as its high half. A 64-bit integer extends them with
- * zeros or with the sign, as the operation chooses, and only a move's choice is known here. */
-static bool literal_holds(const Judge *judge, Type type, int64_t value)
+static bool has_room_for_64_bits(const Judge *judge)
+{
+    return target_has(judge->target, FEATURE_64_BIT_LITERALS) && !form_is_vop3(judge->inst->form);
+}
+
+/* Most literals are 32 bits. A double takes them as its high half. A 64-bit integer extends them
+ * with zeros or with the sign, as the operation chooses, and only a move's choice is known here. */
+bool word_holds(const Judge *judge, Type type, int64_t value)
 {
     if (type == TYPE_F64)
         return (uint32_t)value == 0;
@@ -203,6 +203,8 @@ static Violation check_symbol(const Judge *judge, Operand symbol, Type type)
     bool is_wide = symbol.kind == OPERAND_GLOBAL && text_contains(*symbol.text, TEXT("64) "));
     bool is_move = judge->signature->src_count == 1 && judge->signature->dst[0] == type;
     unsigned bits = type_bits(judge->target, type);
+    if (is_wide && bits == 64 && has_room_for_64_bits(judge))
+        return NULL;
     if (is_wide && !(bits == 64 && is_move))
         return "has a 64-bit relocation, and a literal is 32 bits";
     if (bits != 32 && !is_move)
@@ -269,8 +271,10 @@ static Violation check_constant(const Judge *judge, unsigned index)
         return check_symbol(judge, source, type);
     if (!is_immediate(source))
         return "has an operand that is neither a register nor a constant";
-    return literal_holds(judge, type, source.value) ? NULL
-                                                    : "has a constant too wide for a literal";
+    if (lane_bits(type) == 64 && has_room_for_64_bits(judge) &&
+        is_long_literal(judge->target, source.value))
+        return NULL;
+    return word_holds(judge, type, source.value) ? NULL : "has a constant too wide for a literal";
 }
 
 /* ---- All of them ---- */

@@ -51,10 +51,9 @@ static bool is_read(Operand operand)
 
 static void check_instructions(const Verifier *verifier, const Block *block)
 {
-    bool knows_gpu = !target_has(&verifier->function->target, FEATURE_UNSUPPORTED);
     bool past_phis = false, past_terminator = false;
     FOR_EACH_INST (inst, block) {
-        Violation violation = knows_gpu ? legal_check_leniently(verifier->function, inst) : NULL;
+        Violation violation = legal_check_leniently(verifier->function, inst);
         if (violation)
             report_plainly(verifier, inst, violation);
         if (has_trait(inst, TRAIT_DEBUG) || inst->bundling != BUNDLE_NONE)
@@ -265,7 +264,7 @@ bool verify_opcodes(const Function *function, Diagnostics *diagnostics)
 {
     const Verifier verifier = {function, {0}, function->arena, diagnostics};
     const Target *target = &function->target;
-    if (!function->has_foreign_forms || !target->name || target_has(target, FEATURE_UNSUPPORTED))
+    if (!function->has_foreign_forms || !target->name)
         return true;
     unsigned errors = diagnostics->errors;
     FOR_EACH_BLOCK (block, function) {

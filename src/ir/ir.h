@@ -78,6 +78,7 @@ struct Inst {
     bool clamp;
     uint8_t omod;      /* Omod */
     uint8_t unused;    /* Unused */
+    uint8_t immediate; /* of FIELD_IMMEDIATE */
     uint8_t bundling;  /* Bundling */
     Dpp dpp;           /* of a DPP form */
     uint32_t spelling; /* the parser's note of an unusual order of implicit operands; 0 is usual */

@@ -15,6 +15,7 @@ Computation inst_computation(const Function *function, const Inst *inst)
                                .dst = access_of(&inst->dst[0]),
                                .unused = inst->unused,
                                .omod = inst->omod,
+                               .immediate = inst->immediate,
                                .clamp = inst->clamp,
                                .generation = (uint8_t)function->target.generation,
                                .wave_size = (uint8_t)target_wave_size(&function->target),

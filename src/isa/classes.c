@@ -177,7 +177,9 @@ unsigned phys_member(PhysReg reg)
     case BANK_VGPR:
         if (is_odd_tuple)
             return MEMBER_ODD_VGPR_TUPLE;
-        return word < WORD_VGPR0 + 128 ? MEMBER_VGPR_BELOW_128 : MEMBER_VGPR_BELOW_256;
+        return word < WORD_VGPR0 + 128   ? MEMBER_VGPR_BELOW_128
+               : word < WORD_VGPR0 + 256 ? MEMBER_VGPR_BELOW_256
+                                         : MEMBER_HIGH_VGPR;
     case BANK_AGPR:
         return is_odd_tuple ? MEMBER_ODD_AGPR_TUPLE : MEMBER_AGPR;
     case BANK_SGPR:

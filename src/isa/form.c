@@ -1,11 +1,12 @@
 /* Forms: which encodings each GPU has of an operation, their fields, and their names in MIR. */
 #include "isa/formats.h"
+#include "isa/rates.h"
 
 /* One variant of a format. An encoding with no needs is not an opcode at all. */
 typedef struct Spelling {
     Needs needs[ENCODING_DPP]; /* those of the DPP encodings follow from these */
     Needs also;      /* other GPUs that take its e64 encoding, but have a variant to prefer */
-    uint16_t fields; /* that this variant adds */
+    uint32_t fields; /* that this variant adds */
 } Spelling;
 
 #define FIXED(gpus) .needs[ENCODING_FIXED] = (gpus)
@@ -62,15 +63,21 @@ static const Spelling formats[FORMAT_COUNT][VARIANT_COUNT] = {
                                 ADDING(OP_SEL))},
     [VOP3_MAD_F16]   = {PLAIN(E64(ANY_GPU)), VARIANT(GFX9, E64(WITH(GFX90A)), ADDING(OP_SEL))},
     [VOP3P_MIX_16]   = {VARIANT(TRUE16, FIXED(WITH(TRUE16)), ADDING(CLAMP | OP_SEL | OP_SEL_HI))},
+    [VOP3_BITOP_16]  = {PLAIN(E64(UP_TO_GFX9), ADDING(OP_SEL)), HALVES(E64, OP_SEL)},
     [VOP3_NO_DPP]    = {PLAIN(E64(ANY_GPU))},
     [VOP3_MAD_B64]   = {PLAIN(E64(ANY_GPU | NOT_GFX(11)), ALSO(ANY_GPU)),
                         VARIANT(GFX11, E64(GFX11_UP | UP_TO_GFX11), ALSO(ANY_GPU))},
 };
 // clang-format on
 
+static Format format_of(Op op)
+{
+    return operations[op].encodings & FORMAT_MASK;
+}
+
 static const Spelling *spellings_of(Op op)
 {
-    return formats[operations[op].encodings & FORMAT_MASK];
+    return formats[format_of(op)];
 }
 
 /* ---- Availability ---- */
@@ -83,22 +90,26 @@ static bool meets(const Target *target, Needs needs)
     return !feature || target_has(target, feature - 1) == !(needs & NEEDS_ABSENCE);
 }
 
-/* DPP on 64-bit operands is left out of the table, as are the few forms with a layout of their own.
- */
+bool form_is_wide_dpp(Form form)
+{
+    const Signature *signature = &operations[form.op].signature;
+    return form_is_dpp(form) &&
+           (lane_bits(signature->dst[0]) == 64 || lane_bits(signature->src[0]) == 64);
+}
+
+/* The few forms with a layout of their own are left out of the table. */
 static bool takes_dpp(Form form)
 {
     const Operation *row = &operations[form.op];
-    const Signature *signature = &row->signature;
-    Format format = row->encodings & FORMAT_MASK;
-    for (unsigned i = 0; i < MAX_SOURCES; i++)
-        if (lane_bits(signature->src[i]) == 64)
-            return false;
-    if (form.op == V_MAC_LEGACY_F32 || form.op == V_FMAC_LEGACY_F32)
+    bool is_short = form.encoding == ENCODING_DPP;
+    if (op_is_among(form.op, OPS(V_MAC_LEGACY_F32, V_FMAC_LEGACY_F32, V_TRIG_PREOP_F64, V_MUL_U64)))
         return false;
-    if (form.encoding == ENCODING_DPP ? signature->dst[0] == TYPE_MASK
-                                      : form.variant == VARIANT_TRUE16 && row->traits & TRAIT_TIED)
+    if (!is_short && row->traits & TRAIT_TIED &&
+        (form.variant == VARIANT_TRUE16 || form_is_wide_dpp(form)))
         return false;
-    return format != VOP3_NO_DPP && format != VOP_DOT && lane_bits(signature->dst[0]) != 64 &&
+    if (form_is_wide_dpp(form) && row->signature.dst[row->signature.dst_count - 1] == TYPE_MASK)
+        return false;
+    return format_of(form.op) != VOP3_NO_DPP && format_of(form.op) != VOP_DOT &&
            !(row->writes & STATE_EXEC);
 }
 
@@ -109,21 +120,32 @@ static Needs needs_of(Form form)
     if (!form_is_dpp(form))
         return needs[form.encoding];
     bool is_short = form.encoding == ENCODING_DPP;
+    if (format_of(form.op) == BARE_DPP)
+        return is_short && form.variant == VARIANT_PLAIN ? GFX8_UP : 0;
     Needs base = needs[is_short ? ENCODING_E32 : ENCODING_E64];
-    Needs both = base | (is_short ? GFX8_UP : GFX11_UP);
+    bool is_compare = operations[form.op].signature.dst[0] == TYPE_MASK;
+    Needs both = base | (is_short && !is_compare ? GFX8_UP : GFX11_UP);
+    if (operations[form.op].rate == RATE_TRANS_F64)
+        both |= UP_TO_GFX9;
     bool is_on_some_gpu = ((both | (operations[form.op].needs & NO_GPU)) & NO_GPU) != NO_GPU;
     return base && is_on_some_gpu && takes_dpp(form) ? both : 0;
 }
 
-bool form_exists(const Target *target, Form form)
+bool form_has_encoding(const Target *target, Form form)
 {
     const Spelling *spelling = &spellings_of(form.op)[form.variant];
-    if (!meets(target, operations[form.op].needs))
-        return false;
     if (form.encoding == ENCODING_SDWA && !target_has(target, FEATURE_SDWA))
+        return false;
+    if (form_is_wide_dpp(form) && format_of(form.op) != BARE_DPP &&
+        !target_has(target, FEATURE_DPP_64))
         return false;
     return meets(target, needs_of(form)) ||
            (form.encoding == ENCODING_E64 && meets(target, spelling->also));
+}
+
+bool form_exists(const Target *target, Form form)
+{
+    return meets(target, operations[form.op].needs) && form_has_encoding(target, form);
 }
 
 Form form_for(const Target *target, Op op, Encoding encoding)
@@ -165,7 +187,8 @@ static unsigned settings_of(Form form)
     case ENCODING_E64:
     case ENCODING_E64_DPP:
         settings |= float_result | (type_is_float(row->signature.src[0]) ? MODS | CLAMP : 0);
-        return settings & CLASS_TEST ? settings & ~(unsigned)CLAMP : settings;
+        return settings & (CLASS_TEST | NO_OUTPUT_MODS) ? settings & ~(unsigned)(CLAMP | OMOD)
+                                                        : settings;
     default:
         return settings;
     }
@@ -181,10 +204,12 @@ Layout form_layout(Form form)
     unsigned fields = (settings & CLAMP ? FIELD_CLAMP : 0) | (settings & OMOD ? FIELD_OMOD : 0) |
                       (settings & OP_SEL ? FIELD_OP_SEL : 0) |
                       (settings & OP_SEL_HI ? FIELD_OP_SEL_HI : 0) |
-                      (settings & NEG ? FIELD_NEG : 0) | (settings & OLD ? FIELD_OLD : 0);
+                      (settings & NEG ? FIELD_NEG : 0) | (settings & OLD ? FIELD_OLD : 0) |
+                      (settings & IMMEDIATE ? FIELD_IMMEDIATE : 0);
     unsigned modified = settings & (MODS | OP_SEL) ? (1U << signature->src_count) - 1 : 0;
-    if (settings & CLASS_TEST && form.variant == VARIANT_PLAIN)
-        modified = 1;
+    if (row->encodings & CLASS_TEST && form.variant == VARIANT_PLAIN &&
+        form.encoding != ENCODING_SDWA)
+        modified &= 1;
 
     /* Only e64 has room to name a mask, except that SDWA can name a compare's result. */
     bool is_compare = signature->dst[0] == TYPE_MASK;
@@ -193,7 +218,7 @@ Layout form_layout(Form form)
     if (form_is_dpp(form) && !is_compare &&
         !(form.encoding == ENCODING_DPP && row->traits & TRAIT_TIED))
         fields |= FIELD_OLD;
-    if (form.encoding == ENCODING_DPP)
+    if (form.encoding == ENCODING_DPP || settings & PLAIN_THIRD)
         modified &= 3;
     if (form.encoding == ENCODING_SDWA) {
         fields |= FIELD_SRC_SEL | (is_compare ? 0 : FIELD_DST_SEL);
@@ -202,7 +227,7 @@ Layout form_layout(Form form)
     }
     bool to_exec = form.variant == VARIANT_NOSDST;
     return (Layout){
-        .fields = (uint8_t)fields,
+        .fields = (uint16_t)fields,
         .modified_sources = (uint8_t)(modified & ~mask_sources),
         .implicit_results = (uint8_t)(of_type(signature->dst, MAX_RESULTS, TYPE_SCC) |
                                       (names_masks && !to_exec ? 0 : mask_results)),
@@ -216,10 +241,17 @@ Layout form_layout(Form form)
 
 bool form_is_vop3(Form form)
 {
-    Format format = operations[form.op].encodings & FORMAT_MASK;
+    Format format = format_of(form.op);
     return form.encoding == ENCODING_E64 || form.encoding == ENCODING_E64_DPP ||
            format == VOP3P_MIX_16 || format == VOP3P || format == VOP3P_MIX ||
            format == VOP3P_BYTES || form.op == V_READLANE_B32 || form.op == V_WRITELANE_B32;
+}
+
+Type form_mixed_type(Form form)
+{
+    if (format_of(form.op) != VOP3P_MIX && format_of(form.op) != VOP3P_MIX_16)
+        return TYPE_NONE;
+    return operations[form.op].encodings & MIX_BF16 ? TYPE_BF16 : TYPE_F16;
 }
 
 PhysReg form_implicit_register(const Target *target, Form form, Type type)
@@ -263,11 +295,24 @@ static const char variant_suffixes[VARIANT_COUNT][8] = {
     [VARIANT_NOSDST] = "_nosdst",
 };
 
-/* The halves of an operation that gfx9 renamed keep that name: V_FMA_F16_gfx9_t16_e64. */
-static bool inherits_gfx9_suffix(Form form)
+/* The halves of an operation that was renamed keep that name: V_FMA_F16_gfx9_t16_e64. */
+static const char *inherited_suffix(Form form)
 {
-    return (form.variant == VARIANT_TRUE16 || form.variant == VARIANT_FAKE16) &&
-           spellings_of(form.op)[VARIANT_GFX9].needs[ENCODING_E64];
+    if (form.variant != VARIANT_TRUE16 && form.variant != VARIANT_FAKE16)
+        return "";
+    if (format_of(form.op) == VOP3_BITOP_16)
+        return "_gfx1250";
+    return spellings_of(form.op)[VARIANT_GFX9].needs[ENCODING_E64] ? variant_suffixes[VARIANT_GFX9]
+                                                                   : "";
+}
+
+static const char *encoding_suffix(Form form)
+{
+    if (format_of(form.op) == BARE_DPP)
+        return "";
+    bool is_compare = operations[form.op].signature.dst[0] == TYPE_MASK;
+    return form.encoding == ENCODING_DPP && is_compare ? "_e32_dpp"
+                                                       : encoding_suffixes[form.encoding];
 }
 
 /* A byte that tells most names apart. It is a macro so that the compiler fills in the table. */
@@ -291,20 +336,36 @@ Op op_find(Text name)
     return UNMODELLED;
 }
 
+static bool take_suffix(Text *suffixes, const char *suffix)
+{
+    return text_strip_suffix(suffixes, text_of(suffix));
+}
+
+static bool has_suffixes(Form form, Text suffixes)
+{
+    return take_suffix(&suffixes, encoding_suffix(form)) &&
+           take_suffix(&suffixes, variant_suffixes[form.variant]) &&
+           text_is(suffixes, inherited_suffix(form));
+}
+
 bool form_parse(Text name, Form *form)
 {
-    *form = (Form){0};
-    for (uint8_t encoding = ENCODING_COUNT - 1; encoding && !form->encoding; encoding--)
-        if (text_strip_suffix(&name, text_of(encoding_suffixes[encoding])))
-            form->encoding = encoding;
-    for (uint8_t variant = 1; variant < VARIANT_COUNT && !form->variant; variant++)
-        if (text_strip_suffix(&name, text_of(variant_suffixes[variant])))
-            form->variant = variant;
-    bool inherited = text_strip_suffix(&name, text_of(variant_suffixes[VARIANT_GFX9]));
-
-    form->op = (uint16_t)op_find(name);
-    if (form->op && needs_of(*form) && inherited == inherits_gfx9_suffix(*form))
-        return true;
+    /* A suffix starts with a small letter, but so do a few parts of the operations' own names. */
+    Op op = op_find(name);
+    Text suffixes = {text_end(name), 0};
+    for (const char *at = name.start; !op && at + 1 < text_end(name); at++) {
+        if (*at == '_' && at[1] >= 'a') {
+            op = op_find(text_between(name.start, at));
+            suffixes = text_between(at, text_end(name));
+        }
+    }
+    for (uint8_t variant = 0; op && variant < VARIANT_COUNT; variant++) {
+        for (uint8_t encoding = 0; encoding < ENCODING_COUNT; encoding++) {
+            *form = (Form){(uint16_t)op, encoding, variant};
+            if (needs_of(*form) && has_suffixes(*form, suffixes))
+                return true;
+        }
+    }
     *form = (Form){0};
     return false;
 }
@@ -312,9 +373,7 @@ bool form_parse(Text name, Form *form)
 void form_print(Buffer *out, Form form)
 {
     buffer_add(out, operations[form.op].name);
-    if (inherits_gfx9_suffix(form))
-        buffer_add_string(out, variant_suffixes[VARIANT_GFX9]);
-    if (form.variant)
-        buffer_add_string(out, variant_suffixes[form.variant]);
-    buffer_add_string(out, encoding_suffixes[form.encoding]);
+    buffer_add_string(out, inherited_suffix(form));
+    buffer_add_string(out, variant_suffixes[form.variant]);
+    buffer_add_string(out, encoding_suffix(form));
 }

@@ -67,6 +67,8 @@ typedef enum Format {
     VOP3_MAD_B64, /* with an early-clobber result on gfx11 */
     VOP3P_MIX_16, /* as VOP3P_MIX, into a 16-bit register */
     VOP3_NO_DPP,
+    VOP3_BITOP_16, /* as VOP3_16, with halves under a new name */
+    BARE_DPP,      /* a pseudo that is always DPP */
     FORMAT_COUNT
 } Format;
 
@@ -82,6 +84,10 @@ enum {
     NEG = 1 << 13,
     CLASS_TEST = 1 << 14, /* takes away clamp, and in the plain variant the modifiers of src[1] */
     OLD = 1 << 15,
+    IMMEDIATE = 1 << 16,
+    NO_OUTPUT_MODS = 1 << 17, /* takes away clamp and omod */
+    PLAIN_THIRD = 1 << 18,    /* takes away the modifiers of src[2] */
+    MIX_BF16 = 1 << 19,       /* the halves that it mixes in are bf16 */
 };
 
 #endif

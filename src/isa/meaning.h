@@ -49,6 +49,7 @@ typedef struct Computation {
     uint8_t wave_size;
     FpMode mode;
     Dpp dpp;
+    uint16_t immediate; /* of FIELD_IMMEDIATE */
 } Computation;
 
 /* An operation that reads and writes its operands whole. */

@@ -129,12 +129,13 @@ typedef struct Operation {
     Text name;
     Signature signature;
     Traits traits;
-    uint16_t encodings, needs; /* see isa/formats.h */
-    States reads, writes;      /* beyond its named operands */
-    uint16_t swapped;  /* the Op that gives the same with src[0] and src[1] exchanged, or 0 */
-    uint8_t rate;      /* issue cycles, or a Rate; read it through op_cycles */
-    uint8_t relations; /* Relation bits, of a compare */
-    bool is_signed;    /* of a compare */
+    uint16_t needs; /* for these two, see isa/formats.h */
+    uint32_t encodings;
+    States reads, writes; /* beyond its named operands */
+    uint16_t swapped;     /* the Op that gives the same with src[0] and src[1] exchanged, or 0 */
+    uint8_t rate;         /* issue cycles, or a Rate; read it through op_cycles */
+    uint8_t relations;    /* Relation bits, of a compare */
+    bool is_signed;       /* of a compare */
 } Operation;
 
 extern const Operation operations[OP_COUNT];
@@ -169,6 +170,9 @@ static inline Traits form_traits(Form form)
 /* Whether this GPU can encode it. */
 bool form_exists(const Target *target, Form form);
 
+/* Whether it could, if it had the operation. */
+bool form_has_encoding(const Target *target, Form form);
+
 /* The operation in this encoding, in the variant that this GPU uses. It may not exist. */
 Form form_for(const Target *target, Op op, Encoding encoding);
 
@@ -185,15 +189,16 @@ typedef enum Field {
     FIELD_OMOD = 1 << 1,
     FIELD_OP_SEL = 1 << 2,
     FIELD_OP_SEL_HI = 1 << 3,
-    FIELD_NEG = 1 << 4,     /* neg_lo and neg_hi */
-    FIELD_DST_SEL = 1 << 5, /* dst_sel and dst_unused */
-    FIELD_SRC_SEL = 1 << 6, /* one for src[0], and one for src[1] if there is such a source */
-    FIELD_OLD = 1 << 7,     /* a register, tied to dst[0], for the bits or lanes not written */
+    FIELD_NEG = 1 << 4,       /* neg_lo and neg_hi */
+    FIELD_DST_SEL = 1 << 5,   /* dst_sel and dst_unused */
+    FIELD_SRC_SEL = 1 << 6,   /* one for src[0], and one for src[1] if there is such a source */
+    FIELD_OLD = 1 << 7,       /* a register, tied to dst[0], for the bits or lanes not written */
+    FIELD_IMMEDIATE = 1 << 8, /* V_BITOP3's truth table, or the byte that a conversion reads */
 } Field;
 
 /* How a form holds the operands of its signature. Bit n of a set stands for dst[n] or src[n]. */
 typedef struct Layout {
-    uint8_t fields;                             /* Field bits */
+    uint16_t fields;                            /* Field bits */
     uint8_t modified_sources;                   /* those that have modifiers */
     uint8_t implicit_results, implicit_sources; /* those whose register the encoding fixes */
     States reads, writes;                       /* the opcode's other implicit operands */
@@ -204,6 +209,12 @@ Layout form_layout(Form form);
 
 /* Whether it is a 64-bit VALU encoding other than SDWA, which had no literal before gfx10. */
 bool form_is_vop3(Form form);
+
+/* What op_sel_hi makes of a source of a mixed-precision operation; else TYPE_NONE. */
+Type form_mixed_type(Form form);
+
+/* Whether it is a DPP form with a 64-bit operand. */
+bool form_is_wide_dpp(Form form);
 
 /* The register of an implicit result or source of this type: SCC, or the wave's VCC or EXEC. */
 PhysReg form_implicit_register(const Target *target, Form form, Type type);
@@ -277,7 +288,11 @@ static inline unsigned type_bits(const Target *target, Type type)
 /* Whether the hardware can give this value to an operand of this type without a literal. */
 bool is_inline_constant(const Target *target, Type type, int64_t value);
 
-/* The same, for a 32-bit integer operand. */
+/* Whether the GPU has 64-bit literals, and this is one. The assembler would take a value that fits
+ * 32 bits for a 32-bit literal, and so for the high word of a double. */
+bool is_long_literal(const Target *target, int64_t value);
+
+/* is_inline_constant, for a 32-bit integer operand. */
 static inline bool is_inline_word(const Target *target, uint32_t value)
 {
     return is_inline_constant(target, TYPE_B32, (int32_t)value);

@@ -206,7 +206,7 @@ static const NamedRegister named_registers[] = {
     {"src_private_limit_lo", WORD_APERTURES + 6, 1},
     {"src_flat_scratch_base", WORD_APERTURES + 8, 2},
     {"src_flat_scratch_base_lo", WORD_APERTURES + 8, 1},
-    {"src_flat_scratch_base_hi", WORD_APERTURES + 9, 1},
+    {"src_flat_scratch_base_hi", WORD_FLAT_SCRATCH_BASE_HI, 1},
     {"src_vccz", WORD_SRC_VCCZ, 1},
     {"src_execz", WORD_SRC_EXECZ, 1},
     {"src_scc", WORD_SRC_SCC, 1},

@@ -61,6 +61,7 @@ enum {
     WORD_M0 = 124,
     WORD_EXEC = 126,
     WORD_NULL = 128,
+    WORD_FLAT_SCRATCH_BASE_HI = 239,
     WORD_SRC_VCCZ = 240, /* these three show VCC == 0, EXEC == 0 and SCC as a source */
     WORD_SRC_EXECZ = 241,
     WORD_SRC_SCC = 242,

@@ -12,9 +12,11 @@
 #define FIRST_DOTS (HAS(DOT1) | HAS(DOT2) | HAS(DOT7) | HAS(DOT10))
 #define GFX906 (GFX904 | HAS(FMAC_F32) | FIRST_DOTS)
 #define GFX908 (GFX906 | HAS(AGPRS) | HAS(DOT3) | HAS(DOT4) | HAS(DOT5) | HAS(DOT6))
-#define GFX90A (GFX908 | HAS(GFX90A) | HAS(ALIGNED_TUPLES))
-#define GFX942 ((GFX90A & ~HAS(MAD_F32)) | HAS(GFX940) | HAS(FMAAK_F32))
-#define GFX950 (GFX942 | HAS(GFX950) | HAS(DOT12) | HAS(DOT13) | HAS(MINIMUM3_F32))
+#define GFX90A (GFX908 | HAS(GFX90A) | HAS(ALIGNED_TUPLES) | HAS(PACKED_F32) | HAS(DPP_64))
+#define GFX942 ((GFX90A & ~HAS(MAD_F32)) | HAS(GFX940) | HAS(FMAAK_F32) | HAS(MOV_B64))
+#define GFX950                                                                                   \
+    (GFX942 | HAS(GFX950) | HAS(DOT12) | HAS(DOT13) | HAS(MINIMUM3_F32) | HAS(MINIMUM3_PK_F16) | \
+     HAS(BITOP3))
 #define RDNA_BASE                                                                         \
     (HAS(WAVE32) | HAS(INV_2PI) | HAS(VOP3_LITERAL) | HAS(NULL_REGISTER) | HAS(FMA_MIX) | \
      HAS(FMAC_F32) | HAS(FMAAK_F32))
@@ -26,7 +28,9 @@
 #define GFX1100 (RDNA3_BASE | HAS(TRUE16) | HAS(DOT5))
 #define GFX1150 (GFX1100 | HAS(SCALAR_FLOAT))
 #define GFX1200 (RDNA3_BASE | HAS(SCALAR_FLOAT) | HAS(MINIMUM3_F32))
-#define GFX1250 (GFX1200 | HAS(ALIGNED_TUPLES) | HAS(UNSUPPORTED))
+#define GFX1250                                                                    \
+    ((GFX1200 & ~(HAS(DOT10) | HAS(DOT12))) | HAS(GFX1250) | HAS(ALIGNED_TUPLES) | \
+     HAS(64_BIT_LITERALS) | HAS(MINIMUM3_PK_F16) | HAS(PACKED_F32) | HAS(MOV_B64) | HAS(BITOP3))
 
 typedef struct Gpu {
     char name[16];
@@ -114,7 +118,7 @@ static const Gpu gpus[] = {
     {"gfx1200", GFX12, GFX1200 | HAS(LARGE_VGPR_FILE)},
     {"gfx1201", GFX12, GFX1200 | HAS(LARGE_VGPR_FILE)},
     {"gfx1250", GFX12, GFX1250},
-    {"gfx1251", GFX12, GFX1250},
+    {"gfx1251", GFX12, GFX1250 | HAS(DPP_64)},
     {"gfx12-generic", GFX12, GFX1200},
 };
 
@@ -130,6 +134,7 @@ static const FeatureName feature_names[] = {
     {"real-true16", FEATURE_TRUE16},
     {"mai-insts", FEATURE_AGPRS},
     {"vgpr-align2", FEATURE_ALIGNED_TUPLES},
+    {"64-bit-literals", FEATURE_64_BIT_LITERALS},
     {"mad-mac-f32-insts", FEATURE_MAD_F32},
     {"dl-insts", FEATURE_FMAC_F32},
     {"mad-mix-insts", FEATURE_MAD_MIX},

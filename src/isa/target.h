@@ -18,7 +18,8 @@ typedef enum Feature {
     FEATURE_ALIGNED_TUPLES,
     FEATURE_NULL_REGISTER,
     FEATURE_LARGE_VGPR_FILE, /* half as large again */
-    FEATURE_UNSUPPORTED,     /* its MIR is read and printed, but no pass may run on it */
+    FEATURE_64_BIT_LITERALS, /* in the scalar and the 32-bit vector encodings */
+    FEATURE_DPP_64,          /* DPP on 64-bit operands, though only to share a lane of each row */
 
     /* Groups of instructions. The dot products are numbered as in -mattr. */
     FEATURE_MAD_F32,  /* with V_MAC_F32, V_MADAK_F32 and V_MADMK_F32 */
@@ -39,10 +40,15 @@ typedef enum Feature {
     FEATURE_DOT12,
     FEATURE_DOT13,
     FEATURE_MINIMUM3_F32,
+    FEATURE_MINIMUM3_PK_F16,
+    FEATURE_PACKED_F32, /* with V_FMAC_F64 */
+    FEATURE_MOV_B64,    /* with V_LSHL_ADD_U64 */
+    FEATURE_BITOP3,     /* with V_PRNG_B32, and the conversions to a pair of f16 or bf16 */
     FEATURE_GFX90A,
     FEATURE_GFX940,
     FEATURE_GFX950,
     FEATURE_GFX10_3,
+    FEATURE_GFX1250,
 } Feature;
 
 /* One bit for each Feature. */

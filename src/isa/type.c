@@ -68,3 +68,9 @@ bool is_inline_constant(const Target *target, Type type, int64_t value)
         return false;
     }
 }
+
+bool is_long_literal(const Target *target, int64_t value)
+{
+    return target_has(target, FEATURE_64_BIT_LITERALS) && !fits_signed(value, 32) &&
+           !fits_unsigned(value, 32);
+}

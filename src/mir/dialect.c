@@ -102,7 +102,7 @@ Layout respelled_layout(Form form, const Respelling *respelling)
     form.variant = respelling->laid_out_as;
     Layout layout = form_layout(form);
     if (form_is_vop3(form)) {
-        layout.fields = (layout.fields | respelling->more) & (uint8_t)~respelling->fewer;
+        layout.fields = (layout.fields | respelling->more) & (uint16_t)~respelling->fewer;
         layout.modified_sources &= (uint8_t)~respelling->unmodified;
     }
     return layout;

@@ -106,6 +106,8 @@ bool field_store(const Opcode *opcode, Column column, int64_t value, Inst *inst,
         return value >= -1 && value <= 1;
     case ROLE_OMOD:
         return store_below(value, OMOD_DIV_2 + 1, &inst->omod);
+    case ROLE_IMMEDIATE:
+        return store_below(value, UINT8_MAX + 1, &inst->immediate);
     case ROLE_DST_SEL:
         return store_selection(value, &inst->dst[0]);
     case ROLE_DST_UNUSED:
@@ -129,6 +131,8 @@ int64_t field_value(const Opcode *opcode, Column column, const Inst *inst, const
         return spelling && spelling->clamp_is_minus_one ? -inst->clamp : inst->clamp;
     case ROLE_OMOD:
         return inst->omod;
+    case ROLE_IMMEDIATE:
+        return inst->immediate;
     case ROLE_DST_SEL:
         return selection_value(inst->dst[0]);
     case ROLE_DST_UNUSED:

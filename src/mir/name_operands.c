@@ -298,7 +298,7 @@ SELDOM static bool keep_as_unmodelled(Parser *parser, const Opcode *opcode, Inst
     draft->form = (Form){0};
     draft->traits = (Traits)((opcode->traits & TRAIT_TERMINATOR) | TRAIT_GENERIC | TRAIT_EFFECTS);
     draft->clamp = false;
-    draft->omod = draft->unused = 0;
+    draft->omod = draft->unused = draft->immediate = 0;
     draft->dpp = (Dpp){0};
     return keep_as_written(parser, opcode, draft);
 }
@@ -337,7 +337,7 @@ static bool name_by_signature(Parser *parser, const Opcode *opcode, Inst *draft)
         draft->dst[0].modifiers |= MODIFIER_DPP;
         draft->src[0].modifiers |= MODIFIER_DPP;
     }
-    if (naming.is_unusual)
+    if (naming.is_unusual || is_dpp)
         note_spelling(&naming);
     return true;
 }

@@ -27,6 +27,8 @@ static void add_operand_columns(Opcode *opcode, const Signature *signature, Layo
 
 static void add_field_columns(Opcode *opcode, const Signature *signature, unsigned fields)
 {
+    if (fields & FIELD_IMMEDIATE)
+        add_column(opcode, ROLE_IMMEDIATE, 0);
     if (fields & FIELD_CLAMP)
         add_column(opcode, ROLE_CLAMP, 0);
     if (fields & FIELD_OMOD)
@@ -317,6 +319,7 @@ void column_describe(Buffer *out, Column column)
         [ROLE_DST_SEL] = "dst_sel",
         [ROLE_DST_UNUSED] = "dst_unused",
         [ROLE_OLD] = "old",
+        [ROLE_IMMEDIATE] = "immediate",
     };
     if (column.role == ROLE_SOURCE || column.role == ROLE_MODIFIERS || column.role == ROLE_SRC_SEL)
         buffer_format(out, "src%u", column.index);

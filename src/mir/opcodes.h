@@ -18,6 +18,7 @@ typedef enum Role {
     ROLE_DST_UNUSED,
     ROLE_SRC_SEL,
     ROLE_OLD,
+    ROLE_IMMEDIATE,
     ROLE_DPP,   /* dpp_ctrl, row_mask, bank_mask or bound_ctrl */
     ROLE_INERT, /* op_sel, op_sel_hi, neg_lo or neg_hi: llc encodes these from the modifiers */
 } Role;

@@ -178,7 +178,9 @@ static char *put_listed(const Printer *printer, char *at, const Inst *inst, cons
                    flags | OPERAND_IMPLICIT | (listed->is_def ? OPERAND_DEF : 0));
     memcpy(at, listed->name, sizeof listed->name);
     at += listed->name_length;
+    /* llc narrows $vcc as it reads, but not in the DPP forms that it makes. */
     if (phys_state(listed->reg) == STATE_VCC && !printer->widens_vcc &&
+        !(printer->as_llc && form_is_dpp(inst->form) && !inst->spelling) &&
         target_wave_size(&printer->function->target) == 32)
         at = put(at, "_lo");
     return put(at, ", ");

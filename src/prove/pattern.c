@@ -42,8 +42,7 @@ static Targets all_targets(Arena *arena)
             target_find(text_of(target_name_at(gpu)), &target);
             if (target.generation >= GFX10)
                 target_apply_features(&target, text_of(settings[i]));
-            if (!target_has(&target, FEATURE_UNSUPPORTED))
-                add_target(arena, &targets, target);
+            add_target(arena, &targets, target);
         }
     }
     return targets;

@@ -83,6 +83,9 @@ static void describe_modifiers(Buffer *out, const Inst *inst)
     describe_bits(out, inst, "neg_hi", MODIFIER_NEG_HI, 0);
     if (inst->dst_count && inst->dst[0].modifiers & MODIFIER_OP_SEL)
         buffer_add_string(out, " dst_op_sel:1");
+    if (inst->immediate)
+        buffer_format(out, " %s:%#x", inst->src_count == 3 ? "bitop3" : "byte_sel",
+                      inst->immediate);
     if (inst->clamp)
         buffer_add_string(out, " clamp");
     buffer_add_string(out, omods[inst->omod]);

@@ -58,7 +58,7 @@ Inst *draft_generic(Rewrite *rw, Op op, Operand dst, const Operand *sources, uns
 }
 
 /* The move of a constant into a register of these banks and this size, or UNMODELLED. */
-static Op move_for(unsigned banks, unsigned halves, Operand value)
+static Op move_for(const Target *target, unsigned banks, unsigned halves, Operand value)
 {
     bool is_wide = halves == 4;
     if (halves == 1 && banks == BANK_VGPR)
@@ -67,7 +67,9 @@ static Op move_for(unsigned banks, unsigned halves, Operand value)
         return UNMODELLED;
     switch (banks) {
     case BANK_SGPR:
-        if (is_wide && is_immediate(value) && !fits_signed(value.value, 32))
+        if (is_wide && is_immediate(value) && !fits_unsigned(value.value, 31) &&
+            !is_inline_constant(target, TYPE_B64, value.value) &&
+            !is_long_literal(target, value.value))
             return S_MOV_B64_IMM_PSEUDO;
         return is_wide ? S_MOV_B64 : S_MOV_B32;
     case BANK_VGPR:
@@ -89,7 +91,7 @@ Inst *draft_move(Rewrite *rw, Operand dst, Operand value)
     dst.flags = (dst.flags | OPERAND_DEF) & (uint8_t)~OPERAND_EARLY_CLOBBER;
     if (is_register(value))
         return draft_generic(rw, COPY, dst, &value, 1);
-    Op op = move_for(operand_banks(dst), operand_halves(dst), value);
+    Op op = move_for(rw->target, operand_banks(dst), operand_halves(dst), value);
     if (op == UNMODELLED)
         return NULL;
     Inst *draft = DRAFT(rw, op, value);

@@ -19,16 +19,25 @@ static const Inst *with_staged_classes(Rewrite *rw, const Inst *draft)
     return copy;
 }
 
+/* An input that was written for another GPU is not ours to mend. */
+static bool is_foreign(const Target *target, const Inst *inst)
+{
+    if (op_of(inst) == COPY)
+        return is_agpr(inst->dst[0]) && !target_has(target, FEATURE_AGPRS);
+    return op_of(inst) != UNMODELLED && !form_exists(target, inst->form);
+}
+
 static Violation violation_of(Rewrite *rw, const Inst *draft, const Inst *original)
 {
     if (rw->changes_classes)
         draft = with_staged_classes(rw, draft);
     Violation violation = legal_check(rw->function, draft);
-    /* An input that was written for another GPU is not ours to mend. */
-    if (violation && original && op_of(original) != UNMODELLED &&
-        !form_exists(rw->target, original->form))
-        return legal_check_operands(rw->function, draft);
-    return violation;
+    if (!violation ||
+        !(form_exists(rw->target, draft->form) || (original && is_foreign(rw->target, original))))
+        return violation;
+    return rw->rule && rw->rule->excuses_frame_index
+               ? legal_check_excusing_frame_index(rw->function, draft)
+               : legal_check_operands(rw->function, draft);
 }
 
 bool draft_is_legal(Rewrite *rw, const Inst *draft)

@@ -45,6 +45,7 @@ typedef struct Rule {
     /* How many instructions llc 22 scans before it gives up, and -as-llc with it; 0 for no limit.
      * It scans from a move to its user for a write of EXEC, and to see that VCC is free. */
     uint8_t llc_exec_scan, llc_vcc_scan;
+    bool excuses_frame_index; /* its drafts may have one where no literal fits, as llc's may */
 
     /* A rule from a rule file has only its name, its summary and these. */
     bool is_loaded; /* the file is the user's */

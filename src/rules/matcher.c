@@ -63,8 +63,8 @@ static MissKind bind(Match *match, Progress *progress, const Argument *argument,
 
 static bool has_same_settings(const Statement *statement, const Inst *inst)
 {
-    return inst->clamp == statement->clamp && inst->omod == statement->omod && !inst->extra_count &&
-           !has_modifiers(inst->dst[0]) && !form_is_dpp(inst->form);
+    return inst->clamp == statement->clamp && inst->omod == statement->omod && !inst->immediate &&
+           !inst->extra_count && !has_modifiers(inst->dst[0]) && !form_is_dpp(inst->form);
 }
 
 static bool bind_sources(Match *match, Progress *progress, unsigned place)

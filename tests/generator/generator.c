@@ -10,12 +10,8 @@
 
 bool generator_start(Generator *generator, Arena *arena, const char *folder)
 {
-    for (unsigned i = 0; target_name_at(i); i++) {
-        Target target;
-        if (target_find(text_of(target_name_at(i)), &target) &&
-            !target_has(&target, FEATURE_UNSUPPORTED))
-            VECTOR_PUSH(arena, generator->gpus, target_name_at(i));
-    }
+    for (unsigned i = 0; target_name_at(i); i++)
+        VECTOR_PUSH(arena, generator->gpus, target_name_at(i));
     return models_load(&generator->models, arena, folder);
 }
 

@@ -18,7 +18,8 @@ from pathlib import Path
 
 # One of each set of GPUs that have the same instructions.
 GPUS = """tahiti hawaii fiji gfx900 gfx904 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1012 gfx1030
-gfx1030:+wavefrontsize64 gfx1100 gfx1100:-real-true16 gfx1150 gfx1200 gfx1200:+real-true16""".split()
+gfx1030:+wavefrontsize64 gfx1100 gfx1100:-real-true16 gfx1150 gfx1200 gfx1200:+real-true16
+gfx1250 gfx1250:+real-true16 gfx1251""".split()
 
 # Where we refuse what LLVM accepts: patterns for "GPU VARIATION INSTRUCTION", each under its reason.
 DIFFERENCES = [
@@ -28,7 +29,7 @@ DIFFERENCES = [
     # llc emits this gfx9 opcode for gfx8 so long as its op_sel is unused.
     r"fiji plain .*V_ALIGN\w+_opsel_e64",
     # With true16 off, llvm-mc refuses 16-bit registers everywhere but here.
-    r"(gfx1200|-real-true16) plain V_CMP_\w+_t16_e32",
+    r"(gfx12..|-real-true16) plain V_CMP_\w+_t16_e32",
 ]
 
 # Where LLVM cannot read its own assembly: it prints VCC between the bars of the last source.
@@ -74,12 +75,13 @@ class Llvm:
         if done.returncode and not faults:
             sys.exit(f"llc cannot read the probes for {self.cpu}:\n{done.stderr[:1000]}")
         for reason, number in faults:
-            probes[int(number) - 1].refusal = reason
+            probes[int(number) - 1].refusal = reason or "no reason given"
 
     def encode(self, probes: list[Probe]) -> None:
         """Printing an instruction with no encoding crashes llc, but with no output it only complains, giving the
-        opcode's number. Before each probe goes an opcode that no GPU here has, to show which complaint is whose."""
-        marker = "$vgpr0 = V_CVT_F32_FP8_gfx1250_e32 0, implicit $mode, implicit $exec"
+        opcode's number. Before each probe goes an opcode that this GPU lacks, to show which complaint is whose."""
+        marker = ("V_CMPS_F_F32_e32 0, $vgpr0, implicit-def $vcc" if self.cpu.startswith("gfx125")
+                  else "$vgpr0 = V_CVT_F32_FP8_gfx1250_e32 0") + ", implicit $mode, implicit $exec"
         done = self.emit(["-filetype=null"], probes, marker)
         complaints = re.findall(r"target-specific version: (\d+)", done.stderr)
         markers_seen = 0

@@ -113,7 +113,7 @@ static void make_plain(Prober *prober, Form form)
         inst->extra[0].tied_def = 1;
     }
     if (form_is_dpp(form)) {
-        inst->dpp = (Dpp){DPP_ROW_SHR + 1, 15, 15, 1};
+        inst->dpp = (Dpp){form_is_wide_dpp(form) ? DPP_ROW_SHARE : DPP_ROW_SHR + 1, 15, 15, 1};
         inst->dst[0].modifiers |= MODIFIER_DPP;
         inst->src[0].modifiers |= MODIFIER_DPP;
     }
@@ -176,6 +176,8 @@ static void probe_source(const Prober *prober, Layout layout, unsigned index)
     if (type != TYPE_B16)
         probe_value(prober, "float", index, immediate(two_as(type)));
     probe_value(prober, "literal", index, immediate(type == TYPE_F64 ? INT64_C(4321) << 32 : 4321));
+    if (lane_bits(type) == 64 && !type_is_packed(type))
+        probe_value(prober, "long", index, immediate(0x123456789abcdef));
     if (type_bits(&prober->function->target, type) == 16) {
         probe_value(prober, "negative", index, immediate(-4321));
         probe_value(prober, "wide", index, immediate(0x12344321));
@@ -228,7 +230,8 @@ static void probe_variations(const Prober *prober)
             probe_source(prober, layout, i);
     }
     probe_bus(prober, layout);
-    if (op_of(&prober->plain) == V_MOV_B32 && form_is_dpp(prober->plain.form))
+    if (op_is_among(op_of(&prober->plain), OPS(V_MOV_B32, V_MOV_B64)) &&
+        form_is_dpp(prober->plain.form))
         probe_dpp_controls(prober);
 
     Inst clamped = copy_of_plain(prober), scaled = copy_of_plain(prober);

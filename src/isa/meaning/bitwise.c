@@ -36,6 +36,26 @@ Expr short_shift_add(Expr a, Expr count, Expr c)
     return undefine(add(shl(a, count), c), choose(is_short, like(a, 0), like(a, UINT64_MAX)));
 }
 
+/* ---- Truth tables ---- */
+
+static Expr bitwise_select(Expr mask, Expr if_set, Expr if_clear)
+{
+    return if_set.id == if_clear.id ? if_set : or(and(mask, if_set), and(not(mask), if_clear));
+}
+
+Expr by_truth_table(Expr a, Expr b, Expr c)
+{
+    enum { ROWS = 8 };
+    const Expr sources[] = {c, b, a};
+    Expr rows[ROWS];
+    for (unsigned i = 0; i < ROWS; i++)
+        rows[i] = like(a, computation_of(a)->immediate >> i & 1 ? UINT64_MAX : 0);
+    for (size_t level = 0; level < MAX_SOURCES; level++)
+        for (size_t i = 0; i < (size_t)ROWS >> (level + 1); i++)
+            rows[i] = bitwise_select(sources[level], rows[2 * i + 1], rows[2 * i]);
+    return rows[0];
+}
+
 /* ---- Permutes ---- */
 
 /* Selectors 0 to 7 name the bytes. 8 to 11 name the signs of the odd ones, 12 is zeros, and the

@@ -57,12 +57,15 @@ static Expr read_whole(Expr x, Access access, unsigned width)
     return abs_and_neg(field(x, is_high ? 16 : 0, width), access.modifiers);
 }
 
-/* op_sel_hi says that it is an f16, to be converted. */
+/* op_sel_hi says that it is a half, to be converted. */
 static Expr read_mixed(Expr x, Access access)
 {
     if (!(access.modifiers & MODIFIER_OP_SEL_HI))
         return read_whole(x, access, 32);
-    return fp_convert(ROUND_NEAREST_EVEN, flush_input(read_whole(x, access, 16)), 32);
+    Expr half = read_whole(x, access, 16);
+    if (form_mixed_type(computation_of(x)->form) == TYPE_BF16)
+        return concat(half, like(half, 0));
+    return fp_convert(ROUND_NEAREST_EVEN, flush_input(half), 32);
 }
 
 /* The manuals define neg only for floats. On an integer it is no sign flip, nor anything known. */
@@ -157,11 +160,14 @@ static Expr compute(Expansion *expansion, const Expr sources[MAX_SOURCES], Expr 
         bool ignores_sign = computation->promises & PROMISE_NO_SIGNED_ZEROS;
         return ignores_sign ? assume_no_signed_zero(result) : result;
     }
-    /* The manuals do not say what these do to two floats that are converted into one register. */
+    /* The manuals do not say what these do to two floats that are converted into one register, and
+     * the primitives have no bf16. */
     unsigned setting = 2U * computation->omod + computation->clamp;
     bool is_pair =
         result.width == 32 && signature->src_count == 2 && type_is_float(signature->src[1]);
-    return setting && is_pair ? unknown_of(MODIFIED_PAIR, result, setting) : result;
+    return setting && (is_pair || signature->dst[0] == TYPE_PK_BF16)
+               ? unknown_of(MODIFIED_PAIR, result, setting)
+               : result;
 }
 
 static Expr compute_by_halves(Expansion *expansion, const Expr sources[MAX_SOURCES], Expr exec)
@@ -225,10 +231,10 @@ static void mask_dpp_results(Expansion *expansion, Expr writes)
 {
     Expr *results = expansion->results, kept = like(results[0], 0);
     Form form = expansion->computation->form;
-    if (form_layout(form).fields & FIELD_OLD)
-        kept = old_value(kept, kept.width);
-    else if (operations[form.op].traits & TRAIT_TIED)
+    if (operations[form.op].traits & TRAIT_TIED)
         kept = write_result(expansion->computation, expansion->registers[2]);
+    else if (form_layout(form).fields & FIELD_OLD)
+        kept = old_value(kept, kept.width);
     results[0] = choose(writes, results[0], kept);
     if (results[1].id)
         results[1] = undefined_if(not(writes), results[1]);

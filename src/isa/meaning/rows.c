@@ -29,6 +29,16 @@ static Expr unknown_function(Expr a, Expr b, Expr c)
                        uninterpreted(op | SECOND_RESULT, 1, x, y, c));
 }
 
+/* The same, of a conversion whose immediate and op_sel say which bytes it reads and writes. */
+static Expr unknown_of_bytes(Expr a, Expr b, Expr c)
+{
+    const Computation *computation = computation_of(a);
+    uint64_t choice = (uint64_t)computation->immediate << 16 |
+                      (uint64_t)computation->dst.modifiers << 8 | computation->src[2].modifiers;
+    choice &= ~(uint64_t)(MODIFIER_DPP << 8);
+    return uninterpreted(computation->form.op | choice << 24, 32, a, b, c);
+}
+
 /* V_PK_MOV_B32 is packed, but each half of its result is the low half of one source. */
 static Expr low_half_of_each(Expr in)
 {

@@ -94,6 +94,7 @@ Expr single_bit(Expr position, unsigned width);
 Expr funnel_shift(Expr high, Expr low, Expr count);
 Expr short_shift_add(Expr a, Expr count, Expr c);
 Expr permute_bytes(Expr bytes, Expr selectors);
+Expr by_truth_table(Expr a, Expr b, Expr c); /* bit 4a + 2b + c of the immediate */
 
 /* These give 32 bits, and -1 if there is no such bit. */
 Expr first_one_from_top(Expr a);

@@ -2,21 +2,15 @@
 #include "passes/combine/combine.h"
 
 #include "passes/combine/masks.h"
-#include "passes/combine/nans.h"
+#include "rewrite/nans.h"
 
 /* ---- NaNs ---- */
 
 /* max x, x  ==>  x   where there is no signaling NaN to quiet, and no denormal to flush */
 static bool already_canonical(Rewrite *rw, const Inst *inst)
 {
-    FpMode mode = rw->function->mode;
-    if (!same_value(inst->src[0], inst->src[1]) || !is_plain_ssa(inst))
-        return false;
-    if (!mode.f32_input_denormals || !mode.f32_output_denormals)
-        return refuse(rw, NULL, "it flushes denormals");
-    if (possible_nans(rw, inst->src[0]) & FLOAT_SIGNALING_NAN)
-        return refuse(rw, NULL, "%s may be a signaling NaN", name_of(rw, inst->src[0]));
-    return replace_with_value(rw, inst, inst->src[0]);
+    return same_value(inst->src[0], inst->src[1]) && is_plain_ssa(inst) &&
+           require_canonical(rw, inst->src[0]) && replace_with_value(rw, inst, inst->src[0]);
 }
 
 /* A select on whether `x` is a NaN, which then takes the way `if_nan`. */

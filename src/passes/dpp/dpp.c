@@ -6,6 +6,6 @@
 const Pass dpp_pass = {
     .name = "gcn-dpp-combine",
     .summary = "fold DPP moves into their users",
-    .sets = SETS(&dpp_canonical_rules, &dpp_fold_rules),
+    .sets = SETS(&dpp_fold_rules, &dpp_wide_rules),
     .walk = WALK_BACKWARD,
 };

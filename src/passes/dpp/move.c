@@ -39,10 +39,10 @@ static Operand reread_undefined(Rewrite *rw, const Inst *move)
 }
 
 /* Whether the old value is this constant in every lane of the move. */
-static bool match_old(Rewrite *rw, const Inst *move, uint32_t *value)
+static bool match_old(Rewrite *rw, const Inst *move, uint64_t *value)
 {
     match_origin(rw, dpp_old(move));
-    return match_constant(dpp_old(move), value);
+    return match_number(dpp_old(move), type_of_result(move), value);
 }
 
 /* Has the users write every lane, with 0 for a source that is missing. An old value that holds
@@ -62,7 +62,7 @@ static void write_every_lane(Rewrite *rw, DppFold *fold)
 static DppFold plan_fold(Rewrite *rw, const Inst *move)
 {
     DppFold fold = {.move = move, .dpp = move->dpp};
-    uint32_t old = 0;
+    uint64_t old = 0;
     bool is_constant = !dpp_writes_every_lane(move->dpp) && match_old(rw, move, &old);
     if (dpp_writes_every_lane(move->dpp) || (is_constant && !old && dpp_masks_nothing(move->dpp))) {
         write_every_lane(rw, &fold);
@@ -132,7 +132,7 @@ static bool fold_move(Rewrite *rw, const Inst *move)
 }
 
 #define FOLD(name, summary, ...) \
-    {name, summary, .at_inst = fold_move, .ops = OPS(V_MOV_B32), .case_id = __VA_ARGS__}
+    {name, summary, .at_inst = fold_move, .ops = DPP_MOVES, .case_id = __VA_ARGS__}
 
 static const Rule rules[] = {
     FOLD("dpp-into-users", "a DPP move that writes every lane, or leaves 0, goes into its users",

@@ -1,6 +1,8 @@
 /* Gives one user of a DPP move its DPP form. Only the first source can come from another lane. */
 #include "passes/dpp/dpp.h"
 
+#include "rewrite/nans.h"
+
 static void need_case(DppFold *fold, DppCase needed)
 {
     fold->needs = needed > fold->needs ? needed : fold->needs;
@@ -24,7 +26,7 @@ static const Identity identities[] = {
 static bool is_idempotent_on(Rewrite *rw, const Inst *draft, Operand y)
 {
     if (op_is_among(op_of(draft), OPS(V_MIN_F32, V_MAX_F32)))
-        return !inst_has_modifiers(draft) && match_canonical(rw, y);
+        return !inst_has_modifiers(draft) && require_canonical(rw, y);
     return op_is_among(op_of(draft),
                        OPS(V_AND_B32, V_OR_B32, V_MIN_I32, V_MIN_U32, V_MAX_I32, V_MAX_U32));
 }
@@ -55,6 +57,23 @@ static bool require_may_skip_lanes(Rewrite *rw, DppFold *fold, const Inst *user,
 
 /* ---- The DPP form ---- */
 
+void draft_set_dpp(Inst *draft, Encoding encoding, Dpp dpp)
+{
+    draft->form.encoding = (uint8_t)encoding;
+    draft->traits = form_traits(draft->form);
+    draft->dpp = dpp;
+    draft->spelling = 0;
+    draft->src[0].modifiers |= MODIFIER_DPP;
+    draft->dst[0].modifiers |= MODIFIER_DPP;
+}
+
+void draft_keep_old(Rewrite *rw, Inst *draft, Operand old)
+{
+    old = value_of(old);
+    old.tied_def = 1;
+    draft_add_extra(rw, draft, old);
+}
+
 /* A draft of the user that has the moved value as its first source. NULL after a refusal. */
 static Inst *draft_with_move_first(Rewrite *rw, const Use *use)
 {
@@ -75,28 +94,20 @@ static Inst *draft_with_move_first(Rewrite *rw, const Use *use)
 static Inst *draft_as_dpp(Rewrite *rw, const Inst *plain, Encoding encoding, const DppFold *fold)
 {
     Form form = {plain->form.op, (uint8_t)encoding, plain->form.variant};
-    if (!form_exists(rw->target, form))
+    if (!form_has_encoding(rw->target, form))
         return NULL;
     Layout layout = form_layout(form);
     Inst *draft = draft_copy(rw, plain);
-    draft->form = form;
-    draft->traits = form_traits(form);
-    draft->dpp = fold->dpp;
-    draft->spelling = 0;
     draft->src[0] = with_value(draft->src[0], fold->move->src[0]);
-    draft->src[0].modifiers |= MODIFIER_DPP;
-    draft->dst[0].modifiers |= MODIFIER_DPP;
+    draft_set_dpp(draft, encoding, fold->dpp);
 
     Operand *mask = &draft->dst[draft->dst_count - 1];
     if (layout.implicit_results && is_virtual(*mask) && !mask->reg->use_count) {
         *mask = with_value(*mask, mask_register(rw->target, WORD_VCC));
         mask->flags = OPERAND_DEF;
     }
-    if (layout.fields & FIELD_OLD) {
-        Operand old = fold->old.kind != OPERAND_NONE ? fold->old : value_of(draft->src[1]);
-        old.tied_def = 1;
-        draft_add_extra(rw, draft, old);
-    }
+    if (layout.fields & FIELD_OLD)
+        draft_keep_old(rw, draft, fold->old.kind != OPERAND_NONE ? fold->old : draft->src[1]);
     FOR_EACH_BETWEEN (source, draft->src, draft->extra + draft->extra_count)
         source->flags &= (uint8_t)~OPERAND_KILLED;
     return draft;
@@ -108,12 +119,16 @@ static bool takes_live_vcc(Rewrite *rw, const Inst *user, const Inst *draft)
            live_after(rewrite_liveness(rw), user) & STATE_VCC;
 }
 
-/* llc leaves a mask that is a named source, and the accumulator of a short form. */
-static bool is_other_user(const Inst *user, const Inst *draft)
+/* llc leaves a mask that is a named source, the accumulator of a short form, and what only a scalar
+ * source keeps from having that form. */
+static bool is_other_user(const Inst *user, const Inst *brief, const Inst *draft)
 {
-    return type_of_source(user, 2) == TYPE_MASK
-               ? user->form.encoding == ENCODING_E64
-               : has_trait(user, TRAIT_TIED) && draft->form.encoding == ENCODING_DPP;
+    if (type_of_source(user, 2) == TYPE_MASK)
+        return user->form.encoding == ENCODING_E64;
+    if (!brief || user->clamp || user->omod || user->form.variant != VARIANT_PLAIN)
+        return false;
+    return has_trait(user, TRAIT_TIED) ||
+           (draft->src_count == 2 && !is_vgpr(draft->src[1]) && !has_trait(user, TRAIT_COMPARE));
 }
 
 bool fold_into_user(Rewrite *rw, DppFold *fold, const Use *use)
@@ -121,10 +136,6 @@ bool fold_into_user(Rewrite *rw, DppFold *fold, const Use *use)
     const Inst *user = use->user;
     if (!has_trait(user, TRAIT_VALU) || form_selects(user->form) || user->extra_count)
         return refuse(rw, user, "%s cannot read another lane", mention(rw, user));
-    if (!require_same_block(rw, user, fold->move))
-        return false;
-    if (user->region != fold->move->region)
-        return refuse(rw, user, "EXEC changes before %s", mention(rw, user));
     const Inst *plain = draft_with_move_first(rw, use);
     if (!plain ||
         (fold->old.kind == OPERAND_NONE && !require_may_skip_lanes(rw, fold, user, plain)))
@@ -137,7 +148,7 @@ bool fold_into_user(Rewrite *rw, DppFold *fold, const Use *use)
     Inst *draft = is_brief ? brief : full;
     if (!draft)
         return refuse(rw, user, "%s has no DPP form on this GPU", mention(rw, user));
-    if (is_other_user(user, draft))
+    if (is_other_user(user, brief, draft))
         need_case(fold, DPP_OTHER_USER);
     return rewrite_replace(rw, user, draft);
 }

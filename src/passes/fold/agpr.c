@@ -130,14 +130,22 @@ static bool share_phi_input(Rewrite *rw, const Inst *last)
 
 /* ---- Tuples ---- */
 
-/* One word of an AGPR tuple: an inline constant is written straight to an AGPR. */
-static Operand word_for_agprs(Rewrite *rw, const Inst *copy, Operand word)
+/* One part of an AGPR tuple. An inline constant is written straight to an AGPR. An SGPR gets there
+ * only through a VGPR, which all its places share. */
+static Operand part_for_agprs(Rewrite *rw, const Inst *copy, const Inst *sequence,
+                              const Inst *draft, size_t index)
 {
-    Operand constant = origin_of(word);
-    if (operand_halves(word) != 2 || !is_immediate(constant) ||
-        !is_inline_constant(rw->target, TYPE_B32, constant.value))
-        return value_of(word);
-    return rewrite_insert_before(rw, copy, DRAFT(rw, V_ACCVGPR_WRITE_B32, constant));
+    Operand part = value_of(pair_value(sequence, index)), constant = origin_of(part);
+    if (operand_halves(part) == 2 && is_immediate(constant) &&
+        is_inline_constant(rw->target, TYPE_B32, constant.value))
+        return rewrite_insert_before(rw, copy, DRAFT(rw, V_ACCVGPR_WRITE_B32, constant));
+    if (!is_sgpr(part))
+        return part;
+    for (size_t i = 0; i < index; i++)
+        if (same_value(pair_value(sequence, i), part))
+            return pair_value(draft, i);
+    Operand vgpr = rewrite_new_register(rw, class_for(rw->target, BANK_VGPR, operand_halves(part)));
+    return rewrite_insert_before(rw, copy, draft_move(rw, vgpr, part));
 }
 
 /* t = sequence x, y; a = copy t  ==>  a = sequence x, y, with `a` in AGPRs */
@@ -154,7 +162,7 @@ static bool assemble_in_agprs(Rewrite *rw, const Inst *def, const Use *use)
         return false;
     Inst *draft = draft_generic(rw, REG_SEQUENCE, copy->dst[0], sequence->src, sequence->src_count);
     for (size_t i = 0; i < pair_count(sequence); i++)
-        draft->src[2 * i] = word_for_agprs(rw, copy, pair_value(sequence, i));
+        draft->src[2 * i] = part_for_agprs(rw, copy, sequence, draft, i);
     return rewrite_replace(rw, copy, draft);
 }
 

@@ -44,11 +44,13 @@ static bool shrink_to_fold(Rewrite *rw, const Inst *def, const Use *use)
 }
 
 /* The same, but llc leaves the constant for its next run to fold, and an IMPLICIT_DEF of no use
- * where the e64 form stood. */
+ * where the e64 form stood. Two VGPRs keep their order. */
 static bool shrink_before_folding(Rewrite *rw, const Inst *def, const Use *use)
 {
     const Inst *user = use->user;
     Inst *draft = draft_constant_first(rw, def, use);
+    if (draft && source_index(use) == 1 && is_vgpr(*use->operand) && is_vgpr(user->src[0]))
+        draft = draft_copy(rw, user);
     if (!draft || !shrink_through_vcc(rw, user, draft))
         return false;
     Inst *leftover = draft_generic(rw, IMPLICIT_DEF,

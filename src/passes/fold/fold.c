@@ -41,6 +41,13 @@ Operand folded_value(const Inst *def, const Use *use)
                                                                                       : NO_OPERAND;
 }
 
+bool takes_two_moves(const Rewrite *rw, Operand result, Operand value)
+{
+    return operand_halves(result) == 4 && is_immediate(value) && !fits_unsigned(value.value, 31) &&
+           !is_inline_constant(rw->target, TYPE_B64, value.value) &&
+           !is_long_literal(rw->target, value.value);
+}
+
 bool is_named_source(const Use *use)
 {
     return !has_trait(use->user, TRAIT_GENERIC) && source_index(use) < use->user->src_count;
@@ -63,6 +70,6 @@ const Pass fold_pass = {
     .summary = "fold constants, addresses and copies into their users, and form omod and clamp",
     .sets = SETS(&repair_rules, &fold_simplify_rules, &fold_agpr_rules, &fold_constant_rules,
                  &fold_move_rules, &fold_memory_rules, &fold_packed_rules, &fold_operand_rules,
-                 &fold_carry_rules, &fold_cleanup_rules, &fold_output_rules),
+                 &fold_frame_rules, &fold_carry_rules, &fold_cleanup_rules, &fold_output_rules),
     .walk = WALK_DEPTH_FIRST,
 };

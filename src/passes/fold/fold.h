@@ -7,7 +7,7 @@
 
 extern const RuleSet fold_simplify_rules, fold_agpr_rules, fold_constant_rules, fold_move_rules,
     fold_memory_rules, fold_packed_rules, fold_operand_rules, fold_carry_rules, fold_cleanup_rules,
-    fold_output_rules;
+    fold_output_rules, fold_frame_rules;
 
 /* The instructions whose value can be folded into their users. */
 #define FOLDABLE OPS(MOVE_OPS, REG_SEQUENCE)
@@ -20,6 +20,9 @@ Operand folded_constant(const Inst *def, const Use *use);
 
 /* That constant, or else the register that a move copies, if the use reads all of it. */
 Operand folded_value(const Inst *def, const Use *use);
+
+/* Whether it is a 64-bit constant that only a pseudo can move, in two halves. */
+bool takes_two_moves(const Rewrite *rw, Operand result, Operand value);
 
 /* Whether the use is a named source of an operation with a signature. */
 bool is_named_source(const Use *use);

@@ -89,6 +89,9 @@ static bool has_classed_sources(const Inst *inst)
 static const RegClass *class_known_to_fit(const Rewrite *rw, const Use *use)
 {
     const RegClass *class = use->operand->reg->class;
+    if (has_format(use->user, FORMAT_SMEM) && is_memory_source(use, MEMORY_DATA) &&
+        class->halves == 2)
+        return class_within(2, MEMBERS_SCALAR & ~(MEMBERS_EXEC | MEMBER_M0));
     if (class->banks == BANK_SGPR || class->halves < 2)
         return class;
     bool takes_agprs = target_has(rw->target, FEATURE_GFX90A) && is_stored_data(use);

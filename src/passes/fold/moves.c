@@ -6,6 +6,8 @@ static bool is_copied(const Use *use)
     return inst_is_move(use->user) && source_index(use) == 0;
 }
 
+enum { PLAIN_CONSTANT, ANY_CONSTANT };
+
 /* t = move k; r = copy t  ==>  r = move k */
 static bool copy_of_constant(Rewrite *rw, const Inst *def, const Use *use)
 {
@@ -19,11 +21,31 @@ static bool copy_of_constant(Rewrite *rw, const Inst *def, const Use *use)
                       name_of(rw, result));
     if (operand_halves(result) == 1)
         value = operand_part(value, LO16);
+    bool is_other = op_of(def) == V_ACCVGPR_WRITE_B32 ||
+                    (!(operand_banks(result) & BANK_AGPR) && takes_two_moves(rw, result, value));
+    if (!rewrite_choose_case(rw, is_other ? ANY_CONSTANT : PLAIN_CONSTANT))
+        return false;
     Inst *move = value.kind == OPERAND_NONE ? NULL : draft_move(rw, result, value);
     if (!move)
         return refuse(rw, use->user, "no instruction moves that constant into %s",
                       name_of(rw, result));
     return rewrite_replace(rw, use->user, move);
+}
+
+/* llc makes the copy a move before it finds that the constant does not fit, and leaves it so. */
+static bool copy_to_move(Rewrite *rw, const Inst *def, const Use *use)
+{
+    const Inst *copy = use->user;
+    Operand result = copy->dst[0];
+    if (!is_copied(use) || op_of(def) == V_ACCVGPR_WRITE_B32 ||
+        folded_constant(def, use).kind == OPERAND_NONE ||
+        (is_physical(result) && (operand_banks(result) & operand_banks(def->dst[0]))))
+        return false;
+    Inst *move = draft_move(rw, result, immediate(0));
+    if (!move || signature_of(move)->dst_slot == SLOT_VGPR_OR_AGPR)
+        return false;
+    move->src[0] = *use->operand;
+    return draft_fit_class(rw, move, move->src) && rewrite_replace(rw, copy, move);
 }
 
 /* t = copy x; r = copy t  ==>  r = copy x */
@@ -53,7 +75,12 @@ static bool read_uniform_lane(Rewrite *rw, const Inst *def, const Use *use)
 
 static const Rule rules[] = {
     {"copy-of-constant", "a copy of a constant becomes a move of it", .at_use = copy_of_constant,
-     .ops = FOLDABLE, .users = OPS(COPY)},
+     .ops = FOLDABLE, .users = OPS(COPY), .case_id = PLAIN_CONSTANT},
+    {"copy-of-any-constant", "the same, of one that takes two moves or is in an AGPR",
+     .at_use = copy_of_constant, .ops = FOLDABLE, .users = OPS(COPY), .case_id = ANY_CONSTANT,
+     .scope = RULE_NOT_IN_LLC},
+    {"copy-to-move", "the copy becomes a move even if the constant does not fit",
+     .at_use = copy_to_move, .ops = OPS(MOVE_OPS), .users = OPS(COPY), .scope = RULE_LLC_HABIT},
     {"copy-of-copy", "a copy of a copy reads the first one's source", .at_use = copy_of_copy,
      .ops = OPS(COPY), .users = OPS(COPY), .llc_exec_scan = LLC_EXEC_SCAN},
     {"read-uniform-lane", "a lane read of a constant or an SGPR becomes a scalar move",

@@ -24,11 +24,17 @@ static bool match_source_fold(Rewrite *rw, const Inst *def, const Use *use, Oper
     return value->kind != OPERAND_NONE && require_same_words(rw, use, *value);
 }
 
+enum { ONE_MOVE, TWO_MOVES };
+
 /* t = move x; op t, y  ==>  op x, y */
 static bool fold_source(Rewrite *rw, const Inst *def, const Use *use)
 {
     Operand value;
     if (!match_source_fold(rw, def, use, &value))
+        return false;
+    bool is_split =
+        op_of(use->user) == V_MOV_B64_PSEUDO && takes_two_moves(rw, use->user->dst[0], value);
+    if (!rewrite_choose_case(rw, is_split ? TWO_MOVES : ONE_MOVE))
         return false;
     Inst *draft = draft_with(rw, use, value);
     /* V_DIV_SCALE's first source must be one of the other two, so equal sources change together. */
@@ -153,7 +159,15 @@ static bool fold_into_setreg(Rewrite *rw, const Inst *def, const Use *use)
     return rewrite_replace(rw, use->user, draft);
 }
 
-enum { HALVES_EQUAL, HALVES_DIFFER };
+enum { ALL_EQUAL, SOME_DIFFER };
+
+static bool is_splat(const Inst *sequence)
+{
+    for (unsigned i = 1; i < pair_count(sequence); i++)
+        if (!same_value(origin_of(pair_value(sequence, i)), origin_of(pair_value(sequence, 0))))
+            return false;
+    return true;
+}
 
 /* t = sequence j, k; op t  ==>  op (k << 32 | j) */
 static bool fold_constant_pair(Rewrite *rw, const Inst *sequence, const Use *use)
@@ -162,7 +176,7 @@ static bool fold_constant_pair(Rewrite *rw, const Inst *sequence, const Use *use
     uint64_t value = 0;
     if ((type != TYPE_B64 && type != TYPE_F64) ||
         !match_constant64(value_of(*use->operand), &value) ||
-        !rewrite_choose_case(rw, (uint32_t)value == value >> 32 ? HALVES_EQUAL : HALVES_DIFFER))
+        !rewrite_choose_case(rw, is_splat(sequence) ? ALL_EQUAL : SOME_DIFFER))
         return false;
     if (!is_inline_constant(rw->target, type, (int64_t)value))
         return refuse(rw, sequence, "the pair %s is not an inline constant",
@@ -193,6 +207,8 @@ static const Rule rules[] = {
     {"fold-source", "a source takes the constant or register that it was moved from",
      .at_use = fold_source, .ops = FOLDABLE, .user_traits = TRAIT_VALU | TRAIT_SALU,
      .llc_exec_scan = LLC_EXEC_SCAN},
+    {"fold-into-wide-move", "the same, for a 64-bit constant that then takes two moves",
+     .at_use = fold_source, .ops = FOLDABLE, .case_id = TWO_MOVES, .scope = RULE_NOT_IN_LLC},
     {"commute-to-fold", "exchange the sources of an e32 instruction so that a fold fits",
      .at_use = commute_to_fold, .ops = FOLDABLE, .user_traits = TRAIT_VALU,
      .llc_exec_scan = LLC_EXEC_SCAN},
@@ -207,9 +223,9 @@ static const Rule rules[] = {
     {"fold-into-setreg", "S_SETREG of a constant becomes S_SETREG_IMM32",
      .at_use = fold_into_setreg, .ops = FOLDABLE, .users = OPS(S_SETREG_B32, S_SETREG_B32_mode)},
     {"fold-splat", "a pair of equal constants becomes one inline constant",
-     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = HALVES_EQUAL},
+     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = ALL_EQUAL},
     {"fold-constant-pair", "a pair of constants becomes one 64-bit inline constant",
-     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = HALVES_DIFFER,
+     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = SOME_DIFFER,
      .scope = RULE_NOT_IN_LLC},
     {"fold-register-part", "a subregister is read from where it was copied or assembled from",
      .at_use = fold_register_part, .ops = OPS(COPY, REG_SEQUENCE), .scope = RULE_NOT_IN_LLC},

@@ -3,6 +3,8 @@
  * is refused, nothing is left half converted. */
 #include "passes/sdwa/sdwa.h"
 
+#include "rewrite/scan_limits.h"
+
 bool has_sdwa_form(const Rewrite *rw, const Inst *inst)
 {
     return has_trait(inst, TRAIT_VALU) &&
@@ -39,9 +41,14 @@ static Operand vcc(const Rewrite *rw, uint8_t flags)
 /* r = select a, b, c  ==>  vcc = copy c; r = select a, b, vcc */
 static bool select_from_vcc(Rewrite *rw, const Inst *select, Inst *draft)
 {
+    Operand condition = select->src[2];
+    if (!condition.reg->def_count)
+        return refuse(rw, select, "nothing defines %s", name_of(rw, condition));
     if (!require_free(rw, STATE_VCC, select, select))
         return false;
-    rewrite_insert_before(rw, select, draft_move(rw, vcc(rw, 0), select->src[2]));
+    Inst *copy = draft_move(rw, vcc(rw, 0), condition);
+    copy->src[0].flags |= condition.flags & OPERAND_KILLED;
+    rewrite_insert_before(rw, select, copy);
     draft->src[2] = vcc(rw, 0);
     return true;
 }
@@ -135,3 +142,44 @@ bool move_scalar_sources(Rewrite *rw, const Inst *inst)
     }
     return true;
 }
+
+/* ---- Selects that come to nothing ---- */
+
+static bool meets_selection(const Inst *select)
+{
+    ByteMove move;
+    for (unsigned i = 0; i < 2; i++) {
+        const Inst *def = def_of(select->src[i]);
+        if (def && op_is_among(op_of(def), EXTRACTS) && match_extract(def, &move) &&
+            reg_sole_user(select->src[i].reg))
+            return true;
+    }
+    const Inst *user = is_virtual(select->dst[0]) ? reg_sole_user(select->dst[0].reg) : NULL;
+    return user && op_is_among(op_of(user), PLACEMENTS) && match_placement(user, &move);
+}
+
+/* llc first moves to VCC each select that could take a selection, whether or not it then does. */
+static void selects_to_vcc_in_hope(Rewrite *rw, const Function *function)
+{
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INST (select, block) {
+            if (vcc_need_of(select) != CONDITION_NEEDS_VCC || !has_sdwa_form(rw, select) ||
+                !meets_selection(select))
+                continue;
+            rewrite_begin(rw, select);
+            Inst *draft = rewrite_edit(rw, select);
+            draft->form.encoding = ENCODING_E32;
+            if (move_masks_to_vcc(rw, select, draft) && require_within_llc_scans(rw, select))
+                rewrite_commit(rw);
+        }
+    }
+}
+
+static const Rule rules[] = {
+    {"select-to-vcc-in-hope",
+     "a select beside an extract or a shift moves to VCC, even if it then stays as it is",
+     .at_function = selects_to_vcc_in_hope, .ops = OPS(V_CNDMASK_B32), .scope = RULE_LLC_HABIT,
+     .llc_vcc_scan = LLC_SELECT_SCAN},
+};
+
+const RuleSet sdwa_select_rules = RULE_SET(rules);

@@ -6,7 +6,7 @@
 const Pass sdwa_pass = {
     .name = "si-peephole-sdwa",
     .summary = "turn byte and word extracts and shifts into SDWA selections",
-    .sets = SETS(&sdwa_result_rules, &sdwa_source_rules),
+    .sets = SETS(&sdwa_select_rules, &sdwa_result_rules, &sdwa_source_rules),
     .walk = WALK_LAYOUT,
     .needs = 1 << FEATURE_SDWA,
     .settles = true,

@@ -6,7 +6,7 @@
 #include "rewrite/conditions.h"
 #include "rewrite/match.h"
 
-extern const RuleSet sdwa_source_rules, sdwa_result_rules;
+extern const RuleSet sdwa_source_rules, sdwa_result_rules, sdwa_select_rules;
 
 /* ---- Instructions that only move bytes (fields.c) ---- */
 

@@ -34,7 +34,8 @@ static bool alike_results(const Inst *a, const Inst *b)
             operand_banks(x) != operand_banks(y) || operand_halves(x) != operand_halves(y))
             return false;
     }
-    return a->clamp == b->clamp && a->omod == b->omod && a->unused == b->unused;
+    return a->clamp == b->clamp && a->omod == b->omod && a->unused == b->unused &&
+           a->immediate == b->immediate;
 }
 
 static bool alike_from(const Inst *a, const Inst *b, unsigned first)

@@ -66,7 +66,8 @@ static const MultiplyAdd *multiply_add_of(Op op)
     static const MultiplyAdd families[] = {{V_MAD_F32, V_MADAK_F32, V_MADMK_F32},
                                            {V_MAD_F16, V_MADAK_F16, V_MADMK_F16},
                                            {V_FMA_F32, V_FMAAK_F32, V_FMAMK_F32},
-                                           {V_FMA_F16, V_FMAAK_F16, V_FMAMK_F16}};
+                                           {V_FMA_F16, V_FMAAK_F16, V_FMAMK_F16},
+                                           {V_FMA_F64, V_FMAAK_F64, V_FMAMK_F64}};
     const MultiplyAdd *family = families;
     while (family->general != op)
         family++;
@@ -102,7 +103,7 @@ static bool literal_factor(Rewrite *rw, const Inst *inst)
            replace_multiply_add(rw, inst, multiply_add_of(op_of(inst))->with_factor, !is_second);
 }
 
-#define MULTIPLY_ADDS OPS(V_MAD_F32, V_MAD_F16, V_FMA_F32, V_FMA_F16)
+#define MULTIPLY_ADDS OPS(V_MAD_F32, V_MAD_F16, V_FMA_F32, V_FMA_F16, V_FMA_F64)
 
 static const Rule rules[] = {
     {"move-short-constant", "a scalar move of a 16-bit constant becomes S_MOVK",

@@ -114,8 +114,10 @@ static Inst *draft_with_literal(Rewrite *rw, const Inst *inst, const Inst *e32, 
 
 static bool shrink(Rewrite *rw, const Inst *inst)
 {
-    /* Where e64 takes a literal too, nothing is gained by tying the allocator's hands. */
-    if (target_has(rw->target, FEATURE_VOP3_LITERAL) && !require_allocated(rw))
+    /* Where e64 takes every literal that e32 does, nothing is gained by tying the allocator's
+     * hands. */
+    if (target_has(rw->target, FEATURE_VOP3_LITERAL) &&
+        !target_has(rw->target, FEATURE_64_BIT_LITERALS) && !require_allocated(rw))
         return false;
     Inst *e32 = draft_for_e32(rw, inst), *folded = NULL;
     if (!e32)

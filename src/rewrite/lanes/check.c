@@ -152,9 +152,12 @@ static bool check_revalue(Rewrite *rw, Reg *reg)
     return true;
 }
 
-/* A lane read can give way to its source's value only if that is in every lane that it may pick. */
+/* A lane read can give way to its source's value only if that is in every lane that it may pick.
+ * What takes over the anchor's DPP must find the same lanes active. */
 static bool check_lane_read(Rewrite *rw, const Inst *old, const Inst *draft)
 {
+    if (form_is_dpp(draft->form) && !form_is_dpp(old->form))
+        return require_same_region(rw, rw->anchor, site_of(rw, old).region);
     if (!has_trait(old, TRAIT_CROSS_LANE) || has_trait(draft, TRAIT_CROSS_LANE))
         return true;
     FOR_EACH_SOURCE (source, old) {

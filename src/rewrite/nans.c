@@ -1,4 +1,4 @@
-#include "passes/combine/nans.h"
+#include "rewrite/nans.h"
 
 #include "ir/meaning.h"
 #include "isa/term/softfloat.h"
@@ -80,4 +80,13 @@ static unsigned nans_of_source(Rewrite *rw, Operand source, unsigned depth)
 unsigned possible_nans(Rewrite *rw, Operand source)
 {
     return function_mode_varies(rw->function) ? FLOAT_NAN : nans_of_source(rw, source, 0);
+}
+
+bool require_canonical(Rewrite *rw, Operand x)
+{
+    FpMode mode = rw->function->mode;
+    if (!mode.f32_input_denormals || !mode.f32_output_denormals)
+        return refuse(rw, NULL, "it flushes denormals");
+    return !(possible_nans(rw, x) & FLOAT_SIGNALING_NAN) ||
+           refuse(rw, NULL, "%s may be a signaling NaN", name_of(rw, x));
 }
