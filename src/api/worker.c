@@ -128,6 +128,7 @@ bool worker_verify(Worker *worker, const Function *function, Occasion occasion)
     if (!options->verify_machineinstrs)
         return true;
     arena_reset(&worker->scratch);
+    occasion.as_llc = options->as_llc;
     return verify_function(function, occasion, &worker->scratch, &worker->diagnostics);
 }
 

@@ -152,7 +152,7 @@ static void check_read(const Lives *lives, const Inst *user, Operand source, con
     const Reg *reg = source.reg;
     if (!reg->def_count)
         report(lives->verifier, user, "reads", reg, ", which is never defined");
-    if (!reg->def)
+    if (!reg->def || (reg->def == user && lives->verifier->occasion.as_llc))
         return;
     Life life = lives->of[reg->index];
     const Loop *loop = flow_node(lives->flow, place)->loop;

@@ -12,6 +12,7 @@ bool verify_opcodes(const Function *function, Diagnostics *diagnostics);
 typedef struct Occasion {
     const char *after_pass;
     bool trusts_dead_flags;
+    bool as_llc; /* which lets an instruction read its own result */
 } Occasion;
 
 /* Diagnoses each fault. */

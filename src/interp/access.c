@@ -28,6 +28,7 @@ typedef struct Gathering {
     const Inst *inst;
     uint64_t lanes;
     Addresses *found;
+    unsigned scale; /* of what is added next */
 } Gathering;
 
 static void gather_place(Gathering *gathering, Place place, AddressRole role)
@@ -37,7 +38,7 @@ static void gather_place(Gathering *gathering, Place place, AddressRole role)
     FOR_EACH_RANKED_LANE (rank, lane, gathering->lanes) {
         Address *address = &gathering->found->lane[lane];
         Bits bits = wave_at(&wave, rank);
-        *address = role == ADDS_TO_OFFSET ? address_plus(*address, bits.value)
+        *address = role == ADDS_TO_OFFSET ? address_plus(*address, bits.value * gathering->scale)
                                           : address_in_copy(*address, bits.value);
         gathering->found->undefined |= (uint64_t)(bits.undefined != 0) << lane;
     }
@@ -114,11 +115,12 @@ void access_find_addresses(Machine *machine, const Inst *inst, uint64_t lanes, A
         found->lane[lane] = is_private ? address_in_copy(start, lane) : start;
     found->undefined = 0;
 
-    Gathering gathering = {machine, inst, lanes, found};
+    Gathering gathering = {machine, inst, lanes, found, .scale = 1};
     if (space == SPACE_BUFFER) {
         gather_buffer(&gathering, op);
     } else if (!is_spill) {
         gather(&gathering, MEMORY_SADDR, LOW_64, ADDS_TO_OFFSET);
+        gathering.scale = register_offset_scale(machine->function, inst);
         gather(&gathering, MEMORY_VADDR, LOW_64, ADDS_TO_OFFSET);
         gather(&gathering, MEMORY_SOFFSET, SUB0, ADDS_TO_OFFSET);
     }

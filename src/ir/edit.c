@@ -426,6 +426,12 @@ void ir_replace_uses(Function *function, Reg *reg, Operand value)
         move_uses(function, &reg->rarities->debug_uses, value);
 }
 
+void ir_flag_kill(Operand *source)
+{
+    source->flags |= OPERAND_KILLED;
+    source->reg->has_kills = true;
+}
+
 void ir_drop_debug_uses(Reg *reg)
 {
     if (!reg->rarities)

@@ -70,6 +70,9 @@ void ir_move_before(Inst *inst, Block *block, Inst *place);
  * killed, its life ended where that of `reg` began, so the kill flags of both stay true. */
 void ir_replace_uses(Function *function, Reg *reg, Operand value);
 
+/* Flags a source of an instruction as the last read of its virtual register. */
+void ir_flag_kill(Operand *source);
+
 /* Makes debug uses of `reg` undefined. */
 void ir_drop_debug_uses(Reg *reg);
 

@@ -32,6 +32,17 @@ static inline bool has_memory_layout(const Inst *inst)
     return fields && count_ones(fields) == inst->src_count;
 }
 
+/* What the offset in a register is multiplied by. On gfx1250 a bit of the cache policy makes it an
+ * index. */
+static inline unsigned register_offset_scale(const Function *function, const Inst *inst)
+{
+    enum { SCALE_OFFSET = 1 << 11 };
+    const Operand *policy = memory_source(inst, MEMORY_CACHE_POLICY);
+    bool is_index = target_has(&function->target, FEATURE_GFX1250) && policy &&
+                    is_immediate(*policy) && policy->value & SCALE_OFFSET;
+    return is_index ? memory_op_of(inst)->bytes : 1;
+}
+
 static inline bool uses_scratch_descriptor(const Function *function, const Inst *inst)
 {
     const Operand *descriptor = memory_source(inst, MEMORY_DESCRIPTOR);

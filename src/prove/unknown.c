@@ -52,6 +52,7 @@ bool has_summed_address(const Function *function, const Inst *inst)
 {
     const MemoryOp *op = memory_op_of(inst);
     return has_memory_layout(inst) && op->bytes && function->target.generation >= GFX8 &&
+           register_offset_scale(function, inst) == 1 &&
            (op->format == FORMAT_GLOBAL ||
             (op->format == FORMAT_SMEM && memory_op_has(op, MEMORY_SADDR)));
 }

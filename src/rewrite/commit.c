@@ -86,10 +86,33 @@ static void touch_with_users(Rewrite *rw, Inst *inst)
             touch_users(rw, inst->dst[i].reg);
 }
 
+static const Operand *find_read(const Inst *inst, const Reg *reg)
+{
+    FOR_EACH_OPERAND (operand, inst)
+        if (is_virtual(*operand) && operand->reg == reg)
+            return operand;
+    return NULL;
+}
+
+/* Whether it is a copy that takes a last read off the instruction that it goes before. */
+static bool takes_over_kill(const Rewrite *rw, const Change *insert)
+{
+    const Inst *copy = insert->draft;
+    const Change *edit = insert->inst ? rewrite_staged(rw, insert->inst) : NULL;
+    if (!edit || !edit->draft || op_of(copy) != COPY || !is_virtual(copy->src[0]) ||
+        !(copy->src[0].flags & OPERAND_KILLED))
+        return false;
+    const Operand *read = find_read(edit->inst, copy->src[0].reg);
+    return read && read->flags & OPERAND_KILLED && !find_read(edit->draft, read->reg);
+}
+
 static void apply_insert(Rewrite *rw, const Change *change)
 {
+    bool kills = takes_over_kill(rw, change);
     Inst *inst =
         ir_insert_before((Function *)rw->function, change->block, change->inst, change->draft);
+    if (kills)
+        ir_flag_kill(inst->src);
     note_arrival(rw, inst);
     touch_with_users(rw, inst);
 }

@@ -59,15 +59,20 @@ static bool address_to_vector_unit(Rewrite *rw, const Inst *def, const Use *use)
     const Inst *copy = use->user;
     Operand slot = def->src[is_slot(def->src[1])], other = def->src[!is_slot(def->src[1])];
     if (!is_slot(slot) || is_slot(other) || !inst_is_move(copy) || !def_of(copy->dst[0]) ||
-        !is_vgpr(copy->dst[0]) || use->operand->reg->use_count != 1 || !inst_is_plain(def))
+        !is_vgpr(copy->dst[0]) || use->operand->reg->use_count != 1)
         return false;
     if (def->dst_count == 2 && !(def->dst[1].flags & OPERAND_DEAD))
         return refuse(rw, def, "its SCC result is not marked dead");
     Inst *draft = DRAFT(rw, vector_form_of(rw, op_of(def)), other, slot);
-    if (!is_register(other) &&
-        !(is_immediate(other) && is_inline_word(rw->target, (uint32_t)other.value)) &&
-        op_of(draft) != V_MUL_LO_U32)
+    bool is_literal = !is_register(other) &&
+                      !(is_immediate(other) && is_inline_word(rw->target, (uint32_t)other.value));
+    if (is_literal && op_of(draft) != V_MUL_LO_U32) {
         draft_set_form(rw, draft, op_of(draft), ENCODING_E32);
+    } else if (draft->dst_count == 2) {
+        draft->dst[1] = rewrite_new_register(
+            rw, class_for(rw->target, BANK_SGPR, target_wave_size(rw->target) / 16));
+        draft->dst[1].flags |= OPERAND_DEAD;
+    }
     draft->flags = def->flags;
     return look_through(rw, def) && rewrite_replace(rw, copy, draft) && rewrite_erase(rw, def);
 }

@@ -162,14 +162,14 @@ static bool meets_selection(const Inst *select)
 static void selects_to_vcc_in_hope(Rewrite *rw, const Function *function)
 {
     FOR_EACH_BLOCK (block, function) {
-        FOR_EACH_INST (select, block) {
-            if (vcc_need_of(select) != CONDITION_NEEDS_VCC || !has_sdwa_form(rw, select) ||
-                !meets_selection(select))
+        FOR_EACH_INST (inst, block) {
+            if (vcc_need_of(inst) != CONDITION_NEEDS_VCC || !has_sdwa_form(rw, inst) ||
+                !meets_selection(inst))
                 continue;
-            rewrite_begin(rw, select);
-            Inst *draft = rewrite_edit(rw, select);
+            rewrite_begin(rw, inst);
+            Inst *draft = rewrite_edit(rw, inst);
             draft->form.encoding = ENCODING_E32;
-            if (move_masks_to_vcc(rw, select, draft) && require_within_llc_scans(rw, select))
+            if (move_masks_to_vcc(rw, inst, draft) && require_within_llc_scans(rw, inst))
                 rewrite_commit(rw);
         }
     }
