@@ -15,7 +15,7 @@ extern const RuleSet constant_rules, bit_rules, field_rules, select_rules, compa
     class_rules, carry_rules, wide_rules, access_rules, uniform_rules, float_rules,
     conversion_rules, tree_rules;
 
-extern const RuleSet half_rules, mixed_rules, repeat_rules, special_float_rules;
+extern const RuleSet half_rules, mixed_rules, repeat_rules, special_float_rules, truth_table_rules;
 
 extern const EmbeddedRules combine_rule_files;
 

@@ -20,13 +20,24 @@ typedef struct LogicTree {
     unsigned leaf_count;
 } LogicTree;
 
+/* A truth table counts as a modifier to other rules, but not to this one. */
+static bool is_plain_logic(const Inst *inst)
+{
+    if (op_of(inst) != V_BITOP3_B32)
+        return op_is_among(op_of(inst), LOGIC_OPS) && is_plain_ssa(inst);
+    FOR_EACH_OPERAND (operand, inst)
+        if (has_modifiers(*operand) || !(is_immediate(*operand) || def_of(*operand)))
+            return false;
+    return !inst->extra_count;
+}
+
 static void add_inner_sources(Rewrite *rw, LogicTree *tree, const Inst *user)
 {
     FOR_EACH_SOURCE (source, user) {
         const Inst *def = def_of(*source);
-        if (def && tree->inner_count < MAX_INNER && op_is_among(op_of(def), LOGIC_OPS) &&
-            source->reg->use_count == 1 && def->block == user->block && is_plain_ssa(def) &&
-            match_def(rw, *source, op_of(def)))
+        if (def && tree->inner_count < MAX_INNER && is_plain_logic(def) &&
+            source->reg->use_count == 1 && !source->sub.halves && def->block == user->block &&
+            look_through(rw, def))
             tree->inner[tree->inner_count++] = def;
     }
 }
@@ -82,7 +93,7 @@ static bool is_connected(const Rewrite *rw, const LogicTree *tree)
 /* (a & b) ^ ~c  ==>  bitop3 a, b, c   and so for the largest tree that has three leaves */
 static bool logic_by_table(Rewrite *rw, const Inst *inst)
 {
-    if (!target_has(rw->target, FEATURE_BITOP3) || !is_plain_ssa(inst))
+    if (!target_has(rw->target, FEATURE_BITOP3) || !is_plain_logic(inst))
         return false;
     LogicTree tree = {0}, best = {0};
     uint64_t table = 0, best_table = 0;

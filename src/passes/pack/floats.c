@@ -240,7 +240,7 @@ static bool stage_pair(Rewrite *rw, const Inst *low, const Inst *high, const Hoi
 /* a = x * s; b = y * s  ==>  a:b = pk_mul x:y, s */
 static bool pair_floats(Rewrite *rw, const Inst *inst)
 {
-    if (!form_exists(rw->target, draft_form(rw->target, V_PK_ADD_F32)) || !is_packable(inst))
+    if (!target_has(rw->target, FEATURE_GFX90A) || !is_packable(inst))
         return false;
     ScanBudget budget = scan_budget(WINDOW);
     for (const Inst *twin = inst->next; twin && scan_step(&budget, twin); twin = twin->next) {
