@@ -11,20 +11,22 @@ enum { POINTS = 256 };
 /* A register with more uses than this keeps its old life: finding the new one would be slow. */
 enum { FEW_USES = 8 };
 
-/* The registers that cost next to nothing, and those of them that outlive a call. A kernel has all
- * up to where it would lose occupancy. A function has those that it need not save for its caller.
- * Each figure leaves a margin for what the estimate cannot see, such as alignment. */
+/* The SGPRs that cost next to nothing, and the registers that outlive a call. A kernel has all up
+ * to where it would lose occupancy. A function has those that it need not save for its caller. Each
+ * figure leaves a margin for what the estimate cannot see, such as alignment. */
 typedef struct Budget {
-    int sgprs, vgprs, saved_sgprs, saved_vgprs;
+    int sgprs, saved_sgprs, saved_vgprs;
 } Budget;
 
-static const Budget KERNEL_BUDGET = {
-    .sgprs = 72, .vgprs = 120, .saved_sgprs = 36, .saved_vgprs = 32};
-static const Budget FUNCTION_BUDGET = {.sgprs = 42, .vgprs = 32};
+static const Budget KERNEL_BUDGET = {.sgprs = 72, .saved_sgprs = 36, .saved_vgprs = 32};
+static const Budget FUNCTION_BUDGET = {.sgprs = 42};
 
-/* VGPRs are never quite free, so one pass may add only so many: to the peak, and to any point. The
- * second matters where the peak is one that llc's scheduler would have lowered. */
-enum { PEAK_GROWTH = 2, POINT_GROWTH = 8 };
+/* A function's VGPRs count against its callers', so one pass may add only so many to its peak. */
+enum { FUNCTION_VGPRS = 32, PEAK_GROWTH = 2 };
+
+/* Below the peak a point may take this many, even with none to spare. It may not take all, since
+ * the peak may be one that llc's scheduler would have lowered. */
+enum { POINT_GROWTH = 8 };
 
 /* How many more registers of one bank each point can take. */
 typedef struct FreeRegisters {
@@ -160,7 +162,7 @@ static void count_free_registers(Pressure *pressure, const Function *function,
     sum_changes(pressure, sgpr_changes, sgprs);
     int peak = sum_changes(pressure, vgpr_changes, vgprs);
     int spare =
-        sites->is_kernel ? vgprs_to_spare(function, peak) : MIN(PEAK_GROWTH, budget.vgprs - peak);
+        sites->is_kernel ? vgprs_to_spare(function, peak) : MIN(PEAK_GROWTH, FUNCTION_VGPRS - peak);
     int vgpr_limit = peak + MAX(spare, 0), point_growth = MAX(spare, POINT_GROWTH);
     for (unsigned point = 0; point <= pressure->length >> pressure->shift; point++) {
         pressure->sgprs.at[point] = budget.sgprs - sgprs[point];

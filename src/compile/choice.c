@@ -13,22 +13,14 @@ static const char *compared(Arena *arena, const char *what, Figure figure, const
                         ours->figures[figure], own->figures[figure]);
 }
 
-/* Where llc gives no occupancy, it would fall if the VGPRs took another of the hardware's granules.
- * So few fit at full occupancy on every GPU. */
-static bool may_lower_occupancy(const int64_t *own, const int64_t *ours)
-{
-    enum { GRANULE = 4, ALWAYS_FIT = 24 };
-    return own[FIGURE_OCCUPANCY] == UNKNOWN_FIGURE && ours[FIGURE_VGPRS] > ALWAYS_FIT &&
-           (ours[FIGURE_VGPRS] - 1) / GRANULE > (own[FIGURE_VGPRS] - 1) / GRANULE;
-}
-
 static const char *regression(Arena *arena, const FinalFunction *own, const FinalFunction *ours)
 {
     if (ours->figures[FIGURE_SCRATCH] > own->figures[FIGURE_SCRATCH])
         return compared(arena, "more scratch", FIGURE_SCRATCH, own, ours);
     if (ours->figures[FIGURE_OCCUPANCY] < own->figures[FIGURE_OCCUPANCY])
         return compared(arena, "lower occupancy", FIGURE_OCCUPANCY, own, ours);
-    if (may_lower_occupancy(own->figures, ours->figures))
+    if (own->figures[FIGURE_OCCUPANCY] == UNKNOWN_FIGURE &&
+        ours->figures[FIGURE_VGPRS] > own->most_vgprs)
         return compared(arena, "more VGPRs", FIGURE_VGPRS, own, ours);
     if (ours->figures[FIGURE_CYCLES] > own->figures[FIGURE_CYCLES])
         return compared(arena, "more cycles", FIGURE_CYCLES, own, ours);

@@ -1,6 +1,8 @@
 #include "compile/listing.h"
 
 #include "compile/cycles.h"
+#include "isa/occupancy.h"
+#include "isa/rates.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -36,10 +38,8 @@ TargetId listing_target_id(Text assembly)
 
 /* ---- Figures ---- */
 
-/* A loop is taken to run 8 times, down to a depth of three. */
 static void count_instructions(FinalFunction *function, Rates *rates)
 {
-    enum { LOG_TRIPS = 3, DEEPEST = 3 };
     unsigned long depth = 0;
     for (Text rest = function->text; rest.length;) {
         Text line = text_split(&rest, '\n'), code = listing_instruction(line);
@@ -51,8 +51,7 @@ static void count_instructions(FinalFunction *function, Rates *rates)
         if (!code.length)
             continue;
         function->figures[FIGURE_INSTRUCTIONS]++;
-        function->figures[FIGURE_CYCLES] += issue_cycles(rates, code)
-                                            << LOG_TRIPS * MIN(depth, DEEPEST);
+        function->figures[FIGURE_CYCLES] += issue_cycles(rates, code) * loop_weight(depth);
         function->makes_calls |=
             text_starts_with(code, TEXT("s_swap")) || text_starts_with(code, TEXT("s_call")) ||
             (text_starts_with(code, TEXT("s_setpc")) && !text_contains(code, TEXT("s[30:31]")));
@@ -96,6 +95,21 @@ static void read_figures(FinalFunction *function)
     function->is_kernel = text_contains(notes, TEXT("\n; Kernel info:"));
 }
 
+/* A function that is no kernel does not say how wide its waves are. From gfx90a, AGPRs follow the
+ * VGPRs in one file. */
+static void find_vgpr_limit(FinalFunction *function, Target target)
+{
+    int64_t *vgprs = &function->figures[FIGURE_VGPRS];
+    int64_t agprs = figure_after(function->text, TEXT(".num_agpr, max("));
+    if (agprs > 0 && target_has(&target, FEATURE_GFX90A) &&
+        figure_after(function->text, TEXT("; TotalNumVgprs: ")) == UNKNOWN_FIGURE)
+        *vgprs = roundup(*vgprs, 4) + agprs;
+    unsigned used = (unsigned)MAX(*vgprs, 0), most = vgprs_at_same_occupancy(&target, used, 0);
+    if (!text_contains(function->text, TEXT("wavefront_size32 1")))
+        target_apply_features(&target, TEXT("+wavefrontsize64"));
+    function->most_vgprs = MAX(used, MIN(most, vgprs_at_same_occupancy(&target, used, 0)));
+}
+
 /* ---- Functions ---- */
 
 /* A function ends with the comments that llc puts in a section of their own. */
@@ -123,6 +137,7 @@ Listing listing_read(Arena *arena, Text assembly, const char *gpu)
             .text = text_between(listing.trailer.start, end_of_function(from_name))};
         count_instructions(&function, &rates);
         read_figures(&function);
+        find_vgpr_limit(&function, rates.target);
         VECTOR_PUSH(arena, listing.functions, function);
         listing.trailer = text_between(text_end(function.text), text_end(assembly));
     }

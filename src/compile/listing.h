@@ -24,6 +24,7 @@ typedef struct FinalFunction {
     Text text; /* from where the last one ended to the end of llc's comments on this one */
     bool is_kernel, makes_calls;
     int64_t figures[FIGURE_COUNT];
+    int64_t most_vgprs; /* that it could have at the same occupancy */
 } FinalFunction;
 
 typedef struct Listing {

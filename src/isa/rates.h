@@ -22,4 +22,11 @@ typedef enum Rate {
 /* In units of one full-rate vector instruction. */
 unsigned rate_cycles(const Target *target, unsigned rate);
 
+/* How often code is taken to run at this depth of loops: 8 times for each, down to the third. */
+static inline int64_t loop_weight(uint64_t depth)
+{
+    enum { LOG_TRIPS = 3, DEEPEST = 3 };
+    return INT64_C(1) << LOG_TRIPS * (depth < DEEPEST ? depth : DEEPEST);
+}
+
 #endif

@@ -3,11 +3,13 @@
 #include "rewrite/cost.h"
 
 #include "analysis/copies.h"
+#include "isa/rates.h"
 #include "rewrite/encode.h"
 
 /* Time is in quarters of a full-rate issue cycle. */
 typedef struct Cost {
     int time, bytes;
+    int hoistable_time; /* the part of it that can be spent before any loop */
 } Cost;
 
 enum { CYCLE = 4, WORD_BYTES = 4 };
@@ -16,12 +18,14 @@ static const Cost FREE = {0, 0};
 static const Cost MOVE = {CYCLE, WORD_BYTES};
 static const Cost LITERAL = {0, WORD_BYTES};
 /* Less than a move with a literal, since constants recur and share-constants then makes one do. */
-static const Cost HELD_CONSTANT = {3 * CYCLE / 4, 6};
+static const Cost HELD_CONSTANT = {3 * CYCLE / 4, 6, 3 * CYCLE / 4};
+static const Cost PLACED_CONSTANT = {3 * CYCLE / 4, 6};
 
 static void add_cost(Cost *sum, Cost cost, int times)
 {
     sum->time += times * cost.time;
     sum->bytes += times * cost.bytes;
+    sum->hoistable_time += times * cost.hoistable_time;
 }
 
 /* ---- Sources ---- */
@@ -96,7 +100,7 @@ static Cost cost_of_placing(const Rewrite *rw, Operand result, Subreg place, Ope
     if (is_undefined_value(source))
         return FREE;
     if (!is_register(constant_in(rw, source)))
-        return HELD_CONSTANT;
+        return PLACED_CONSTANT;
     Cost cost = FREE;
     if (!(operand_banks(result) & operand_banks(source)) || (source.sub.offset ^ place.offset) & 1)
         add_cost(&cost, MOVE, (int)(operand_halves(source) + 1) / 2);
@@ -126,32 +130,31 @@ static Cost cost_of(const Rewrite *rw, const Inst *inst)
 
 /* ---- Weighing ---- */
 
+/* What the staged changes add. */
 typedef struct Balance {
-    Cost before, after;
-    int time_in_loop; /* what the anchor's loop gains or loses on each iteration */
+    Cost once;
+    int64_t time; /* with each loop's share counted for all its iterations */
 } Balance;
 
-static uint32_t loop_depth(Rewrite *rw, const Block *block)
+static int64_t weight_of(Rewrite *rw, const Block *block)
 {
     const Loop *loop = flow_node(rewrite_flow(rw), block)->loop;
-    return loop ? loop->depth : 0;
+    return loop_weight(loop ? loop->depth : 0);
 }
 
 static Balance weigh(Rewrite *rw)
 {
     Balance balance = {0};
-    const Block *home = rw->anchor->block;
     for (uint32_t i = 0; i < rw->changes.count; i++) {
         const Change *change = &rw->changes.items[i];
         if (!change_removes(change) && !change->draft)
             continue;
-        Cost before = change_removes(change) ? cost_of(rw, change->inst) : FREE;
-        Cost after = change->draft ? cost_of(rw, change->draft) : FREE;
-        add_cost(&balance.before, before, 1);
-        add_cost(&balance.after, after, 1);
+        Cost added = change->draft ? cost_of(rw, change->draft) : FREE;
+        add_cost(&added, change_removes(change) ? cost_of(rw, change->inst) : FREE, -1);
+        add_cost(&balance.once, added, 1);
         const Block *block = change->inst ? change->inst->block : change->block;
-        if (block == home || loop_depth(rw, block) >= loop_depth(rw, home))
-            balance.time_in_loop += after.time - before.time;
+        balance.time +=
+            added.hoistable_time + (added.time - added.hoistable_time) * weight_of(rw, block);
     }
     return balance;
 }
@@ -213,14 +216,11 @@ static bool require_at_most(Rewrite *rw, int most_added_bytes)
         return false;
     rewrite_erase_unused(rw);
     Balance balance = weigh(rw);
-    int time = balance.after.time - balance.before.time;
-    int bytes = balance.after.bytes - balance.before.bytes;
-    if (time > 0)
-        return refuse(rw, NULL, "it would take more cycles");
-    if (time == 0 && bytes > most_added_bytes)
+    if (balance.time > 0)
+        return refuse(rw, NULL, "it would %s",
+                      balance.once.time > 0 ? "take more cycles" : "move work into a loop");
+    if (balance.time == 0 && balance.once.bytes > most_added_bytes)
         return refuse(rw, NULL, "it would save neither cycles nor bytes");
-    if (balance.time_in_loop > 0)
-        return refuse(rw, NULL, "it would move work into a loop");
     return reserve_registers(rw);
 }
 

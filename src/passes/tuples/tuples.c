@@ -36,6 +36,20 @@ typedef struct PhiWord {
     bool is_defined;
 } PhiWord;
 
+static bool hold_the_same(Operand a, Operand b)
+{
+    Operand constant = vector_move_constant(def_of(a));
+    return same_value(a, b) ||
+           (constant.kind && same_value(constant, vector_move_constant(def_of(b))));
+}
+
+static bool is_at_hand(Rewrite *rw, Operand input, const Inst *phi)
+{
+    const Inst *def = def_of(input);
+    return def && def->block != phi->block &&
+           flow_dominates(rewrite_flow(rw), def->block, phi->block);
+}
+
 static PhiWord word_of_phi(Rewrite *rw, const Inst *phi, unsigned index)
 {
     PhiWord word = {0};
@@ -44,13 +58,12 @@ static PhiWord word_of_phi(Rewrite *rw, const Inst *phi, unsigned index)
         Operand input = word.inputs[i] = source_of_word(pair_value(phi, i), index);
         if (input.kind == OPERAND_NONE)
             continue;
-        varies |= word.is_defined && !same_value(input, word.only);
-        word.only = input;
+        varies |= word.is_defined && !hold_the_same(input, word.only);
+        if (!is_at_hand(rw, word.only, phi))
+            word.only = input;
         word.is_defined = true;
     }
-    const Inst *def = def_of(word.only);
-    if (varies || !def || def->block == phi->block ||
-        !flow_dominates(rewrite_flow(rw), def->block, phi->block))
+    if (varies || !is_at_hand(rw, word.only, phi))
         word.only = NO_OPERAND;
     return word;
 }
