@@ -42,8 +42,10 @@ static bool take_apart(Rewrite *rw, const Inst *inst, unsigned most_groups, Dema
     if (!def_of(inst->dst[0]) || operand_halves(inst->dst[0]) != 2 || !is_vgpr(inst->dst[0]))
         return false;
     demanded_bits_of(inst->dst[0].reg, demand);
+    /* A half that is put beside zeros takes two moves, though no instruction shows them. */
     return permutation_of_anchor(rw, demand->bits, most_groups, permutation) &&
-           permutation->count && (permutation->freed || op_of(inst) == REG_SEQUENCE);
+           permutation->count &&
+           (permutation->freed || (op_of(inst) == REG_SEQUENCE && permutation->count == 1));
 }
 
 static bool replace_within_demand(Rewrite *rw, Inst *draft, const DemandedBits *demand)
