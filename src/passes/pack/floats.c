@@ -71,22 +71,27 @@ static const Inst *sequence_of(Operand low, Operand high, Subreg *pair)
     return NULL;
 }
 
-/* Whether the allocator may still put it anywhere, since no tuple, PHI or copy takes it. */
-static bool is_unplaced(Operand value)
+/* How many tuples, PHIs and copies have a claim on where it lies. */
+static unsigned claims_on(Operand value)
 {
     if (value.sub.halves || value.reg->use_count > MAX_USES)
-        return false;
+        return MAX_USES;
+    unsigned claims = 0;
     FOR_EACH_USE (use, value.reg)
-        if (op_is_among(op_of(use->user), OPS(REG_SEQUENCE, INSERT_SUBREG, PHI, COPY)))
-            return false;
-    return true;
+        claims += op_is_among(op_of(use->user), OPS(REG_SEQUENCE, INSERT_SUBREG, PHI, COPY));
+    return claims;
+}
+
+static bool is_unplaced(Operand value)
+{
+    return !claims_on(value);
 }
 
 static bool results_fit(const Inst *low, const Inst *high)
 {
     Subreg pair;
-    return (is_unplaced(low->dst[0]) && is_unplaced(high->dst[0])) ||
-           sequence_of(low->dst[0], high->dst[0], &pair);
+    unsigned claims = claims_on(low->dst[0]) + claims_on(high->dst[0]);
+    return !claims || (claims == 2 && sequence_of(low->dst[0], high->dst[0], &pair));
 }
 
 static bool comes_shortly_before(const Inst *first, const Inst *inst)
@@ -129,7 +134,8 @@ static bool sources_fit(const Rewrite *rw, Operand low, Operand high)
         return !is_vector_register(low) || is_unplaced(low) || existing_pair(rw, low, low).kind ||
                (!low.sub.halves && low.reg->use_count >= WORTH_A_MOVE &&
                 low.reg->use_count < MAX_USES);
-    if (!is_vgpr(low) || !is_vgpr(high))
+    /* Twins that read a pair crosswise are seldom elements of one vector. */
+    if (!is_vgpr(low) || !is_vgpr(high) || low.sub.offset > high.sub.offset)
         return false;
     const Inst *a = def_of(low), *b = def_of(high);
     return existing_pair(rw, low, high).kind ||
@@ -214,6 +220,14 @@ static bool fit_together(const Rewrite *rw, const Inst *low, const Inst *high)
     return results_fit(low, high);
 }
 
+/* The twin's result is made sooner, and alignment may leave a register idle. */
+static bool require_room(Rewrite *rw, const Inst *twin)
+{
+    const Pressure *pressure = rewrite_pressure(rw);
+    return pressure_has_room(pressure, BANK_VGPR, 2, pressure_between(pressure, rw->anchor, twin)) ||
+           refuse(rw, twin, "there is no VGPR to spare for a pair");
+}
+
 static bool stage_pair(Rewrite *rw, const Inst *low, const Inst *high, const Hoisted *hoisted)
 {
     for (unsigned i = hoisted->count; i-- > 1;)
@@ -252,7 +266,7 @@ static bool pair_floats(Rewrite *rw, const Inst *inst)
         bool is_in_order = fit_together(rw, inst, twin);
         Hoisted hoisted;
         if ((is_in_order || fit_together(rw, twin, inst)) && find_hoisted(inst, twin, &hoisted))
-            return stage_pair(rw, is_in_order ? inst : twin, is_in_order ? twin : inst, &hoisted);
+            return require_room(rw, twin) && stage_pair(rw, is_in_order ? inst : twin, is_in_order ? twin : inst, &hoisted);
     }
     return false;
 }
