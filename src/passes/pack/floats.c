@@ -127,7 +127,8 @@ static bool is_splat(Operand low, Operand high)
            (is_immediate(origin_of(low)) && same_value(origin_of(low), origin_of(high)));
 }
 
-/* Two values that come from the same operation are taken to be elements of one vector. */
+/* Two values that come from the same operation are taken to be elements of one vector, unless that
+ * could have been paired itself, and was not. */
 static bool sources_fit(const Rewrite *rw, Operand low, Operand high)
 {
     if (is_splat(low, high))
@@ -140,7 +141,8 @@ static bool sources_fit(const Rewrite *rw, Operand low, Operand high)
     const Inst *a = def_of(low), *b = def_of(high);
     return existing_pair(rw, low, high).kind ||
            (op_of(a) == op_of(b) && has_trait(a, TRAIT_VALU) && !inst_is_move(a) &&
-            a->block == b->block && is_unplaced(low) && is_unplaced(high));
+            packed_float_operation(a) == UNMODELLED && a->block == b->block && is_unplaced(low) &&
+            is_unplaced(high));
 }
 
 static Operand packed_source(Rewrite *rw, Operand low, Operand high)
@@ -224,7 +226,8 @@ static bool fit_together(const Rewrite *rw, const Inst *low, const Inst *high)
 static bool require_room(Rewrite *rw, const Inst *twin)
 {
     const Pressure *pressure = rewrite_pressure(rw);
-    return pressure_has_room(pressure, BANK_VGPR, 2, pressure_between(pressure, rw->anchor, twin)) ||
+    return pressure_has_room(pressure, BANK_VGPR, 2,
+                             pressure_between(pressure, rw->anchor, twin)) ||
            refuse(rw, twin, "there is no VGPR to spare for a pair");
 }
 
@@ -266,7 +269,8 @@ static bool pair_floats(Rewrite *rw, const Inst *inst)
         bool is_in_order = fit_together(rw, inst, twin);
         Hoisted hoisted;
         if ((is_in_order || fit_together(rw, twin, inst)) && find_hoisted(inst, twin, &hoisted))
-            return require_room(rw, twin) && stage_pair(rw, is_in_order ? inst : twin, is_in_order ? twin : inst, &hoisted);
+            return require_room(rw, twin) &&
+                   stage_pair(rw, is_in_order ? inst : twin, is_in_order ? twin : inst, &hoisted);
     }
     return false;
 }
