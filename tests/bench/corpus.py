@@ -1,6 +1,6 @@
 """Compiles real GPU code from Debian's packages into MIR: libclc's functions, and darktable's and hashcat's kernels.
 
-The corpus is GPU/NAME.STAGE.mir, where STAGE names the pass before which llc was stopped.
+The corpus is GPU/NAME.bc, and GPU/NAME.sdwa.mir from llc -stop-before=si-peephole-sdwa.
 """
 import hashlib
 import os
@@ -11,7 +11,6 @@ from pathlib import Path
 from tools import llvm, loadable, run
 
 GPUS = ["hawaii", "fiji", "gfx900", "gfx90a", "gfx1030", "gfx1100"]
-STAGES = {"si-fold-operands": "fold", "si-peephole-sdwa": "sdwa", "si-shrink-instructions": "shrink"}
 
 LIBCLC = "/usr/lib/clc/amdgcn-amd-amdhsa.bc"
 LIBCLC_MODULES, FUNCTIONS_PER_MODULE = 8, 50
@@ -55,14 +54,22 @@ def keep_only_kernels(module: Path) -> None:
         module, "-o", module)
 
 
+def mir_of(module: Path) -> Path:
+    """Its MIR as that reaches llc's peephole passes. It is made if it is missing."""
+    mir = module.with_suffix(".sdwa.mir")
+    if not mir.exists():
+        mir.write_text(loadable(run(llvm("llc"), f"-mcpu={module.parent.name}", "-stop-before=si-peephole-sdwa",
+                                    module, "-o", "-")))
+    return mir
+
+
 def compile_to_mir(source: Path, stem: Path) -> None:
-    gpu, module = stem.parent.name, source
+    module = stem.with_suffix(".bc")
     if source.suffix == ".cl":
-        module = stem.with_suffix(".bc")
-        compile_opencl(source, gpu, module)
-    for stop, stage in STAGES.items():
-        mir = run(llvm("llc"), f"-mcpu={gpu}", f"-stop-before={stop}", module, "-o", "-")
-        stem.with_suffix(f".{stage}.mir").write_text(loadable(mir))
+        compile_opencl(source, stem.parent.name, module)
+    else:
+        module.write_bytes(source.read_bytes())
+    mir_of(module)
 
 
 def build(folder: Path, gpus: list[str]) -> None:
@@ -82,14 +89,8 @@ def build(folder: Path, gpus: list[str]) -> None:
         unfinished.rename(folder / gpu)
 
 
-class Corpus:
-    def __init__(self, folder: Path, gpus: list[str]) -> None:
-        self.folder, self.gpus = folder, gpus
-
-    def files(self, passes: str) -> list[Path]:
-        """The MIR as it reaches the first of these passes in llc. What is missing is built first."""
-        missing = [gpu for gpu in self.gpus if not (self.folder / gpu).exists()]
-        if missing:
-            build(self.folder, missing)
-        stage = STAGES.get(passes.split(",")[0], "sdwa")
-        return [file for gpu in self.gpus for file in sorted((self.folder / gpu).glob(f"*.{stage}.mir"))]
+def files(folder: Path, gpus: list[str]) -> list[Path]:
+    """What is missing is built first."""
+    if missing := [gpu for gpu in gpus if not (folder / gpu).exists()]:
+        build(folder, missing)
+    return [file for gpu in gpus for file in sorted((folder / gpu).glob("*.sdwa.mir"))]

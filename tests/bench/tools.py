@@ -4,11 +4,12 @@ import shutil
 import statistics
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+GFX900 = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"]
 LLC_PIPELINE = "si-peephole-sdwa,si-fold-operands,dead-mi-elimination,si-shrink-instructions"
 
 
@@ -28,6 +29,8 @@ def run(*argv: object, text: str | None = None, cwd: Path | None = None) -> str:
 def loadable(mir: str) -> str:
     """llc 22 prints two things that it cannot read: "mmra" operands, and in wave32 an implicit $vcc_lo."""
     mir = re.sub(r", mmra !\d+", "", mir)
+    if "$vcc_lo" not in mir:
+        return mir
     return re.sub(r"(implicit(?:-def)?(?: dead| killed| undef)*) \$vcc_lo\b", r"\1 $vcc", mir)
 
 
@@ -38,33 +41,54 @@ def target_flags(file: Path) -> list[str]:
 
 @dataclass
 class Usage:
-    seconds: float
+    elapsed: float
+    cpu: float
     megabytes: float
 
 
+Choice = Callable[[Sequence[float]], float]
+
+
 class Meter:
-    """Measures commands, each as the median of several runs."""
+    """Measures commands. Each figure is chosen from several runs, as a rule their median."""
 
     def __init__(self, build: Path, scratch: Path, repeat: int) -> None:
-        self.gcn_opt, self.repeat = build / "gcn-opt", repeat
+        self.gcn_opt, self.scratch, self.repeat = build / "gcn-opt", scratch, repeat
         self.measure, self.library_client = scratch / "measure", scratch / "library"
+        self.input, self.output = scratch / "in.mir", scratch / "out"
         # A release build has no test programs, so these two are compiled here.
         run("cc", "-O2", ROOT / "tests/bench/measure.c", "-o", self.measure)
         run("cc", "-O2", ROOT / "tests/bench/library.c", f"-I{ROOT}/include", f"-L{build}", f"-Wl,-rpath,{build}",
             "-lgcnopt", "-o", self.library_client)
 
-    def usage(self, *argv: object, text: str | None = None, repeat: int = 0, new_file: Path | None = None) -> Usage:
+    def figures(self, *argv: object, text: str | None = None, repeat: int = 0,
+                choose: Choice = statistics.median) -> list[float]:
         runs = []
         for _ in range(repeat or self.repeat):
-            if new_file:
-                new_file.unlink(missing_ok=True)
-            runs.append(run(self.measure, *argv, text=text).split())
-        return Usage(statistics.median(float(seconds) for seconds, _ in runs),
-                     statistics.median(int(kilobytes) for _, kilobytes in runs) / 1024)
+            self.output.unlink(missing_ok=True)
+            runs.append(map(float, run(*argv, text=text).split()))
+        return [choose(column) for column in zip(*runs)]
 
-    def library_usage(self, file: Path, passes: str) -> Usage:
-        runs = [run(self.library_client, file.parent.name, passes, file) for _ in range(self.repeat)]
-        return Usage(statistics.median(map(float, runs)), 0)
+    def usage(self, *argv: object, text: str | None = None, repeat: int = 0,
+              choose: Choice = statistics.median) -> Usage:
+        elapsed, cpu, kilobytes = self.figures(self.measure, *argv, text=text, repeat=repeat, choose=choose)
+        return Usage(elapsed, cpu, kilobytes / 1024)
+
+    def write_input(self, text: str) -> Path:
+        self.input.write_text(loadable(text))
+        return self.input
+
+    def on_text(self, tool: Path, flags: list[str], text: str, repeat: int = 0,
+                choose: Choice = statistics.median) -> Usage:
+        """From a file to a new file."""
+        return self.usage(tool, *flags, self.write_input(text), "-o", self.output, repeat=repeat, choose=choose)
+
+    def library_usage(self, *flags: object, repeat: int = 0) -> Usage:
+        return Usage(*self.figures(self.library_client, *flags, repeat=repeat))
+
+    def steps(self, *flags: object) -> list[float]:
+        """The seconds that the library spends reading, in the passes, and printing."""
+        return self.figures(self.library_client, "-steps", *flags)
 
 
 def print_table(title: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
