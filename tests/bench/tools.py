@@ -4,11 +4,13 @@ import shutil
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+LONGEST_REPEATING = 5  # seconds
 GFX900 = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"]
 LLC_PIPELINE = "si-peephole-sdwa,si-fold-operands,dead-mi-elimination,si-shrink-instructions"
 
@@ -63,8 +65,9 @@ class Meter:
 
     def figures(self, *argv: object, text: str | None = None, repeat: int = 0,
                 choose: Choice = statistics.median) -> list[float]:
-        runs = []
-        for _ in range(repeat or self.repeat):
+        runs: list[Iterable[float]] = []
+        start = time.perf_counter()
+        while len(runs) < (repeat or self.repeat) and time.perf_counter() - start < LONGEST_REPEATING:
             self.output.unlink(missing_ok=True)
             runs.append(map(float, run(*argv, text=text).split()))
         return [choose(column) for column in zip(*runs)]

@@ -12,6 +12,8 @@ check_installation() {
     local examples=$prefix/share/doc/gcn-opt/examples
 
     "$prefix/bin/gcn-opt" -mcpu=gfx900 "$examples/sdwa.mir" | grep V_ADD_U32_sdwa
+    "$prefix/bin/gcn-opt" -mcpu=gfx900 "$examples/luma.ll" -filetype=asm | grep _sdwa
+    "$prefix/bin/gcn-opt" -mcpu=gfx900 -rules="$examples/difference.rules" -prove 2>&1 | grep '1 proved, 0 refuted'
     grep '^.TH GCN-OPT' "$prefix/share/man/man1/gcn-opt.1"
     grep '^complete ' "$prefix/share/bash-completion/completions/gcn-opt"
 
