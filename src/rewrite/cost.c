@@ -9,7 +9,6 @@
 /* Time is in quarters of a full-rate issue cycle. */
 typedef struct Cost {
     int time, bytes;
-    int hoistable_time; /* the part of it that can be spent before any loop */
 } Cost;
 
 enum { CYCLE = 4, WORD_BYTES = 4 };
@@ -18,14 +17,12 @@ static const Cost FREE = {0, 0};
 static const Cost MOVE = {CYCLE, WORD_BYTES};
 static const Cost LITERAL = {0, WORD_BYTES};
 /* Less than a move with a literal, since constants recur and share-constants then makes one do. */
-static const Cost HELD_CONSTANT = {3 * CYCLE / 4, 6, 3 * CYCLE / 4};
-static const Cost PLACED_CONSTANT = {3 * CYCLE / 4, 6};
+static const Cost HELD_CONSTANT = {3 * CYCLE / 4, 6};
 
 static void add_cost(Cost *sum, Cost cost, int times)
 {
     sum->time += times * cost.time;
     sum->bytes += times * cost.bytes;
-    sum->hoistable_time += times * cost.hoistable_time;
 }
 
 /* ---- Sources ---- */
@@ -100,7 +97,7 @@ static Cost cost_of_placing(const Rewrite *rw, Operand result, Subreg place, Ope
     if (is_undefined_value(source))
         return FREE;
     if (!is_register(constant_in(rw, source)))
-        return PLACED_CONSTANT;
+        return HELD_CONSTANT;
     Cost cost = FREE;
     if (!(operand_banks(result) & operand_banks(source)) || (source.sub.offset ^ place.offset) & 1)
         add_cost(&cost, MOVE, (int)(operand_halves(source) + 1) / 2);
@@ -153,8 +150,7 @@ static Balance weigh(Rewrite *rw)
         add_cost(&added, change_removes(change) ? cost_of(rw, change->inst) : FREE, -1);
         add_cost(&balance.once, added, 1);
         const Block *block = change->inst ? change->inst->block : change->block;
-        balance.time +=
-            added.hoistable_time + (added.time - added.hoistable_time) * weight_of(rw, block);
+        balance.time += added.time * weight_of(rw, block);
     }
     return balance;
 }

@@ -112,21 +112,27 @@ static bool make_the_same(const Inst *a, const Inst *b)
 
 /* Tuples that follow each other can keep a constant in one place. Further apart they seldom do, and
  * a move takes the place of the one that was saved. */
+static bool may_merge(const Inst *kept, const Inst *twin, bool is_in_tuple)
+{
+    return make_the_same(kept, twin) && (!is_in_tuple || twin->block == kept->block);
+}
+
+/* A member has lost its def if it was only half of a pair that has been shared. */
 static void share_group(Rewrite *rw, Group group)
 {
-    const Inst *kept = group.members[0].reg->def;
-    bool is_in_tuple = group.members[0].is_in_tuple;
-    for (const Materialisation *next = group.members + 1; next < group.members + group.count;
-         next++) {
+    const Inst *kept = NULL;
+    bool is_in_tuple = false;
+    for (const Materialisation *next = group.members; next < group.members + group.count; next++) {
         const Inst *twin = next->reg->def;
-        bool is_near = twin->block == kept->block;
-        if (next->is_in_tuple && !is_near && !is_in_tuple)
+        if (!twin)
             continue;
-        bool may_merge =
-            make_the_same(kept, twin) && (is_near || !(is_in_tuple || next->is_in_tuple));
-        const Inst *merged = may_merge ? merge_twins(rw, kept, twin) : NULL;
-        is_in_tuple = next->is_in_tuple || (merged && is_in_tuple);
-        kept = merged ? merged : twin;
+        const Inst *merged = kept && may_merge(kept, twin, is_in_tuple || next->is_in_tuple)
+                                 ? merge_twins(rw, kept, twin)
+                                 : NULL;
+        if (merged || !kept || is_in_tuple || !next->is_in_tuple) {
+            is_in_tuple = next->is_in_tuple || (merged && is_in_tuple);
+            kept = merged ? merged : twin;
+        }
     }
 }
 
