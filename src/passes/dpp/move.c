@@ -91,6 +91,8 @@ static bool fold_through_sequence(Rewrite *rw, DppFold *fold, const Use *use)
     if (rewrite_staged(rw, sequence))
         return refuse(rw, sequence, "%s holds the moved value twice", mention(rw, sequence));
     const Reg *tuple = sequence->dst[0].reg;
+    if (!tuple->use_count)
+        return false;
     if (tuple->use_count > MANY_OPERANDS)
         return refuse(rw, sequence, "%s has too many users", name_of(rw, sequence->dst[0]));
     bool is_still_read = false;

@@ -119,16 +119,18 @@ static bool takes_live_vcc(Rewrite *rw, const Inst *user, const Inst *draft)
            live_after(rewrite_liveness(rw), user) & STATE_VCC;
 }
 
-/* llc leaves a mask that is a named source, the accumulator of a short form, and what only a scalar
- * source keeps from having that form. */
+/* Where there is a short form, llc leaves a mask that is a named source, an accumulator, and what
+ * only a scalar source keeps from having that form. */
 static bool is_other_user(const Inst *user, const Inst *brief, const Inst *draft)
 {
-    if (type_of_source(user, 2) == TYPE_MASK)
+    if (brief && type_of_source(user, 2) == TYPE_MASK)
         return user->form.encoding == ENCODING_E64;
     if (!brief || user->clamp || user->omod || user->form.variant != VARIANT_PLAIN)
         return false;
+    bool keeps_mask =
+        form_layout(brief->form).implicit_results && is_virtual(brief->dst[brief->dst_count - 1]);
     return has_trait(user, TRAIT_TIED) ||
-           (draft->src_count == 2 && !is_vgpr(draft->src[1]) && !has_trait(user, TRAIT_COMPARE));
+           (draft->src_count == 2 && !is_vgpr(draft->src[1]) && !keeps_mask);
 }
 
 bool fold_into_user(Rewrite *rw, DppFold *fold, const Use *use)

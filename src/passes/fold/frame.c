@@ -87,7 +87,7 @@ static const Rule rules[] = {
     {"address-to-vector-unit",
      "scalar arithmetic on a frame index moves to where it is copied to a VGPR",
      .at_use = address_to_vector_unit, .ops = OPS(S_ADD_I32, S_AND_B32, S_OR_B32, S_MUL_I32),
-     .users = OPS(COPY), AS_LLC_DOES},
+     .users = OPS(COPY, V_MOV_B32), AS_LLC_DOES},
 };
 
 const RuleSet fold_frame_rules = RULE_SET(rules);

@@ -170,11 +170,12 @@ static bool is_splat(const Inst *sequence)
 }
 
 /* t = sequence j, k; op t  ==>  op (k << 32 | j) */
-static bool fold_constant_pair(Rewrite *rw, const Inst *sequence, const Use *use)
+static bool fold_constant_pair(Rewrite *rw, const Inst *def, const Use *use)
 {
+    const Inst *sequence = op_of(def) == COPY ? def_of(def->src[0]) : def;
     Type type = type_read_by(use);
     uint64_t value = 0;
-    if ((type != TYPE_B64 && type != TYPE_F64) ||
+    if ((type != TYPE_B64 && type != TYPE_F64) || !sequence || op_of(sequence) != REG_SEQUENCE ||
         !match_constant64(value_of(*use->operand), &value) ||
         !rewrite_choose_case(rw, is_splat(sequence) ? ALL_EQUAL : SOME_DIFFER))
         return false;
@@ -204,6 +205,11 @@ static bool fold_register_part(Rewrite *rw, const Inst *def, const Use *use)
 static const Rule rules[] = {
     {"fold-scalar-factor", "S_FMAC by a literal becomes S_FMAMK", .at_use = fold_scalar_factor,
      .ops = FOLDABLE, .users = OPS(S_FMAC_F32), .scope = RULE_NOT_IN_LLC},
+    {"fold-splat", "a pair of equal constants becomes one inline constant",
+     .at_use = fold_constant_pair, .ops = OPS(COPY, REG_SEQUENCE), .case_id = ALL_EQUAL},
+    {"fold-constant-pair", "a pair of constants becomes one 64-bit inline constant",
+     .at_use = fold_constant_pair, .ops = OPS(COPY, REG_SEQUENCE), .case_id = SOME_DIFFER,
+     .scope = RULE_NOT_IN_LLC},
     {"fold-source", "a source takes the constant or register that it was moved from",
      .at_use = fold_source, .ops = FOLDABLE, .user_traits = TRAIT_VALU | TRAIT_SALU,
      .llc_exec_scan = LLC_EXEC_SCAN},
@@ -222,11 +228,6 @@ static const Rule rules[] = {
      .ops = FOLDABLE, .users = OPS(S_FMAC_F32)},
     {"fold-into-setreg", "S_SETREG of a constant becomes S_SETREG_IMM32",
      .at_use = fold_into_setreg, .ops = FOLDABLE, .users = OPS(S_SETREG_B32, S_SETREG_B32_mode)},
-    {"fold-splat", "a pair of equal constants becomes one inline constant",
-     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = ALL_EQUAL},
-    {"fold-constant-pair", "a pair of constants becomes one 64-bit inline constant",
-     .at_use = fold_constant_pair, .ops = OPS(REG_SEQUENCE), .case_id = SOME_DIFFER,
-     .scope = RULE_NOT_IN_LLC},
     {"fold-register-part", "a subregister is read from where it was copied or assembled from",
      .at_use = fold_register_part, .ops = OPS(COPY, REG_SEQUENCE), .scope = RULE_NOT_IN_LLC},
 };

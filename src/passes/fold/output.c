@@ -1,17 +1,38 @@
 /* Output modifiers: a multiply or a clamp becomes part of the instruction that feeds it. */
 #include "passes/fold/fold.h"
 
+/* V_FMA_MIXLO_F16 gives a half beside another, which only a user that does not zero it may keep. */
+static bool gives_same_type(const Rewrite *rw, const Inst *producer, const Inst *user)
+{
+    if (op_of(producer) == V_FMA_MIXLO_F16 && op_of(user) == V_MAX_F16)
+        return form_high_half(rw->target, user->form) == HIGH_HALF_UNDEFINED;
+    return type_of_result(producer) == type_of_result(user) && !has_modifiers(producer->dst[0]);
+}
+
+/* The copy that takes a 16-bit source out of a whole register, if it is there for `user` alone. */
+static const Inst *narrowing_copy(const Inst *user, Operand source)
+{
+    const Inst *def = def_of(source);
+    return def && op_of(def) == COPY && operand_halves(source) == 1 && !source.sub.halves &&
+                   operand_halves(def->src[0]) == 2 && reg_sole_user(source.reg) == user
+               ? def
+               : NULL;
+}
+
 /* The draft of the instruction that gives `source` to `user` alone, which will now give the user's
  * result instead. NULL if there is none that can. */
 static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
 {
-    const Inst *producer = def_of(source);
-    if (!producer || source.sub.halves || !has_trait(producer, TRAIT_VALU) ||
-        !same_value(producer->dst[0], source))
+    const Inst *copy = narrowing_copy(user, source);
+    Operand made = copy ? copy->src[0] : source;
+    const Inst *producer = def_of(made);
+    if (!producer || made.sub.halves || !has_trait(producer, TRAIT_VALU) ||
+        !same_value(producer->dst[0], made))
         return NULL;
-    if (!require_sole_user(rw, source.reg, user) || !require_same_mode(rw, producer, user))
+    if (!require_sole_user(rw, made.reg, copy ? copy : user) ||
+        !require_same_mode(rw, producer, user))
         return NULL;
-    if (type_of_result(producer) != type_of_result(user) || has_modifiers(producer->dst[0])) {
+    if (!gives_same_type(rw, producer, user)) {
         refuse(rw, producer, "%s does not give a whole value of the same type",
                mention(rw, producer));
         return NULL;
@@ -26,6 +47,8 @@ static Inst *absorb_into_producer(Rewrite *rw, const Inst *user, Operand source)
         refuse(rw, strict, "%s is not marked nofpexcept", mention(rw, strict));
         return NULL;
     }
+    if (copy)
+        rewrite_revalue(rw, made.reg);
     rewrite_revalue(rw, source.reg);
     rewrite_to_value(rw, user, source);
 

@@ -21,6 +21,7 @@ typedef struct Example {
     const char *gpu;
     bool clamp, no_ieee, no_dx10_clamp, flush_inputs, flush_outputs;
     Omod omod;
+    uint8_t immediate;
     uint8_t modifiers[MAX_SOURCES];
 } Example;
 
@@ -38,6 +39,7 @@ static void check(const Example *example)
     Computation computation = computation_plain(&target, mode, form);
     computation.omod = (uint8_t)example->omod;
     computation.clamp = example->clamp;
+    computation.immediate = example->immediate;
     for (unsigned i = 0; i < MAX_SOURCES; i++)
         computation.src[i].modifiers = example->modifiers[i];
     Bits inputs[INPUT_COUNT];
@@ -203,6 +205,16 @@ EXAMPLES(where_authorities_disagree,
     {GIVES(S_MAX_I32, 5, 5, 5), .flag_undefined = true},
     {GIVES(S_MAX_I32, 5, 5, 5), true, .gpu = "gfx1100"},
     {GIVES(S_MAX_I32, 5, 4, 5), false},
+    {GIVES(V_BITOP3_B32, 0xd8, 0xf0, 0xcc, 0xaa), .gpu = "gfx950", .immediate = 0xd8},
+    {GIVES(V_BITOP3_B32, 0xffffff1b, 0xf0, 0xcc, 0xaa), .gpu = "gfx950", .immediate = 0x1b},
+    {GIVES(V_ADD_U64, 0x100000000, 0xffffffff, 1), .gpu = "gfx1250"},
+    {GIVES(V_SUB_U64, 0, 1, 2), .gpu = "gfx1250", .clamp = true},
+    {GIVES(V_MUL_U64, 0x300000003, 0x100000001, 3), .gpu = "gfx1250"},
+    {GIVES(V_MIN_I64, UINT64_MAX, UINT64_MAX, 1), .gpu = "gfx1250"},
+    {GIVES(V_MIN_U64, 1, UINT64_MAX, 1), .gpu = "gfx1250"},
+    {GIVES(V_MAD_U32, 5, 0x10000, 0x10000, 5), .gpu = "gfx1250"},
+    {GIVES(V_MAD_NC_I64_I32, 3, 0xffffffff, 2, 5), .gpu = "gfx1250"},
+    {GIVES(V_FMA_MIX_F32_BF16, TWO, 0x3f80, ONE, ONE), .gpu = "gfx1250", .modifiers = {MODIFIER_OP_SEL_HI}},
     {GIVES(V_LSHL_ADD_U64, 0x11, 1, 4, 1), .gpu = "gfx942"},
     {GIVES(V_LSHL_ADD_U64, 0, 1, 5, 1), .gpu = "gfx942", .undefined = 0x23},
     {GIVES(V_CVT_RPI_I32_F32, 0, HALF - 1), .undefined = 1},
