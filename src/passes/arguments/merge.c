@@ -19,11 +19,15 @@ typedef struct Window {
     unsigned count;
 } Window;
 
+/* Why a load could not join a window. The later ones came nearer to it. */
+typedef enum Obstacle { TOO_FAR, MISALIGNED, OTHER_PATH, PAST_THE_END, NO_ROOM } Obstacle;
+
 typedef struct Merger {
     Rewrite *rw;
     ArgumentLoads loads; /* by their first words; one that has gone has no instruction */
     /* How far the arguments are known to reach: anywhere, and by block index. */
     unsigned promised_end, *loaded_end;
+    Obstacle nearest_miss;
 } Merger;
 
 /* ---- Choosing a window ---- */
@@ -34,31 +38,44 @@ static bool runs_before(Rewrite *rw, const Inst *a, const Inst *b)
                                 : flow_dominates(rewrite_flow(rw), a->block, b->block);
 }
 
-/* A load may join if it comes after the leader on every path, or before it. */
-static void admit(Merger *merger, Window *window, ArgumentLoad *load)
+static bool note_miss(Merger *merger, Obstacle obstacle)
 {
-    if (!load->inst || load->end > window->start + window->words ||
-        !stays_aligned(load, window->start))
-        return;
+    merger->nearest_miss = MAX(merger->nearest_miss, obstacle);
+    return false;
+}
+
+static bool is_known_to_exist(const Merger *merger, const Window *window, const Inst *place)
+{
+    return window->start + window->words <=
+           MAX(merger->promised_end, merger->loaded_end[place->block->index]);
+}
+
+/* A load may join if it comes after the leader on every path, or before it. */
+static bool admit(Merger *merger, Window *window, ArgumentLoad *load)
+{
     const ArgumentLoad *leader = window->leader;
+    if (!load->inst || load->end > window->start + window->words)
+        return false;
+    if (!stays_aligned(load, window->start))
+        return leader && note_miss(merger, MISALIGNED);
     if (!leader || runs_before(merger->rw, load->inst, leader->inst))
         leader = load;
     else if (!runs_before(merger->rw, leader->inst, load->inst))
-        return;
-    unsigned known_end = MAX(merger->promised_end, merger->loaded_end[leader->inst->block->index]);
-    if (window->leader && window->start + window->words > known_end)
-        return;
+        return note_miss(merger, OTHER_PATH);
+    if (window->leader && !is_known_to_exist(merger, window, leader->inst))
+        return note_miss(merger, PAST_THE_END);
     window->leader = leader;
     window->members[window->count++] = load;
+    return true;
 }
 
 static Window fill_window(Merger *merger, uint32_t index, unsigned start, unsigned words)
 {
     Window window = {start, words};
     uint32_t end = MIN(merger->loads.count, index + WIDEST_LOAD);
-    admit(merger, &window, &merger->loads.items[index]);
-    for (uint32_t i = index + 1; window.count && i < end; i++)
-        admit(merger, &window, &merger->loads.items[i]);
+    if (admit(merger, &window, &merger->loads.items[index]))
+        for (uint32_t i = index + 1; i < end; i++)
+            admit(merger, &window, &merger->loads.items[i]);
     return window;
 }
 
@@ -77,7 +94,8 @@ static LiveRange life_of(const Pressure *pressure, const Window *window)
 static bool has_room(Merger *merger, const Window *window)
 {
     const Pressure *pressure = rewrite_pressure(merger->rw);
-    return pressure_has_room(pressure, BANK_SGPR, (int)window->words, life_of(pressure, window));
+    return pressure_has_room(pressure, BANK_SGPR, (int)window->words, life_of(pressure, window)) ||
+           note_miss(merger, NO_ROOM);
 }
 
 /* The narrowest of those that take in this load and the most others. */
@@ -187,6 +205,24 @@ static int by_first_word(const void *left, const void *right)
                                 : (a->inst->id > b->inst->id) - (a->inst->id < b->inst->id);
 }
 
+static void merge_from(Merger *merger, uint32_t index)
+{
+    static const char *const reasons[] = {
+        [MISALIGNED] = "a part of the next argument would be a misaligned register",
+        [OTHER_PATH] = "the next argument is loaded on another path",
+        [PAST_THE_END] = "a wider load might read past the end of the arguments",
+        [NO_ROOM] = "there are no SGPRs to spare for a wider load",
+    };
+    merger->nearest_miss = TOO_FAR;
+    Window window = best_window(merger, index);
+    if (window.count > 1) {
+        merge_window(merger->rw, &window);
+    } else if (merger->nearest_miss != TOO_FAR) {
+        rewrite_begin(merger->rw, merger->loads.items[index].inst);
+        refuse(merger->rw, NULL, "%s", reasons[merger->nearest_miss]);
+    }
+}
+
 /* a = load p + 0 ... b = load p + 24  ==>  t = load 8 words from p;  a = t[0] ... b = t[6] */
 static void merge_argument_loads(Rewrite *rw, const Function *function)
 {
@@ -198,11 +234,9 @@ static void merge_argument_loads(Rewrite *rw, const Function *function)
     if (merger.loads.count < 2)
         return;
     qsort(merger.loads.items, merger.loads.count, sizeof(ArgumentLoad), by_first_word);
-    for (uint32_t i = 0; i + 1 < merger.loads.count; i++) {
-        Window window = merger.loads.items[i].inst ? best_window(&merger, i) : (Window){0};
-        if (window.count > 1)
-            merge_window(rw, &window);
-    }
+    for (uint32_t i = 0; i + 1 < merger.loads.count; i++)
+        if (merger.loads.items[i].inst)
+            merge_from(&merger, i);
 }
 
 static const Rule rules[] = {

@@ -65,7 +65,9 @@ static bool has_shareable_results(const Inst *inst)
 
 bool is_shareable(Rewrite *rw, const Inst *inst)
 {
-    if (op_of(inst) == PHI || has_trait(inst, TRAIT_CROSS_LANE) || !has_shareable_results(inst))
+    /* SI_IF_BREAK reads EXEC, though it does not say so. */
+    if (op_of(inst) == PHI || op_of(inst) == SI_IF_BREAK || has_trait(inst, TRAIT_CROSS_LANE) ||
+        !has_shareable_results(inst))
         return false;
     if (op_of(inst) == UNMODELLED ? !inst_is_invariant_load(inst)
                                   : inst->extra_count || !inst_is_pure(inst))

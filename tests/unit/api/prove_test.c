@@ -1,6 +1,6 @@
-/* -prove must refute a wrong rewrite. No real rule is wrong, so this one is made to be. */
+/* -prove must refute a wrong rewrite. No real rule is wrong, so these are made to be. */
 #include "api/session.h"
-#include "rewrite/rewrite.h"
+#include "rewrite/accesses.h"
 #include "support/unit.h"
 
 #include <sys/wait.h>
@@ -12,8 +12,27 @@ static bool never_equal(Rewrite *rw, const Inst *compare)
     return true;
 }
 
+/* An access that is 4 bytes out. */
+static bool slip_offset(Rewrite *rw, const Inst *access)
+{
+    if (memory_op_of(access)->format != FORMAT_GLOBAL)
+        return false;
+    draft_field(rewrite_edit(rw, access), MEMORY_OFFSET)->value += 4;
+    return true;
+}
+
+/* Right only for a load of the second word of the load before it. */
+static bool take_second_word(Rewrite *rw, const Inst *load)
+{
+    return memory_op_of(load)->format == FORMAT_SMEM && memory_op_of(load)->bytes == 4 &&
+           rewrite_to_value(rw, load, operand_part(value_of(load->prev->dst[0]), SUB1));
+}
+
 static const Rule rules[] = {
-    {.name = "never-equal", .at_inst = never_equal, .ops = OPS(V_CMP_EQ_U32)}};
+    {.name = "never-equal", .at_inst = never_equal, .ops = OPS(V_CMP_EQ_U32)},
+    {.name = "slip-offset", .at_inst = slip_offset, .traits = TRAIT_LOAD},
+    {.name = "take-second-word", .at_inst = take_second_word, .traits = TRAIT_LOAD},
+};
 static const RuleSet set = RULE_SET(rules);
 static const Pass faulty = {.name = "faulty", .sets = SETS(&set)};
 
@@ -25,7 +44,12 @@ static const Pass faulty = {.name = "faulty", .sets = SETS(&set)};
     "    %3:sreg_64 = V_CMP_EQ_U32_e64 %2, 7, implicit $exec\n"  \
     "    S_ENDPGM 0, implicit %3\n...\n"
 
-static const char mir[] = FUNCTION("even", 1000002) FUNCTION("odd", 1000003);
+#define TWO_LOADS(name, offset)                                                        \
+    "---\nname: " name "\nbody: |\n  bb.0:\n"                                          \
+    "    %0:sgpr_64 = COPY $sgpr0_sgpr1\n"                                             \
+    "    %1:sgpr_64 = S_LOAD_DWORDX2_IMM %0, 8, 0 :: (invariant load (s64))\n"         \
+    "    %2:sgpr_32 = S_LOAD_DWORD_IMM %0, " #offset ", 0 :: (invariant load (s32))\n" \
+    "    S_ENDPGM 0, implicit %2\n...\n"
 
 static void note_proof(void *buffer, const GcnOptProof *proof)
 {
@@ -34,24 +58,30 @@ static void note_proof(void *buffer, const GcnOptProof *proof)
                   proof->outcome == GCNOPT_PROVED ? "proved\n" : proof->inputs);
 }
 
-static void a_wrong_rewrite_is_refuted_with_its_inputs(void **state)
+static GcnOptStatus prove_faulty_pass(const char *mir, Buffer *log, Buffer *proofs)
 {
-    (void)state;
-    Arena arena = {0};
-    Buffer log = {.arena = &arena}, proofs = {.arena = &arena};
     GcnOptOptions options = {.mcpu = "gfx900",
                              .passes = "none",
                              .prove = true,
                              .prove_timeout = 60000,
                              .on_proof = note_proof,
-                             .on_proof_context = &proofs,
-                             .log = {.write = mir_sink_into(&log).write, .context = &log}};
+                             .on_proof_context = proofs,
+                             .log = {.write = mir_sink_into(log).write, .context = log}};
     GcnOptInput input = {.name = "in.mir", .text = mir, .length = strlen(mir)};
     GcnOpt *opt = gcnopt_open(&options, input, (GcnOptOutput){0});
     VECTOR_PUSH(&opt->arena, opt->pipeline, &faulty);
     while (gcnopt_next_function(opt))
         gcnopt_run_passes(opt);
-    assert_int_equal(gcnopt_close(opt), GCNOPT_DIFFERENT);
+    return gcnopt_close(opt);
+}
+
+static void a_wrong_rewrite_is_refuted_with_its_inputs(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    Buffer log = {.arena = &arena}, proofs = {.arena = &arena};
+    const char *mir = FUNCTION("even", 1000002) FUNCTION("odd", 1000003);
+    assert_int_equal(prove_faulty_pass(mir, &log, &proofs), GCNOPT_DIFFERENT);
 
     assert_contains(buffer_text(&proofs).start,
                     "even, line 8, never-equal 1: proved\nodd, line 18, never-equal 2: ");
@@ -63,10 +93,37 @@ static void a_wrong_rewrite_is_refuted_with_its_inputs(void **state)
     arena_free(&arena);
 }
 
+static void a_wrong_address_is_refuted(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    Buffer log = {.arena = &arena}, proofs = {.arena = &arena};
+    const char *mir = "name: f\nbody: |\n  bb.0:\n"
+                      "    %0:vreg_64 = COPY $vgpr0_vgpr1\n"
+                      "    %1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 8, 0, implicit $exec\n"
+                      "    S_ENDPGM 0, implicit %1\n";
+    assert_int_equal(prove_faulty_pass(mir, &log, &proofs), GCNOPT_DIFFERENT);
+    assert_contains(buffer_text(&log).start, "by slip-offset, is refuted");
+    arena_free(&arena);
+}
+
+static void a_loaded_word_is_known_by_its_address(void **state)
+{
+    (void)state;
+    Arena arena = {0};
+    Buffer log = {.arena = &arena}, proofs = {.arena = &arena};
+    prove_faulty_pass(TWO_LOADS("same", 12) TWO_LOADS("next", 16), &log, &proofs);
+    assert_contains(buffer_text(&proofs).start, "same, line 7, take-second-word 1: proved\n");
+    assert_contains(buffer_text(&log).start, "prove: 1 proved, 0 refuted, 1 not proved");
+    arena_free(&arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_rewrite_is_refuted_with_its_inputs),
+        cmocka_unit_test(a_wrong_address_is_refuted),
+        cmocka_unit_test(a_loaded_word_is_known_by_its_address),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
