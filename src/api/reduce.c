@@ -1,6 +1,7 @@
 /* -reduce and -reduce-while: the goal that the reducer is given, and its progress. */
 #include "reduce/reduce.h"
 #include "api/session.h"
+#include "base/cores.h"
 
 #include <sys/param.h>
 

@@ -1,14 +1,14 @@
 /* gcnopt_run: workers take turns at reading, and each then works on the functions that it read. */
 #include "api/session.h"
+#include "base/cores.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum { MOST_THREADS = 256, MOST_IN_BATCH = 256 };
 
 /* Work is counted in bytes of MIR that are only parsed and printed, each about a nanosecond. */
-enum { WORK_IN_BATCH = 64 << 10, WORK_FOR_THREAD = 384 << 10 };
+enum { WORK_IN_BATCH = 64 << 10, WORK_FOR_THREAD = 512 << 10 };
 
 typedef struct Run Run;
 
@@ -41,15 +41,10 @@ struct Run {
     size_t earlier_bytes; /* of the inputs that have ended */
     Helper *helpers;
     unsigned thread_count, most_threads; /* the second is 0 until it is needed */
+    cpu_set_t others;                    /* the cores for helpers, by then */
 };
 
 /* ---- How many threads ---- */
-
-unsigned count_cores(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
-}
 
 static size_t work_per_byte(const GcnOptOptions *options)
 {
@@ -77,8 +72,10 @@ static bool wants_helper(Run *run, size_t bytes_read)
     if (!run->opt->options.threads &&
         left * run->work_per_byte < (size_t)run->thread_count * WORK_FOR_THREAD)
         return false;
-    if (!run->most_threads)
+    if (!run->most_threads) {
         run->most_threads = most_threads(&run->opt->options);
+        run->others = cores_but_this();
+    }
     return run->thread_count < run->most_threads;
 }
 
@@ -92,7 +89,7 @@ static void start_helper(Run *run)
         helper->next = run->helpers;
         helper->run = run;
     }
-    if (helper && pthread_create(&helper->id, NULL, help, helper) == 0) {
+    if (helper && start_thread_on(&run->others, &helper->id, help, helper)) {
         run->helpers = helper;
         run->thread_count++;
     } else {

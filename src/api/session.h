@@ -177,11 +177,6 @@ void log_rewrite_number(void *worker, uint64_t number);
 bool print_module_piece(Worker *worker, Text piece);
 Step print_current;
 
-/* ---- run.c ---- */
-
-/* Those that the process may run on. */
-unsigned count_cores(void);
-
 /* ---- options.c ---- */
 
 /* Looks up each name in the options. False after diagnosing any that is unknown. */
