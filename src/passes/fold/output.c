@@ -142,7 +142,7 @@ static bool fold_clamp(Rewrite *rw, const Inst *max)
         max->omod || has_modifiers(max->dst[0]) || max->extra_count)
         return refuse(rw, max, "%s has a modifier beside its clamp", mention(rw, max));
     FpMode mode = rw->function->mode;
-    unsigned width = lane_bits(type_of_result(max));
+    unsigned width = op_of(max) == V_PK_MAX_F16 ? 16 : lane_bits(type_of_result(max));
     if (mode_keeps_output_denormals(mode, width) && !mode_keeps_input_denormals(mode, width))
         return refuse(rw, max, "in this mode the max flushes a denormal that its producer keeps");
     Inst *producer = absorb_into_producer(rw, max, source);
