@@ -16,6 +16,7 @@ void input_begin(Worker *worker, Input *input, GcnOptInput given)
     const char *name = given.name ? given.name : "<input>";
     *input = (Input){.arena = {.exhausted = &worker->exhausted},
                      .unread = {given.text, given.length},
+                     .length = given.length,
                      .of_reader = {.file = name},
                      .mending_arena = {.exhausted = &worker->exhausted},
                      .diagnostics = {name, session_deliver, opt}};
@@ -52,7 +53,7 @@ Document input_next_function(Worker *worker)
     Document document;
     while ((document = next_document(worker)).kind == DOCUMENT_MODULE) {
         if (input->mender)
-            mender_add_module(input->mender, document.text);
+            mender_add_module(input->mender, document.text, input->length);
         else if (!print_module_piece(worker, document.text))
             return (Document){.kind = DOCUMENT_END};
     }

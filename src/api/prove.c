@@ -34,51 +34,71 @@ static void tell(GcnOpt *opt, const GcnOptProof *proof)
                              opt->proofs.same, opt->proofs.different, opt->proofs.not_judged);
 }
 
-void proofs_tell(Worker *worker, const Comparison *proof, GcnOptProof subject)
+static const char *string_of(Arena *arena, Text text)
+{
+    return text.length ? text_copy(arena, text).start : "";
+}
+
+static GcnOptProof with_outcome(GcnOptProof subject, const Comparison *proof, Arena *arena)
 {
     static const GcnOptOutcome outcomes[] = {[VERDICT_SAME] = GCNOPT_PROVED,
                                              [VERDICT_DIFFERENT] = GCNOPT_REFUTED,
                                              [VERDICT_NOT_JUDGED] = GCNOPT_NOT_PROVED};
-    Arena *arena = &worker->prover.scratch;
     subject.outcome = outcomes[proof->verdict];
-    subject.reason = text_copy(arena, proof->reason).start;
-    subject.inputs = text_copy(arena, proof->inputs).start;
-    subject.before = text_copy(arena, proof->before.value).start;
-    subject.after = text_copy(arena, proof->after.value).start;
+    subject.reason = string_of(arena, proof->reason);
+    subject.inputs = string_of(arena, proof->inputs);
+    subject.before = string_of(arena, proof->before.value);
+    subject.after = string_of(arena, proof->after.value);
+    return subject;
+}
+
+void proofs_tell(Worker *worker, const Comparison *proof, GcnOptProof subject)
+{
+    subject = with_outcome(subject, proof, &worker->prover.scratch);
     tell(worker->opt, &subject);
 }
 
-static void note_proved(GcnOpt *opt, Input *input, const void *subject, size_t size)
+/* Of one rewrite, which is numbered within its function. It outlasts the function. */
+typedef struct Outcome {
+    GcnOptProof proof;
+    Verdict verdict;
+    Location location; /* nowhere, if it is proved */
+} Outcome;
+
+static void note_outcome(GcnOpt *opt, Input *input, const void *data, size_t size)
 {
-    (void)input, (void)size;
-    GcnOptProof proof = *(const GcnOptProof *)subject;
-    proof.rewrite += opt->total.rewrites;
-    proof.reason = proof.inputs = proof.before = proof.after = "";
-    opt->proofs.same++;
-    tell(opt, &proof);
+    (void)size;
+    Outcome outcome = *(const Outcome *)data;
+    GcnOptProof *proof = &outcome.proof;
+    proof->rewrite += opt->total.rewrites;
+    verdicts_add_rewrite(&opt->proofs, &(Comparison){outcome.verdict, text_of(proof->reason)},
+                         proof->rewrite, proof->rule, outcome.location, &input->diagnostics);
+    tell(opt, proof);
 }
 
-/* Nearly all are proved, and need no words. For any other, the worker waits for its turn. */
 Verdict prove_current_rewrite(Worker *worker, const Attempt *attempt, const Change *changes,
                               size_t count)
 {
-    GcnOpt *opt = worker->opt;
     Current *current = &worker->current;
+    const Function *function = attempt->function;
     Comparison proof = prove_rewrite(&worker->prover, attempt, changes, count);
+    Arena *arena = batch_arena(worker);
     if (!current->name)
-        current->name = text_copy(batch_arena(worker), attempt->function->name).start;
-    Location place = attempt->anchor ? attempt->anchor->location : attempt->function->location;
-    GcnOptProof subject = {GCNOPT_PROVED, current->name, attempt->rule->name,
-                           current->tally.rewrites, place.line};
-    if (proof.verdict == VERDICT_SAME) {
-        in_turn(worker, note_proved, &subject, sizeof subject);
-    } else if (await_turn(worker)) {
-        subject.rewrite += opt->total.rewrites;
-        verdicts_add_rewrite(&opt->proofs, &proof, subject.rewrite, attempt, &worker->diagnostics);
-        if (proof.verdict == VERDICT_DIFFERENT && !opt->options.explain)
-            explain_rewrite(&current->explainer, current->tally.rewrites, attempt, changes, count);
-        proofs_tell(worker, &proof, subject);
-    }
-    current->is_refuted |= proof.verdict == VERDICT_DIFFERENT;
+        current->name = string_of(arena, function->name);
+    Location place = attempt->anchor ? attempt->anchor->location : function->location;
+    GcnOptProof subject = {.function = current->name,
+                           .rule = attempt->rule->name,
+                           .rewrite = current->tally.rewrites,
+                           .line = place.line};
+    Outcome outcome = {with_outcome(subject, &proof, arena), proof.verdict,
+                       proof.verdict == VERDICT_SAME ? (Location){0} : location_keep(arena, place)};
+    in_turn(worker, note_outcome, &outcome, sizeof outcome);
+    if (proof.verdict != VERDICT_DIFFERENT)
+        return proof.verdict;
+    current->is_refuted = true;
+    verdicts_show_difference(&proof, (Side){function, "before", &worker->diagnostics, NULL},
+                             (Side){function, "after", &worker->diagnostics, NULL});
+    if (!worker->opt->options.explain)
+        explain_rewrite(&current->explainer, subject.rewrite, attempt, changes, count);
     return proof.verdict;
 }

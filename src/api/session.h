@@ -22,7 +22,7 @@ struct Input {
     Text unread; /* of an input that is in memory */
     MirReader *reader;
     Diagnostics of_reader;
-    size_t bytes_read;
+    size_t length, bytes_read; /* the first is 0 if it is not known */
     bool is_past_module;
 
     /* For the worker that has the turn, once the module has been read. */

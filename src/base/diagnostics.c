@@ -24,6 +24,8 @@ Text location_line(Location location)
 
 Location location_keep(Arena *arena, Location location)
 {
+    if (!location.at)
+        return location;
     Text line = location_line(location);
     Text copy = text_copy(arena, (Text){line.start - 1, line.length + 2});
     ((char *)copy.start)[copy.length - 1] = '\n';

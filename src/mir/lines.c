@@ -59,14 +59,16 @@ static void slide_window(Lines *lines)
         memmove(start, lines->kept, held);
     lines->next = start + (lines->next - lines->kept);
     lines->kept = start;
+    lines->is_in_place = false;
     lines->end = start + held;
 }
 
 void lines_move_to(Lines *lines, MirWindow *window)
 {
-    if (window == lines->window)
-        return;
+    bool must_move = window != lines->window && !lines->is_in_place;
     lines->window = window;
+    if (!must_move)
+        return;
     lines_release(lines);
     slide_window(lines);
     memset(lines->end, 0, LINE_PADDING);
@@ -87,6 +89,7 @@ static bool read_in_place(Lines *lines)
     char *kept = (char *)unread->start - held;
     lines->next = kept + (lines->next - lines->kept);
     lines->kept = kept;
+    lines->is_in_place = true;
     lines->end = kept + held + size;
     lines->bytes_read += size;
     *unread = text_between(lines->end, text_end(*unread));

@@ -16,7 +16,8 @@ typedef struct Lines {
     char *next;        /* the start of the next line */
     char *end;         /* of what has been read */
     size_t bytes_read;
-    uint32_t line; /* the number of the next line */
+    uint32_t line;    /* the number of the next line */
+    bool is_in_place; /* they point into the source's own memory, and not into the window */
     bool at_end, failed;
 } Lines;
 

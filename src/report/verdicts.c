@@ -34,7 +34,7 @@ static void announce(Verdicts *verdicts, Diagnostics copy, Location location, co
                  verdicts->are_proofs ? "proved" : "judged", TEXT_ARGS(reason));
 }
 
-static void show_difference(const Comparison *comparison, Side before, Side after)
+void verdicts_show_difference(const Comparison *comparison, Side before, Side after)
 {
     if (comparison->verdict != VERDICT_DIFFERENT)
         return;
@@ -66,22 +66,15 @@ void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before,
              comparison->verdict == VERDICT_DIFFERENT ? (Location){0} : function->location,
              arena_format(function->arena, "'%.*s'", TEXT_ARGS(function->name)),
              comparison->verdict, comparison->reason);
-    show_difference(comparison, before, after);
+    verdicts_show_difference(comparison, before, after);
 }
 
 void verdicts_add_rewrite(Verdicts *verdicts, const Comparison *proof, uint64_t number,
-                          const Attempt *attempt, Diagnostics *diagnostics)
+                          const char *rule, Location location, Diagnostics *diagnostics)
 {
-    const Function *function = attempt->function;
-    const char *subject = proof->verdict == VERDICT_SAME
-                              ? ""
-                              : arena_format(function->arena, "rewrite %" PRIu64 ", by %s,", number,
-                                             attempt->rule->name);
-    announce(verdicts, *diagnostics,
-             attempt->anchor ? attempt->anchor->location : function->location, subject,
-             proof->verdict, proof->reason);
-    show_difference(proof, (Side){function, "before", diagnostics, NULL},
-                    (Side){function, "after", diagnostics, NULL});
+    char subject[256];
+    snprintf(subject, sizeof subject, "rewrite %" PRIu64 ", by %s,", number, rule);
+    announce(verdicts, *diagnostics, location, subject, proof->verdict, proof->reason);
 }
 
 void verdicts_add_rule(Verdicts *verdicts, const Comparison *proof, const Rule *rule,

@@ -25,9 +25,10 @@ typedef struct Side {
 /* Counts the verdict, and diagnoses any but "same". */
 void verdicts_add(Verdicts *verdicts, const Comparison *comparison, Side before, Side after);
 
-/* The same for the proof of the rewrite with this number. */
+/* The same for the proof of the rewrite with this number, but for the details of a difference. */
 void verdicts_add_rewrite(Verdicts *verdicts, const Comparison *proof, uint64_t number,
-                          const Attempt *attempt, Diagnostics *diagnostics);
+                          const char *rule, Location location, Diagnostics *diagnostics);
+void verdicts_show_difference(const Comparison *comparison, Side before, Side after);
 
 /* The same for the proof of a rule in a rule file. */
 void verdicts_add_rule(Verdicts *verdicts, const Comparison *proof, const Rule *rule,

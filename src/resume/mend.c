@@ -4,6 +4,10 @@
 #include "resume/outline.h"
 #include "resume/state.h"
 
+#include <sys/param.h>
+
+typedef VECTOR(Text) Texts;
+
 struct Mender {
     Arena *arena;
     MirSink output;
@@ -15,7 +19,7 @@ struct Mender {
     bool wrote_module;
     VECTOR(Definition *) compiled; /* in the order of their MIR */
     Scopes scopes;
-    VECTOR(Text) held;
+    Texts held;
 };
 
 Mender *mender_open(Arena *arena, MirSink output, bool excuses_padding)
@@ -27,8 +31,12 @@ Mender *mender_open(Arena *arena, MirSink output, bool excuses_padding)
     return mender;
 }
 
-void mender_add_module(Mender *mender, Text piece)
+/* Room that is never touched costs nothing, and a buffer that grows touches twice what it holds. */
+void mender_add_module(Mender *mender, Text piece, size_t input_length)
 {
+    enum { MOST_ROOM_AHEAD = 4 << 20 };
+    if (!mender->module.length)
+        buffer_room(&mender->module, MIN(input_length, MOST_ROOM_AHEAD));
     buffer_add(&mender->module, piece);
 }
 
@@ -102,16 +110,15 @@ void mender_note(Mender *mender, const Findings *findings, Diagnostics *diagnost
 
 /* llc never compiles a local function that nothing reaches. A resumed llc would emit an empty one.
  */
-static void add_definition(Buffer *out, const Definition *definition)
+static void add_definition(Arena *arena, Texts *out, const Definition *definition)
 {
-    Text linkage = definition->local_linkage;
-    if (definition->has_mir || !linkage.length) {
-        buffer_add(out, definition->text);
-        return;
+    Text linkage = definition->local_linkage, rest = definition->text;
+    if (!definition->has_mir && linkage.length) {
+        VECTOR_PUSH(arena, *out, text_between(rest.start, linkage.start));
+        VECTOR_PUSH(arena, *out, TEXT("available_externally"));
+        rest = text_between(text_end(linkage), text_end(rest));
     }
-    buffer_add(out, text_between(definition->text.start, linkage.start));
-    buffer_add_string(out, "available_externally");
-    buffer_add(out, text_between(text_end(linkage), text_end(definition->text)));
+    VECTOR_PUSH(arena, *out, rest);
 }
 
 /* llc compiles callees first, since a caller relies on which registers they leave alone, and writes
@@ -141,25 +148,32 @@ static void mark_dynamic_lds(const Outline *outline, const Definition *kernel, B
 }
 
 /* From the first definition to the module's end. */
-static Text mend_definitions(const Mender *mender)
+static Texts mend_definitions(const Mender *mender)
 {
     const Outline *outline = &mender->outline;
     const Definition *places = outline->definitions.items, **order = order_definitions(mender);
-    Buffer out = {.arena = mender->arena};
-    buffer_room(&out, outline->text.length);
+    Texts out = {0};
     const char *done = places->text.start;
     for (uint32_t i = 0; i < outline->definitions.count; i++) {
-        buffer_add(&out, text_between(done, places[i].text.start));
-        add_definition(&out, order[i]);
+        VECTOR_PUSH(mender->arena, out, text_between(done, places[i].text.start));
+        add_definition(mender->arena, &out, order[i]);
         done = text_end(places[i].text);
     }
-    buffer_add(&out, text_between(done, text_end(outline->text)));
-    return buffer_text(&out);
+    VECTOR_PUSH(mender->arena, out, text_between(done, text_end(outline->text)));
+    return out;
 }
 
 static bool write_text(const Mender *mender, Text text)
 {
     return !text.length || mender->output.write(mender->output.context, text.start, text.length);
+}
+
+static bool write_texts(const Mender *mender, Texts texts)
+{
+    for (uint32_t i = 0; i < texts.count; i++)
+        if (!write_text(mender, texts.items[i]))
+            return false;
+    return true;
 }
 
 static bool write_module(Mender *mender)
@@ -169,7 +183,7 @@ static bool write_module(Mender *mender)
     if (!outline->definitions.count)
         return write_text(mender, outline->text);
     Text head = text_between(outline->text.start, outline->definitions.items->text.start);
-    Text definitions = mend_definitions(mender);
+    Texts definitions = mend_definitions(mender);
     Buffer added = {.arena = mender->arena};
     Text triple = text_before(text_from(head, TEXT("  target triple")), TEXT("\n"));
     for (uint32_t i = 0; text_contains(triple, TEXT("amdhsa")) && i < outline->definitions.count;
@@ -177,10 +191,10 @@ static bool write_module(Mender *mender)
         if (outline->definitions.items[i].is_kernel &&
             outline->definitions.items[i].names_dynamic_lds)
             mark_dynamic_lds(outline, &outline->definitions.items[i], &added);
-    if (!scopes_survive(&mender->scopes, definitions))
+    if (!scopes_survive(&mender->scopes, definitions.items, definitions.count))
         scopes_pin(&mender->scopes, &added);
     return write_text(mender, head) && write_text(mender, buffer_text(&added)) &&
-           write_text(mender, definitions);
+           write_texts(mender, definitions);
 }
 
 /* ---- The output ---- */
@@ -202,8 +216,5 @@ MirSink mender_sink(Mender *mender)
 
 bool mender_close(Mender *mender)
 {
-    bool ok = mender->wrote_module || write_module(mender);
-    for (uint32_t i = 0; ok && i < mender->held.count; i++)
-        ok = write_text(mender, mender->held.items[i]);
-    return ok;
+    return (mender->wrote_module || write_module(mender)) && write_texts(mender, mender->held);
 }

@@ -156,12 +156,17 @@ static size_t end_of_names(const Scopes *scopes)
     return end;
 }
 
-bool scopes_survive(const Scopes *scopes, Text module)
+bool scopes_survive(const Scopes *scopes, const Text *pieces, size_t count)
 {
     Scopes anew = {0};
     size_t number = FIRST_NAMED_SCOPE, end = end_of_names(scopes);
-    for (Text name; number < end && (name = next_scope(&module)).length;) {
-        if (!learn(&anew, number, name))
+    for (Text rest = {0}; number < end && (rest.length || count);) {
+        if (!rest.length) {
+            rest = *pieces++;
+            count--;
+        }
+        Text name = next_scope(&rest);
+        if (!name.length || !learn(&anew, number, name))
             continue;
         if (scopes->names[number].length && !text_equal(scopes->names[number], name))
             return false;

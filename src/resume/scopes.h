@@ -29,8 +29,8 @@ ScopedFences scopes_find(Arena *arena, const Function *function, Text ir);
 /* Returns a fence whose scope stays in doubt, or NULL. */
 const ScopedFence *scopes_learn(Scopes *scopes, ScopedFences fences);
 
-/* Whether an LLVM that reads this module gives each name its old number. */
-bool scopes_survive(const Scopes *scopes, Text module);
+/* Whether an LLVM that reads these pieces of a module gives each name its old number. */
+bool scopes_survive(const Scopes *scopes, const Text *pieces, size_t count);
 
 /* Adds a function that is never compiled, and that names the scopes in their old order. */
 void scopes_pin(const Scopes *scopes, Buffer *module);
