@@ -1,5 +1,6 @@
-/* Conditions that are the same in every lane, which llc often takes through a lane mask or a VGPR.
+/* Values and conditions that are the same in every lane, but that llc has put in a VGPR or a mask.
  */
+#include "ir/meaning.h"
 #include "passes/combine/masks.h"
 
 /* The S_CSELECT that makes the mask all ones or all zeros, or NULL. */
@@ -55,6 +56,74 @@ static bool select_in_scalar(Rewrite *rw, const Inst *inst)
     return rewrite_replace(rw, inst, draft_move(rw, inst->dst[0], chosen)) && require_no_loss(rw);
 }
 
+/* Whether each lane's result follows from its sources alone, and not from its number or a mask. */
+static bool is_lanewise(const Rewrite *rw, const Inst *inst)
+{
+    if (has_trait(inst, TRAIT_GENERIC))
+        return op_of(inst) == COPY;
+    const Term *term = op_term(rw->function, op_of(inst));
+    for (unsigned i = 0; i < inst->src_count; i++)
+        if (type_of_source(inst, i) == TYPE_MASK)
+            return false;
+    return !has_trait(inst, TRAIT_CROSS_LANE) && term->inputs < 1U << MAX_SOURCES &&
+           !term_has(term, PRIM_LANE);
+}
+
+/* Whether a few operations on scalars alone made it. Only the VALU has some, such as reciprocals.
+ */
+static bool match_uniform(Rewrite *rw, Operand value)
+{
+    enum { LONGEST_PATH = 6 };
+    for (unsigned i = 0; i < LONGEST_PATH && is_vector_register(value); i++) {
+        const Inst *def = match_writer(rw, value);
+        if (!def || !(has_trait(def, TRAIT_VALU) || op_of(def) == COPY) || !is_plain_ssa(def) ||
+            !is_lanewise(rw, def) || def->block != rw->anchor->block || !look_through(rw, def))
+            return false;
+        value = NO_OPERAND;
+        FOR_EACH_SOURCE (source, def) {
+            if (is_vector_register(*source) && is_register(match_origin(rw, *source))) {
+                if (value.kind)
+                    return false;
+                value = *source;
+            }
+        }
+    }
+    return !is_vector_register(value);
+}
+
+static Operand in_sgpr(Rewrite *rw, Operand value)
+{
+    if (!is_vector_register(value))
+        return value;
+    unsigned searched = 0;
+    for (const Use *use = value.reg->uses; use && searched++ < MAX_USES_SEARCHED; use = use->next) {
+        const Inst *read = use->user;
+        if (op_of(read) == V_READFIRSTLANE_B32 && read->block == rw->anchor->block &&
+            same_value(*use->operand, value) && is_plain_ssa(read) &&
+            order_precedes(rewrite_order(rw), read, rw->anchor) && look_through(rw, read))
+            return value_of(read->dst[0]);
+    }
+    return insert_at_anchor(rw, DRAFT(rw, V_READFIRSTLANE_B32, value));
+}
+
+/* mul_lo(uniform x, uniform y)  ==>  s_mul(readfirstlane x, readfirstlane y)
+ * Each division by a uniform value starts so. In a loop, the wait for the lane read would tell. */
+static bool multiply_in_scalar(Rewrite *rw, const Inst *inst)
+{
+    if (!is_plain_ssa(inst) || flow_node(rewrite_flow(rw), inst->block)->loop)
+        return false;
+    Operand x = before_copy(rw, inst->src[0]), y = before_copy(rw, inst->src[1]);
+    if (!match_uniform(rw, x) || !match_uniform(rw, y))
+        return false;
+    Op op = op_of(inst) == V_MUL_LO_U32   ? S_MUL_I32
+            : op_of(inst) == V_MUL_HI_U32 ? S_MUL_HI_U32
+                                          : S_MUL_HI_I32;
+    x = in_sgpr(rw, x);
+    y = in_sgpr(rw, y);
+    Operand product = insert_at_anchor(rw, DRAFT(rw, op, x, y));
+    return replace_if_cheaper(rw, inst, draft_move(rw, inst->dst[0], product));
+}
+
 /* The source of scalar logic that is not EXEC, if it takes that with EXEC or from it. */
 static Operand beside_exec(Rewrite *rw, const Inst *inst, Logic *logic)
 {
@@ -95,6 +164,8 @@ static bool mask_with_exec_once(Rewrite *rw, const Inst *inst)
 static const Rule rules[] = {
     {"select-in-scalar", "select between scalars by SCC, not by a lane mask that was made from it",
      .at_inst = select_in_scalar, .ops = OPS(V_CNDMASK_B32)},
+    {"multiply-in-scalar", "multiply uniform values in the scalar unit, where that is quicker",
+     .at_inst = multiply_in_scalar, .ops = OPS(V_MUL_LO_U32, V_MUL_HI_U32, V_MUL_HI_I32)},
     {"mask-with-exec-once", "take a mask with EXEC once, in place of twice",
      .at_inst = mask_with_exec_once, .ops = OPS(S_AND_B32, S_AND_B64, S_ANDN2_B32, S_ANDN2_B64)},
     {"drop-and-with-exec", "remove an AND with EXEC that changes no bit that is read",

@@ -109,6 +109,17 @@ static bool only_low_half_is_read(const Inst *inst)
     return has_one_result(inst);
 }
 
+/* x * k + z, if k has one or two bits set; else NULL. */
+static Inst *draft_shifted_sums(Rewrite *rw, Operand x, uint32_t k, Operand z)
+{
+    if (count_ones(k) == 2) {
+        z = insert_at_anchor(rw, DRAFT(rw, V_LSHL_ADD_U32, x, immediate(trailing_zeros(k)), z));
+        k &= k - 1;
+    }
+    return count_ones(k) == 1 ? DRAFT(rw, V_LSHL_ADD_U32, x, immediate(trailing_zeros(k)), z)
+                              : NULL;
+}
+
 /* x * y + z in 32 bits, if there is a way without the slow vector multiplier; else NULL. */
 static Inst *draft_quick_multiply_add(Rewrite *rw, Operand x, Operand y, Operand z)
 {
@@ -120,7 +131,7 @@ static Inst *draft_quick_multiply_add(Rewrite *rw, Operand x, Operand y, Operand
         fits_signed(MAX(a.signed_max, b.signed_max), 24))
         return DRAFT(rw, V_MAD_I32_I24, x, y, z);
     if (is_vector_register(x) || is_vector_register(y))
-        return NULL;
+        return known_is_constant(b) ? draft_shifted_sums(rw, x, (uint32_t)b.ones, z) : NULL;
     return draft_step(rw, STEP_ADD, insert_at_anchor(rw, DRAFT(rw, S_MUL_I32, x, y)), z);
 }
 
@@ -132,7 +143,7 @@ static bool narrow_multiply_add(Rewrite *rw, const Inst *inst)
     Inst *narrow = draft_quick_multiply_add(rw, origin_of(inst->src[0]), origin_of(inst->src[1]),
                                             origin_of(halves_of(inst->src[2]).low));
     if (!narrow)
-        return refuse(rw, NULL, "the factors are neither scalar nor of 24 bits");
+        return refuse(rw, NULL, "the factors are not scalar, of 24 bits, or two shifts");
     Operand low = insert_at_anchor(rw, narrow);
     FOR_EACH_USE (use, inst->dst[0].reg) {
         Inst *user = rewrite_edit(rw, use->user);
