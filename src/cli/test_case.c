@@ -1,14 +1,10 @@
 #include "test_case.h"
 
+#include "compile/run_into.h"
 #include "complain.h"
 #include "lit_test.h"
 #include "mir/mir.h"
 #include "shell.h"
-
-static GcnOptOutput output_into(Buffer *buffer)
-{
-    return (GcnOptOutput){mir_sink_into(buffer).write, buffer};
-}
 
 /* Makes `mir` the result. */
 static GcnOptStatus reduce_mir(Arena *arena, const Command *command, GcnOptInput *mir)
@@ -18,7 +14,7 @@ static GcnOptStatus reduce_mir(Arena *arena, const Command *command, GcnOptInput
         test = shell_test_for(arena, command->reduce_command);
     Buffer out = {.arena = arena};
     GcnOptStatus status =
-        gcnopt_reduce(&command->options, *mir, output_into(&out),
+        gcnopt_reduce(&command->options, *mir, (GcnOptOutput){mir_sink_into(&out).write, &out},
                       (GcnOptGoal){command->reduce_rule, NULL, &test, shell_first_to_pass});
     *mir = (GcnOptInput){"<reduced>", buffer_text(&out).start, out.length};
     return test.is_broken ? GCNOPT_FAILED : status;
@@ -35,7 +31,7 @@ static GcnOptStatus make_and_write(Arena *arena, const Command *command, GcnOptI
         status = reduce_mir(arena, command, &mir);
     Buffer optimised = {.arena = arena};
     if (status == GCNOPT_OK && (command->as_test || command_wants_report(command)))
-        status = gcnopt_run(&command->options, &mir, 1, output_into(&optimised));
+        status = run_into(&command->options, mir, &optimised);
     if (status != GCNOPT_OK)
         return status;
     text = (Text){mir.text, mir.length};

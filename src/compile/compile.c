@@ -9,6 +9,7 @@
 #include "compile/choice.h"
 #include "compile/jobs.h"
 #include "compile/object.h"
+#include "compile/run_into.h"
 #include "compile/summary.h"
 #include "compile/user_sgprs.h"
 #include "mir/dialect.h"
@@ -174,8 +175,7 @@ static GcnOptStatus optimise(Compilation *compilation, GcnOptOptions options, Te
     Buffer out = {.arena = &compilation->arena};
     GcnOptInput input = mir_input(compilation);
     buffer_room(&out, input.length);
-    GcnOptStatus status =
-        gcnopt_run(&options, &input, 1, (GcnOptOutput){mir_sink_into(&out).write, &out});
+    GcnOptStatus status = run_into(&options, input, &out);
     *optimised = buffer_text(&out);
     return status;
 }

@@ -195,6 +195,31 @@ static void two_threads_do_not_meet(void **state)
     assert_int_equal(jobs[0].agreed + jobs[1].agreed, 2 * ROUNDS);
 }
 
+static void note_proof(void *page, const GcnOptProof *proof)
+{
+    char line[64];
+    snprintf(line, sizeof line, "%s %d;", proof->function, (int)proof->rewrite);
+    write_page(page, line, strlen(line));
+}
+
+static void a_run_on_threads_gives_what_steps_do(void **state)
+{
+    (void)state;
+    const GcnOptInput inputs[] = {input_of(FUNCTION("f", "16") FUNCTION("g", "24")),
+                                  input_of(FUNCTION("h", "16") FUNCTION("f", "24"))};
+    Page steps = {0}, run = {0}, proofs = {0};
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(optimise(&sdwa, inputs[i], &steps), GCNOPT_OK);
+    GcnOptOptions options = sdwa;
+    options.threads = 3;
+    options.prove = true;
+    options.on_proof = note_proof;
+    options.on_proof_context = &proofs;
+    assert_int_equal(gcnopt_run(&options, inputs, 2, (GcnOptOutput){write_page, &run}), GCNOPT_OK);
+    assert_string_equal(run.text, steps.text);
+    assert_string_equal(proofs.text, "f 1;g 2;h 3;f 4;");
+}
+
 static bool has_shift_by_24(void *unused, const char *mir, size_t length)
 {
     (void)unused;
@@ -227,6 +252,7 @@ int main(void)
         cmocka_unit_test(compares_two_texts),
         cmocka_unit_test(reduces_while_a_callback_agrees),
         cmocka_unit_test(two_threads_do_not_meet),
+        cmocka_unit_test(a_run_on_threads_gives_what_steps_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
