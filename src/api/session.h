@@ -109,7 +109,7 @@ struct GcnOpt {
 Writer writer_for(GcnOptOutput output, Arena *arena);
 
 /* Gives the caller a diagnostic, in the turn. */
-void session_deliver(void *opt, const Diagnostic *diagnostic);
+void session_deliver(void *receiver, const Diagnostic *diagnostic);
 
 bool session_has_failed(const GcnOpt *opt);
 

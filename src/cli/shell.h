@@ -16,6 +16,6 @@ ShellTest shell_test_for(Arena *arena, const char *command);
 
 /* Runs it on all the candidates at once, given each both on standard input and as the file that $1
  * names. Returns the index of the first on which it exits 0, or `count`. */
-size_t shell_first_to_pass(void *test, const GcnOptInput *candidates, size_t count);
+size_t shell_first_to_pass(void *context, const GcnOptInput *candidates, size_t count);
 
 #endif
