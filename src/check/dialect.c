@@ -23,6 +23,8 @@ static bool fits_layout(const Inst *inst, Layout layout)
 Violation check_dialects(const Judge *judge)
 {
     const Inst *inst = judge->inst;
+    if (judge->dialects & WITHOUT_GFX1250 && target_has(judge->target, FEATURE_GFX1250))
+        return "is for a GPU that only LLVM 22 and later know in full; see -llvm-version";
     Dialects alike;
     const Respelling *respelling =
         respelling_of(inst->form, newest_dialect(judge->dialects), &alike);

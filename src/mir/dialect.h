@@ -27,6 +27,7 @@ enum {
     WITHOUT_DEFAULT_TRUE16 = BEFORE_21,   /* gfx11 has it only if it is asked for */
     WITH_LANE_READS_INTO_M0 = BEFORE_21,  /* V_READLANE and V_READFIRSTLANE give an sreg_32 */
     WITHOUT_PRELOAD_COUNT = BEFORE_22,    /* there is no numKernargPreloadSGPRs */
+    WITHOUT_GFX1250 = BEFORE_22,          /* LLVM 21 has its name, and few of its instructions */
     WITH_OTHER_CLASS_NUMBERS = BEFORE_22, /* in the flags of inline assembly */
 };
 

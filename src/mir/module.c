@@ -84,7 +84,7 @@ static bool leaves_mode_unknown(Text name, Text value)
 {
     if (name_matches(name, "denormal-fp-math denormal-fp-math-f32 denormal_fpenv"))
         return !is_fixed_denormal_mode(value);
-    return text_is(name, "strictfp") || speaks_of_mode(name);
+    return speaks_of_mode(name);
 }
 
 /* string-attribute = STRING ["=" STRING] */
@@ -118,7 +118,7 @@ static bool read_attribute(Module *module, Scanner *in, Attributes *attributes)
     Text word = scan_run(in, CHARS_OF_WORD);
     attributes->optnone |= text_is(word, "optnone");
     Text arguments = {in->at, *in->at == '(' ? strcspn(in->at, ")\n") : 0};
-    attributes->dynamic_mode |= leaves_mode_unknown(word, arguments);
+    attributes->dynamic_mode |= text_is(word, "strictfp") || leaves_mode_unknown(word, arguments);
     in->at += !word.length;
     return true;
 }
