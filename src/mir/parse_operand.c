@@ -66,7 +66,7 @@ static bool parse_type(Parser *parser, Reg *reg)
 
 /* suffixes = ["." subregister] [":" CLASS] [type] [tie]
  * A physical register may have only a tie. */
-static bool parse_suffixes(Parser *parser, Operand *operand)
+static bool parse_suffixes(Parser *parser, Operand *operand, bool is_late_def)
 {
     Scanner *in = &parser->in;
     if (is_virtual(*operand) && scan_accept(in, ".") && !parse_subregister(parser, &operand->sub))
@@ -75,6 +75,7 @@ static bool parse_suffixes(Parser *parser, Operand *operand)
     if (is_virtual(*operand) && in->at[1] != ':' && scan_mark(in, ':')) {
         if (!parse_class(parser, operand->reg))
             return false;
+        parser->syntax->late_defs_show_class |= is_late_def && !reg_name(operand->reg);
         scan_spaces(in);
     }
     if (*in->at != '(')
@@ -91,6 +92,7 @@ static bool parse_register(Parser *parser, int flags, Operand *operand)
 {
     Scanner *in = &parser->in;
     const char *start = in->at;
+    bool is_result = flags & OPERAND_DEF;
     for (int flag; *in->at >= 'a' && (flag = accept_register_flag(in)) != NOT_A_FLAG;) {
         flags |= flag;
         scan_spaces(in);
@@ -111,7 +113,8 @@ static bool parse_register(Parser *parser, int flags, Operand *operand)
         operand->kind = OPERAND_NONE;
         return in->at == start || scan_expected(in, "a register");
     }
-    return *in->at == ',' || *in->at == '\n' || parse_suffixes(parser, operand);
+    return *in->at == ',' || *in->at == '\n' ||
+           parse_suffixes(parser, operand, !is_result && is_def(*operand));
 }
 
 /* ---- Other operands ---- */

@@ -90,12 +90,11 @@ static char *put_result(const Printer *printer, char *at, Operand result, bool i
     return is_last ? put(at, " = ") : put(at, ", ");
 }
 
-/* Whether a def right of "=" shows its class: if `registers:` cannot give it, or in the input did
- * not. */
+/* A def right of "=" shows its class if `registers:` does not give it, or the input's did. */
 static bool shows_class_of_def(const Printer *printer, const Reg *reg)
 {
     return reg_name(reg) || printer->terse ||
-           !(printer->as_llc || printer->function->syntax->lists_registers);
+           (!printer->as_llc && printer->function->syntax->late_defs_show_class);
 }
 
 /* An operand after the opcode, and a separator. It shows the class of a register that is never

@@ -49,7 +49,8 @@ typedef struct FunctionSyntax {
     VECTOR(Spelling *) spellings; /* an instruction's `spelling`, less one, is an index */
     Table stack_names;            /* the Text of each named stack object, by id */
     bool lists_registers, has_body;
-    bool chooses_true16; /* its features turn that on or off */
+    bool late_defs_show_class; /* those right of "=", of registers with numbers */
+    bool chooses_true16;       /* its features turn that on or off */
 } FunctionSyntax;
 
 typedef struct BlockSyntax {

@@ -138,7 +138,7 @@ static void attributes_can_make_the_mode_unknown(void **state)
     } cases[] = {
         {"nounwind strictfp", true},
         {"\"denormal-fp-math-f32\"=\"ieee,dynamic\"", true},
-        {"\"denormal-fp-math\"=\"preserve-sign\" \"strictfp\"=\"dynamic\"", false},
+        {"\"denormal-fp-math\"=\"preserve-sign\" \"note\"=\"strictfp\"", false},
     };
     Arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
