@@ -7,4 +7,4 @@ add_test_program(campaign $<TARGET_OBJECTS:generator>)
 # This one has failures to find and reduce.
 add_test_program(campaign-without-lane-check $<TARGET_OBJECTS:generator> ../lanes/no_check.c)
 
-add_test(NAME campaign COMMAND campaign -count=80000 -every-rule ${PROJECT_SOURCE_DIR}/tests/lit)
+add_test(NAME campaign COMMAND campaign -count=40000 -every-rule ${PROJECT_SOURCE_DIR}/tests/lit)

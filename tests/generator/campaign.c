@@ -113,13 +113,9 @@ static void print_function(const Campaign *campaign, const Trial *trial)
     fflush(stdout);
 }
 
-static void run_trials(const Campaign *campaign, Arena *lasting)
+static void run_trials(const Campaign *campaign, Driver drivers[2])
 {
     Arena arena = {0};
-    RuleBook book = {.arena = lasting};
-    Driver drivers[2] = {
-        {.arena = lasting, .file_rules = engine_for(&book)},
-        {.arena = lasting, .file_rules = engine_for(&book), .options.as_llc = true}};
     for (Tally *tally = campaign->tally; tally->next < campaign->count; tally->next++) {
         alarm(SECONDS_FOR_A_TRIAL);
         arena_reset(&arena);
@@ -131,20 +127,24 @@ static void run_trials(const Campaign *campaign, Arena *lasting)
     }
 }
 
-static bool survives_trials(const Campaign *campaign, Arena *arena)
+static bool survives_trials(const Campaign *campaign, Driver drivers[2])
 {
     pid_t child = fork();
     if (child == 0) {
-        run_trials(campaign, arena);
+        run_trials(campaign, drivers);
         _exit(0);
     }
     int status = 0;
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-static void run_campaign(const Campaign *campaign, Arena *arena)
+static void run_campaign(Campaign *campaign, Arena *arena)
 {
-    while (!survives_trials(campaign, arena)) {
+    RuleBook book = {.arena = arena};
+    Driver drivers[2] = {{.arena = arena, .file_rules = engine_for(&book)},
+                         {.arena = arena, .file_rules = engine_for(&book), .options.as_llc = true}};
+    group_models_by_rule(&campaign->generator.models, arena, drivers);
+    while (!survives_trials(campaign, drivers)) {
         uint64_t number = campaign->first + campaign->tally->next++;
         fprintf(stderr, "function %" PRIu64 " crashed or hung\n", number);
         Trial trial = trial_make(&campaign->generator, number, arena);

@@ -11,11 +11,14 @@ static void add_debug_use(Builder *b, Place place, Operand value)
     ir_insert_before(b->function, place.block, place.next, &draft);
 }
 
-/* Most results that nothing reads are observed, and a few that something does. */
+/* Most results that nothing reads are observed, and a few that something does. A model marks as
+ * dead those that its rule needs unread, such as a last carry. */
 static bool deserves_observer(Builder *b, Operand result)
 {
-    if (is_virtual(result))
-        return result.reg->def && chance(b->random, result.reg->use_count ? 4 : 90);
+    if (is_virtual(result)) {
+        unsigned if_unread = result.flags & OPERAND_DEAD ? 20 : 90;
+        return result.reg->def && chance(b->random, result.reg->use_count ? 4 : if_unread);
+    }
     if (!is_physical(result))
         return false;
     States state = phys_state(result.phys);
@@ -43,7 +46,7 @@ static void add_readers(Builder *b, const Inst *inst, unsigned percent_debugged)
         after.next = after.next->next;
     for (unsigned i = 0; i < inst->dst_count; i++) {
         Operand value = value_of(inst->dst[i]);
-        if (deserves_observer(b, value)) {
+        if (deserves_observer(b, inst->dst[i])) {
             Place place = place_for_reader(b, after, value);
             add_observer(b->function, place.block, place.next, value);
         }

@@ -13,7 +13,7 @@ typedef struct Model {
     bool as_llc;
 } Model;
 
-/* The models of one RUN line. */
+/* The models of one RUN line, or those on which one rule fires. */
 typedef VECTOR(Model) ModelGroup;
 
 typedef struct Models {
@@ -23,7 +23,7 @@ typedef struct Models {
 /* Reads every .mir file under the folder. False if there is no model. */
 bool models_load(Models *models, Arena *arena, const char *folder);
 
-/* Each RUN line is as likely as any other, however many functions it has. */
+/* Each group is as likely as any other, however many functions it has. */
 static inline const Model *models_pick(const Models *models, Random *random)
 {
     const ModelGroup *group = &models->groups.items[random_below(random, models->groups.count)];

@@ -56,7 +56,7 @@ static Operand translate(Quotation *q, Operand operand, Type type)
             value = operand_part(value, operand.sub);
     }
     value = with_value(operand, value);
-    value.flags = operand.flags & (OPERAND_DEF | OPERAND_EARLY_CLOBBER);
+    value.flags = operand.flags & (OPERAND_DEF | OPERAND_DEAD | OPERAND_EARLY_CLOBBER);
     return value;
 }
 

@@ -1,6 +1,7 @@
 /* Chooses a trial's passes, runs them, and judges each result against the input. */
 #include "trial.h"
 
+#include "base/table.h"
 #include "interp/equiv.h"
 #include "passes/passes.h"
 #include "reduce/reduce.h"
@@ -119,6 +120,46 @@ static Outcome run_passes(Trial *trial, Driver *driver, uint64_t rewrite_limit)
 void trial_run(Trial *trial, Driver drivers[2])
 {
     trial->outcome = run_passes(trial, &drivers[trial->as_llc], UINT64_MAX);
+}
+
+static Trial trial_of_model(const Model *model, Arena *arena, Driver drivers[2])
+{
+    Trial trial = {.program = model->program, .as_llc = model->as_llc, .arena = arena};
+    if (model->passes)
+        add_named_passes(&trial, model->passes);
+    else
+        add_pipeline(&trial, default_pipeline);
+    trial_run(&trial, drivers);
+    return trial;
+}
+
+static void add_to_rule(Models *models, Table *indices, Arena *arena, Text rule, Model model)
+{
+    uint32_t *index = table_get(indices, rule);
+    if (!index) {
+        index = ARENA_NEW(arena, uint32_t);
+        *index = models->groups.count;
+        table_put(arena, indices, rule, index);
+        VECTOR_PUSH(arena, models->groups, (ModelGroup){0});
+    }
+    VECTOR_PUSH(arena, models->groups.items[*index], model);
+}
+
+void group_models_by_rule(Models *models, Arena *arena, Driver drivers[2])
+{
+    Arena scratch = {0};
+    Table indices = {0};
+    for (uint32_t line = 0, line_count = models->groups.count; line < line_count; line++) {
+        ModelGroup group = models->groups.items[line];
+        for (const Model *model = group.items; model < group.items + group.count; model++) {
+            arena_reset(&scratch);
+            Trial trial = trial_of_model(model, &scratch, drivers);
+            for (uint32_t i = 0; i < trial.rewrites.count; i++)
+                add_to_rule(models, &indices, arena, text_of(trial.rewrites.items[i]->name),
+                            *model);
+        }
+    }
+    arena_free(&scratch);
 }
 
 static Trial afresh(const Trial *trial)

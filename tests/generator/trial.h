@@ -37,6 +37,10 @@ Trial trial_make(const Generator *generator, uint64_t number, Arena *arena);
 /* `drivers` are one for gcn-opt's own ways and one for -as-llc. */
 void trial_run(Trial *trial, Driver drivers[2]);
 
+/* Adds a group for each rule, so that one with a single case among many is tried as often as any.
+ */
+void group_models_by_rule(Models *models, Arena *arena, Driver drivers[2]);
+
 /* The rule of the first rewrite after which a failed trial fails; NULL if it fails with none. */
 const Rule *trial_blame(const Trial *trial, Driver drivers[2]);
 
