@@ -7,6 +7,20 @@ static FlowNode *node_of(const Flow *flow, const Block *block)
     return &flow->nodes[block->index];
 }
 
+Block *flow_block_in_walk(Block *const *order, uint32_t count, uint32_t at, int step)
+{
+    enum { MOST_IN_CACHE = 2048, AHEAD = 4, CACHE_LINE = 64, USUAL_BLOCK_BYTES = 1024 };
+    uint32_t near = at + (uint32_t)(step * AHEAD), far = at + (uint32_t)(2 * step * AHEAD);
+    if (count > MOST_IN_CACHE && far < count) {
+        __builtin_prefetch(order[far]);
+        const char *first = (const char *)order[near]->first;
+        for (size_t offset = 0; first && offset < USUAL_BLOCK_BYTES; offset += CACHE_LINE)
+            __builtin_prefetch(first + offset);
+        __builtin_prefetch(order[near]->last);
+    }
+    return order[at];
+}
+
 /* ---- Depth-first search ---- */
 
 /* A block in the search tree. Blocks are named here by their place in depth_first. */
@@ -174,6 +188,8 @@ static void push_predecessors(Arena *arena, BlockList *work, const Flow *flow, c
 
 static bool writes_exec(const Block *block)
 {
+    if (!region_after(block->last))
+        return false;
     FOR_EACH_INST (inst, block)
         if (inst->writes & STATE_EXEC)
             return true;

@@ -37,6 +37,10 @@ static inline const FlowNode *flow_node(const Flow *flow, const Block *block)
     return &flow->nodes[block->index];
 }
 
+/* The block at `at` in one of those orders, for a walk that goes by `step`. The orders leap about
+ * in memory, so in a function too large for the cache, those to come are fetched meanwhile. */
+Block *flow_block_in_walk(Block *const *order, uint32_t count, uint32_t at, int step);
+
 /* A block dominates itself. Unreachable blocks dominate no other and are dominated by no other. */
 bool flow_dominates(const Flow *flow, const Block *above, const Block *below);
 

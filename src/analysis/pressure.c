@@ -62,7 +62,7 @@ static CallSites number_instructions(Pressure *pressure, Arena *arena)
     const Flow *flow = pressure->flow;
     CallSites sites = {0};
     for (uint32_t i = 0; i < flow->count; i++) {
-        const Block *block = flow->reverse_postorder[i];
+        const Block *block = flow_block_in_walk(flow->reverse_postorder, flow->count, i, 1);
         FOR_EACH_INST (inst, block) {
             if (has_trait(inst, TRAIT_CALL))
                 VECTOR_PUSH(arena, sites.calls, pressure->length);

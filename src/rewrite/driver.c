@@ -270,7 +270,8 @@ static inline void visit(PassRun *run, const Inst *inst)
 HOT_PATH static void walk_forward(PassRun *run, Block *const *blocks, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        for (const Inst *inst = blocks[i]->first; inst && !is_spinning(run); inst = inst->next)
+        for (const Inst *inst = flow_block_in_walk(blocks, count, i, 1)->first;
+             inst && !is_spinning(run); inst = inst->next)
             visit(run, inst);
 }
 
@@ -291,7 +292,7 @@ static void walk(PassRun *run)
     const Flow *flow = rewrite_flow(&run->rw);
     if (order == WALK_BACKWARD) {
         for (uint32_t rank = flow->count; rank-- > 0;)
-            walk_backward(run, flow->reverse_postorder[rank]);
+            walk_backward(run, flow_block_in_walk(flow->reverse_postorder, flow->count, rank, -1));
     } else {
         walk_forward(run, order == WALK_DEPTH_FIRST ? flow->depth_first : flow->dominator_preorder,
                      flow->count);

@@ -52,7 +52,7 @@ static Materialisations collect(Rewrite *rw, const Function *function, OperandKi
     Materialisations members = {0};
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
-        FOR_EACH_INST (inst, flow->reverse_postorder[i]) {
+        FOR_EACH_INST (inst, flow_block_in_walk(flow->reverse_postorder, flow->count, i, 1)) {
             if ((op_of(inst) == SI_PC_ADD_REL_OFFSET) != (kind == OPERAND_GLOBAL))
                 continue;
             Operand value = shareable_constant(inst);
@@ -198,7 +198,7 @@ static void hoist_constant(Rewrite *rw, const Function *function)
 {
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
-        const Block *block = flow->reverse_postorder[i];
+        const Block *block = flow_block_in_walk(flow->reverse_postorder, flow->count, i, 1);
         for (const Inst *inst = flow_node(flow, block)->loop ? block->first : NULL; inst;
              inst = inst->next)
             if (inst->block && shareable_constant(inst).kind != OPERAND_NONE &&

@@ -35,7 +35,7 @@ static void hoist_invariants(Rewrite *rw, const Function *function)
 {
     const Flow *flow = rewrite_flow(rw);
     for (uint32_t i = 0; i < flow->count && function->is_ssa; i++) {
-        const Block *block = flow->reverse_postorder[i];
+        const Block *block = flow_block_in_walk(flow->reverse_postorder, flow->count, i, 1);
         for (const Inst *next = flow_node(flow, block)->loop ? block->first : NULL; next;
              next = next->next) {
             const Inst *inst = next->block ? next : NULL;
