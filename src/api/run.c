@@ -210,6 +210,8 @@ static void join_helpers(Run *run)
     pthread_mutex_lock(&run->reading); /* after this, none is started */
     pthread_mutex_unlock(&run->reading);
     for (const Helper *helper = run->helpers; helper; helper = helper->next)
+        let_thread_roam(helper->id);
+    for (const Helper *helper = run->helpers; helper; helper = helper->next)
         pthread_join(helper->id, NULL);
     for (Helper *helper = run->helpers, *next; helper; helper = next) {
         next = helper->next;

@@ -33,3 +33,9 @@ bool start_thread_on(const cpu_set_t *cores, pthread_t *id, void *(*run)(void *)
     pthread_attr_destroy(&attributes);
     return has_started;
 }
+
+void let_thread_roam(pthread_t id)
+{
+    cpu_set_t cores = allowed_cores();
+    pthread_setaffinity_np(id, sizeof cores, &cores);
+}

@@ -15,4 +15,7 @@ cpu_set_t cores_but_this(void);
  * it is told where to go. With an empty set, that is anywhere. */
 bool start_thread_on(const cpu_set_t *cores, pthread_t *id, void *(*run)(void *), void *argument);
 
+/* Lets it run wherever the caller may, in case its own cores are busy with other programs. */
+void let_thread_roam(pthread_t id);
+
 #endif
