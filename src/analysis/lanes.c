@@ -24,12 +24,12 @@ static bool ends_with(const Block *block, Op op)
     return false;
 }
 
-Region region_at_end(const Block *block)
+ExecRegion region_at_end(const Block *block)
 {
     return region_before(block, block_first_terminator(block));
 }
 
-bool region_has_all_leaving(Region region)
+bool region_has_all_leaving(ExecRegion region)
 {
     return !region.block->has_side_exit && !ends_with(region.block, SI_ELSE) &&
            region_equal(region, region_at_end(region.block));

@@ -5,27 +5,27 @@
 #include "ir/ir.h"
 
 /* A stretch of a block that runs under one EXEC, from its first instruction to its last. */
-typedef struct Region {
+typedef struct ExecRegion {
     const Block *block;
     uint32_t index; /* Inst.region */
-} Region;
+} ExecRegion;
 
-static inline bool region_equal(Region a, Region b)
+static inline bool region_equal(ExecRegion a, ExecRegion b)
 {
     return a.block == b.block && a.index == b.index;
 }
 
 /* Where an instruction would run if it were put before `next`, or with NULL at the block's end. */
-static inline Region region_before(const Block *block, const Inst *next)
+static inline ExecRegion region_before(const Block *block, const Inst *next)
 {
-    return (Region){block, next ? next->region : region_after(block->last)};
+    return (ExecRegion){block, next ? next->region : region_after(block->last)};
 }
 
 /* That of the block's first terminator, or else of its end. */
-Region region_at_end(const Block *block);
+ExecRegion region_at_end(const Block *block);
 
 /* Whether each lane that leaves its block has run through it. Lanes may join a block partway. */
-bool region_has_all_leaving(Region region);
+bool region_has_all_leaving(ExecRegion region);
 
 typedef struct Lanes Lanes;
 

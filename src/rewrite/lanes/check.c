@@ -23,7 +23,7 @@ static bool depends_on_other_lanes(const Inst *inst)
  * would overwrite those lanes too. */
 static bool check_stand_in(Rewrite *rw, Site maker, const Inst *old)
 {
-    Region region = site_of(rw, old).region;
+    ExecRegion region = site_of(rw, old).region;
     if (region_equal(maker.region, region))
         return true;
     if (depends_on_other_lanes(maker.inst))
@@ -36,7 +36,7 @@ static bool check_stand_in(Rewrite *rw, Site maker, const Inst *old)
     return !works_by_lane(maker.inst) || require_no_wqm_or_wwm(rw);
 }
 
-static bool require_unread_until(Rewrite *rw, Operand result, Region region)
+static bool require_unread_until(Rewrite *rw, Operand result, ExecRegion region)
 {
     FOR_EACH_USE (use, result.reg)
         if (use->user->block == region.block && op_of(use->user) != PHI &&
@@ -91,7 +91,7 @@ static bool check_forward(Rewrite *rw, Reg *reg, Operand value)
     if (!old)
         return true;
     static const Inst undefined = {.form.op = IMPLICIT_DEF, .traits = TRAIT_GENERIC};
-    Region region = site_of(rw, old).region;
+    ExecRegion region = site_of(rw, old).region;
     Site maker = site_of_staged_def(rw, value);
     if (!maker.inst)
         maker = (Site){&undefined, region};
@@ -116,14 +116,14 @@ static Operand condition_of_arm(const Block *block)
 
 /* A rule that merges two ifs vouches that their forks have the same lanes. So then do their arms.
  */
-static bool are_merged_arms(const Rewrite *rw, Region a, Region b)
+static bool are_merged_arms(const Rewrite *rw, ExecRegion a, ExecRegion b)
 {
     Operand condition = condition_of_arm(a.block);
     return is_if_conversion(rw) && !a.index && !b.index && def_of(condition) &&
            same_value(condition, condition_of_arm(b.block));
 }
 
-static bool check_move(Rewrite *rw, const Inst *inst, Region place)
+static bool check_move(Rewrite *rw, const Inst *inst, ExecRegion place)
 {
     Site moved = {inst, place};
     if (region_equal(place, site_of(rw, inst).region))

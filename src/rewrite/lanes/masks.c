@@ -103,7 +103,7 @@ static bool is_read_by_lane(Rewrite *rw, Site maker, const Reg *mask, unsigned *
 
 /* Scalar logic runs for no lane in particular, so it is judged as a compare in its place would be.
  */
-static bool are_inactive_bits_unread(Rewrite *rw, Region region, const Reg *mask)
+static bool are_inactive_bits_unread(Rewrite *rw, ExecRegion region, const Reg *mask)
 {
     static const Inst compare = {.traits = TRAIT_VALU};
     unsigned budget = MOST_USES;
@@ -131,10 +131,10 @@ static Mobility mobility_of(const Inst *inst)
     return STAYS;
 }
 
-static InactiveBits inactive_bits_of(Rewrite *rw, Site def, Region region, unsigned depth);
+static InactiveBits inactive_bits_of(Rewrite *rw, Site def, ExecRegion region, unsigned depth);
 
-static InactiveBits inactive_bits_of_source(Rewrite *rw, Site reader, unsigned index, Region region,
-                                            unsigned depth)
+static InactiveBits inactive_bits_of_source(Rewrite *rw, Site reader, unsigned index,
+                                            ExecRegion region, unsigned depth)
 {
     Operand source = reader.inst->src[index];
     if (!is_virtual(source))
@@ -149,7 +149,7 @@ static InactiveBits inactive_bits_of_source(Rewrite *rw, Site reader, unsigned i
     return inactive_bits_of(rw, def, region, depth + 1);
 }
 
-static InactiveBits inactive_bits_of(Rewrite *rw, Site def, Region region, unsigned depth)
+static InactiveBits inactive_bits_of(Rewrite *rw, Site def, ExecRegion region, unsigned depth)
 {
     const Inst *inst = def.inst;
     if (!is_bitwise(rw, inst))
@@ -197,7 +197,7 @@ bool check_mask(Rewrite *rw, const Inst *old, Operand mask, Site maker)
 {
     if (!is_sgpr(mask) || !may_change_inactive_bits(rw, old, maker.inst))
         return true;
-    Region region = site_of(rw, old).region;
+    ExecRegion region = site_of(rw, old).region;
     if (is_virtual(mask) && are_inactive_bits_unread(rw, region, mask.reg))
         return true;
 

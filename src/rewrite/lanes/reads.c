@@ -61,7 +61,7 @@ static bool is_move_under_exec(const Inst *inst)
 }
 
 /* That `value` can be read at `place` instead of the result that `reader` made of it. */
-static bool check_bypass(Rewrite *rw, const Inst *reader, Operand value, Region place)
+static bool check_bypass(Rewrite *rw, const Inst *reader, Operand value, ExecRegion place)
 {
     if ((result_depends_on_exec(reader) || is_move_under_exec(reader)) &&
         !require_same_region(rw, reader, place))
@@ -95,7 +95,7 @@ static bool drops_read(const Rewrite *rw, const Inst *inst, const Reg *reg)
 
 /* The read may come from `inst` itself, or from behind any of its sources, so all of those count.
  */
-static MovedRead check_read_from(Rewrite *rw, const Inst *inst, Operand value, Region place)
+static MovedRead check_read_from(Rewrite *rw, const Inst *inst, Operand value, ExecRegion place)
 {
     MovedRead verdict = count_reads(inst, value.reg) ? READ_MAY_MOVE : READ_IS_NEW;
     if (verdict == READ_MAY_MOVE && !region_equal(site_of(rw, inst).region, place) &&
@@ -116,7 +116,7 @@ static MovedRead check_read_from(Rewrite *rw, const Inst *inst, Operand value, R
 }
 
 /* What the matchers looked through leads to the anchor, and so counts only in its region. */
-MovedRead check_moved_read(Rewrite *rw, const Inst *old, Operand value, Region place)
+MovedRead check_moved_read(Rewrite *rw, const Inst *old, Operand value, ExecRegion place)
 {
     MovedRead verdict = old ? check_read_from(rw, old, value, place) : READ_IS_NEW;
     if (verdict != READ_IS_NEW || !rw->anchor ||
@@ -133,7 +133,7 @@ MovedRead check_moved_read(Rewrite *rw, const Inst *old, Operand value, Region p
 /* ---- The reads of a draft ---- */
 
 /* Each lane keeps the VGPRs of its own last iteration of a loop, but not the SGPRs. */
-bool check_fresh_read(Rewrite *rw, Site def, Operand value, Region place)
+bool check_fresh_read(Rewrite *rw, Site def, Operand value, ExecRegion place)
 {
     if (!require_covers(rw, def, place))
         return false;
@@ -236,10 +236,10 @@ bool check_reads(Rewrite *rw, Site draft, const Inst *old)
 /* ---- What the matchers recorded ---- */
 
 /* Logic on EXEC gives its result for the lanes that were active, as a vector instruction does. */
-static bool check_logic_on_exec(Rewrite *rw, const Inst *def, Region anchor)
+static bool check_logic_on_exec(Rewrite *rw, const Inst *def, ExecRegion anchor)
 {
     static const Inst vector = {.traits = TRAIT_VALU};
-    Region region = site_of(rw, def).region;
+    ExecRegion region = site_of(rw, def).region;
     if (leaves_divergent_loop(rw, region.block, anchor.block))
         return refuse_loop_exit(rw, def->dst[0]);
     return require_covers(rw, (Site){&vector, region}, anchor) && require_no_wqm_or_wwm(rw);
@@ -248,7 +248,7 @@ static bool check_logic_on_exec(Rewrite *rw, const Inst *def, Region anchor)
 bool check_matched_def(Rewrite *rw, MatchedDef matched)
 {
     const Inst *def = matched.def;
-    Region anchor = site_of(rw, rw->anchor).region;
+    ExecRegion anchor = site_of(rw, rw->anchor).region;
     if (!matched.is_recomputed && has_trait(def, TRAIT_SALU) && (def->reads & STATE_EXEC))
         return check_logic_on_exec(rw, def, anchor);
     if (!matched.is_recomputed)

@@ -49,7 +49,7 @@ bool works_by_lane(const Inst *inst)
             (inst->dst_count && !is_sgpr(inst->dst[0]) && !has_trait(inst, TRAIT_SALU)));
 }
 
-bool site_covers(Site first, Region later)
+bool site_covers(Site first, ExecRegion later)
 {
     if (region_equal(first.region, later))
         return true;
@@ -62,12 +62,12 @@ bool site_covers(Site first, Region later)
 }
 
 /* Dominance says which lanes ran a block only if they keep to the edges. */
-static bool needs_lanes_on_edges(Site first, Region later)
+static bool needs_lanes_on_edges(Site first, ExecRegion later)
 {
     return first.region.block != later.block && works_by_lane(first.inst);
 }
 
-bool covers(Rewrite *rw, Site first, Region later)
+bool covers(Rewrite *rw, Site first, ExecRegion later)
 {
     if (is_if_conversion(rw) && !first.region.block->has_side_exit)
         return true;
@@ -75,7 +75,7 @@ bool covers(Rewrite *rw, Site first, Region later)
            (!needs_lanes_on_edges(first, later) || lanes_follow_edges(rewrite_lanes(rw)));
 }
 
-bool require_covers(Rewrite *rw, Site first, Region later)
+bool require_covers(Rewrite *rw, Site first, ExecRegion later)
 {
     if (covers(rw, first, later))
         return true;
@@ -95,7 +95,7 @@ bool leaves_divergent_loop(Rewrite *rw, const Block *from, const Block *to)
     return from != to && flow_leaves_divergent_loop(rewrite_flow(rw), from, to);
 }
 
-bool require_same_region(Rewrite *rw, const Inst *inst, Region region)
+bool require_same_region(Rewrite *rw, const Inst *inst, ExecRegion region)
 {
     if (region_equal(site_of(rw, inst).region, region))
         return true;

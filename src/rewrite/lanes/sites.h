@@ -8,7 +8,7 @@
 /* An instruction or a draft, and the region that it runs in. */
 typedef struct Site {
     const Inst *inst;
-    Region region;
+    ExecRegion region;
 } Site;
 
 /* Of an instruction as it stands. A PHI has a value for every lane that joins its block. */
@@ -31,16 +31,16 @@ bool works_by_lane(const Inst *inst);
 
 /* Whether `first` runs for every lane that is active in `later`, which it dominates, as far as
  * their own blocks show. */
-bool site_covers(Site first, Region later);
+bool site_covers(Site first, ExecRegion later);
 
 /* The same, whatever the rest of the function does to EXEC. */
-bool covers(Rewrite *rw, Site first, Region later);
-bool require_covers(Rewrite *rw, Site first, Region later);
+bool covers(Rewrite *rw, Site first, ExecRegion later);
+bool require_covers(Rewrite *rw, Site first, ExecRegion later);
 
 /* Whether lanes may leave a loop at different times on the way from one block to the other. */
 bool leaves_divergent_loop(Rewrite *rw, const Block *from, const Block *to);
 
-bool require_same_region(Rewrite *rw, const Inst *inst, Region region);
+bool require_same_region(Rewrite *rw, const Inst *inst, ExecRegion region);
 
 /* That llc will run each instruction for just the lanes that its EXEC shows. */
 bool require_no_wqm_or_wwm(Rewrite *rw);

@@ -1,6 +1,6 @@
 /* -check must name the first rewrite at fault. No real rule is wrong, so this one is made to be. */
-#include "api/session.h"
 #include "rewrite/rewrite.h"
+#include "support/own_pass.h"
 #include "support/unit.h"
 
 /* Right only while the shift is 32 or more. */
@@ -28,18 +28,8 @@ static const char mir[] = FUNCTION("right", SHIFT(1, 33) SHIFT(2, 34) SHIFT(3, 3
 
 static GcnOptStatus check_with_limit(uint64_t limit, Buffer *log)
 {
-    GcnOptOptions options = {.mcpu = "gfx900",
-                             .passes = "none",
-                             .check = true,
-                             .limit_rewrites = true,
-                             .rewrite_limit = limit,
-                             .log = {.write = mir_sink_into(log).write, .context = log}};
-    GcnOptInput input = {.name = "in.mir", .text = mir, .length = strlen(mir)};
-    GcnOpt *opt = gcnopt_open(&options, input, (GcnOptOutput){0});
-    VECTOR_PUSH(&opt->arena, opt->pipeline, &faulty);
-    while (gcnopt_next_function(opt))
-        gcnopt_run_passes(opt);
-    return gcnopt_close(opt);
+    GcnOptOptions options = {.check = true, .limit_rewrites = true, .rewrite_limit = limit};
+    return run_own_pass(&faulty, options, mir, log);
 }
 
 static void names_the_first_bad_rewrite_of_each_function(void **state)

@@ -1,6 +1,6 @@
 /* -prove must refute a wrong rewrite. No real rule is wrong, so these are made to be. */
-#include "api/session.h"
 #include "rewrite/accesses.h"
+#include "support/own_pass.h"
 #include "support/unit.h"
 
 #include <sys/wait.h>
@@ -60,19 +60,9 @@ static void note_proof(void *buffer, const GcnOptProof *proof)
 
 static GcnOptStatus prove_faulty_pass(const char *mir, Buffer *log, Buffer *proofs)
 {
-    GcnOptOptions options = {.mcpu = "gfx900",
-                             .passes = "none",
-                             .prove = true,
-                             .prove_timeout = 60000,
-                             .on_proof = note_proof,
-                             .on_proof_context = proofs,
-                             .log = {.write = mir_sink_into(log).write, .context = log}};
-    GcnOptInput input = {.name = "in.mir", .text = mir, .length = strlen(mir)};
-    GcnOpt *opt = gcnopt_open(&options, input, (GcnOptOutput){0});
-    VECTOR_PUSH(&opt->arena, opt->pipeline, &faulty);
-    while (gcnopt_next_function(opt))
-        gcnopt_run_passes(opt);
-    return gcnopt_close(opt);
+    GcnOptOptions options = {
+        .prove = true, .prove_timeout = 60000, .on_proof = note_proof, .on_proof_context = proofs};
+    return run_own_pass(&faulty, options, mir, log);
 }
 
 static void a_wrong_rewrite_is_refuted_with_its_inputs(void **state)
