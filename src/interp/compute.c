@@ -7,7 +7,7 @@
 typedef struct Input {
     Place source, target;
     uint8_t width;
-    uint8_t number;     /* among the term's inputs */
+    NodeId node;
     bool is_mask;       /* each lane reads its own bit */
     bool has_all_lanes; /* its inactive lanes hold what was written to them */
 } Input;
@@ -53,6 +53,7 @@ static void make_undefined(Machine *machine, Operand operand)
     for (unsigned half = 0; half < place.halves; half += 4) {
         Wave wave;
         machine_read(machine, place_part(place, half, 4), lanes, 64, &wave);
+        wave.is_defined = false;
         memset(wave.undefined, 0xff, sizeof wave.undefined);
         machine_write(machine, place_part(place, half, 4), lanes, &wave);
     }
@@ -111,7 +112,7 @@ static Input decode_input(Machine *machine, const Inst *inst, const Term *term, 
         place.constant = meaning_of_immediate(type, operand.value);
     return (Input){.source = place,
                    .width = term->input_widths[number],
-                   .number = (uint8_t)number,
+                   .node = term->input_nodes[number],
                    .is_mask = type == TYPE_MASK,
                    .has_all_lanes = keeps_inactive_lanes(operand)};
 }
@@ -176,19 +177,19 @@ static void read_input(Machine *machine, const Input *input, uint64_t lanes, Wav
         spread_mask(wave_at(wave, 0), lanes, wave);
     } else if (lanes & ~machine->exec && input->source.storage == STORAGE_VECTOR &&
                !input->has_all_lanes) {
-        wave->is_defined = false;
         FOR_EACH_RANKED_LANE (rank, lane, lanes)
-            wave->undefined[rank] |= machine->exec >> lane & 1 ? 0 : low_mask(input->width);
+            wave->undefined[rank] =
+                machine->exec >> lane & 1 ? wave_at(wave, rank).undefined : low_mask(input->width);
+        wave->is_defined = false;
     }
 }
 
-/* Keeps the values of `lanes`, of those of a whole wave. */
-static void pick_lanes(Wave *wave, uint64_t lanes)
+/* The values of `lanes`, of those of a whole wave. */
+static const Wave *pick_lanes(const Wave *whole, uint64_t lanes, Wave *picked)
 {
-    FOR_EACH_RANKED_LANE (rank, lane, wave->rank_mask ? lanes : 0) {
-        wave->values[rank] = wave->values[lane];
-        wave->undefined[rank] = wave->undefined[lane];
-    }
+    FOR_EACH_RANKED_LANE (rank, lane, lanes)
+        wave_set(picked, rank, wave_at(whole, lane));
+    return picked;
 }
 
 static void write_mask(Machine *machine, const Inst *inst, Place place, Bits mask)
@@ -205,29 +206,28 @@ static void compute_operation(Machine *machine, const Inst *inst, const Decoded 
     uint64_t lanes = decoded->mask_results & 1   ? machine->exec
                      : decoded->writes_all_lanes ? all_lanes
                                                  : lanes_for(machine, decoded->results[0]);
-    Wave inputs[INPUT_COUNT], results[MAX_TERM_RESULTS];
-    Evaluation evaluation = {.lanes = term_has(term, PRIM_READ_LANE) ? all_lanes : lanes,
-                             .inputs = inputs,
-                             .wanted = decoded->wanted};
+    uint64_t evaluated = term_has(term, PRIM_READ_LANE) ? all_lanes : lanes;
+    Wave nodes[term->count], picked;
     for (unsigned i = 0; lanes && i < decoded->input_count; i++) {
         const Input *input = &decoded->inputs[i];
-        read_input(machine, input, evaluation.lanes, &inputs[input->number]);
+        read_input(machine, input, evaluated, &nodes[input->node]);
     }
     if (lanes)
-        term_evaluate(term, &evaluation, results);
+        term_evaluate(term, evaluated, decoded->wanted, nodes);
 
-    for (unsigned i = 0; i < MAX_RESULTS && evaluation.wanted >> i & 1; i++) {
-        if (lanes && evaluation.lanes != lanes)
-            pick_lanes(&results[i], lanes);
+    for (unsigned i = 0; i < MAX_RESULTS && decoded->wanted >> i & 1; i++) {
+        const Wave *result = &nodes[term->results[i]];
+        if (evaluated != lanes)
+            result = pick_lanes(result, lanes, &picked);
         if (decoded->mask_results >> i & 1)
-            write_mask(machine, inst, decoded->results[i], wave_gather_mask(&results[i], lanes));
+            write_mask(machine, inst, decoded->results[i], wave_gather_mask(result, lanes));
         else
-            machine_write(machine, decoded->results[i], lanes, &results[i]);
+            machine_write(machine, decoded->results[i], lanes, result);
     }
-    if (evaluation.wanted >> RESULT_EXEC & 1) {
+    if (decoded->wanted >> RESULT_EXEC & 1) {
         Operand exec =
             physical_register(PHYS_WORDS(WORD_EXEC, lane_bits(type_of_result(inst)) / 32));
-        machine_write(machine, place_of(machine, exec), lanes, &results[RESULT_EXEC]);
+        machine_write(machine, place_of(machine, exec), lanes, &nodes[term->results[RESULT_EXEC]]);
     }
 }
 

@@ -3,14 +3,24 @@
 
 #include <sys/param.h>
 
-typedef struct Word {
-    uint32_t value, undefined;
-} Word;
+/* A value in the low half, and its undefined bits in the high. So a defined one is just its value. */
+typedef uint64_t Word;
 
-/* One word of one register. A scalar has lane 0 only. */
+static Word word_of(Bits bits)
+{
+    return (uint32_t)bits.value | bits.undefined << 32;
+}
+
+static Bits bits_of(Word low, Word high)
+{
+    return (Bits){(uint32_t)low | high << 32, low >> 32 | high >> 32 << 32};
+}
+
+/* One word of one register. */
 struct Cell {
-    uint64_t filled;    /* the lanes that hold something in this run */
-    Word *words;        /* from the first lane that starts active, round the wave */
+    uint64_t filled;    /* the lanes that hold something in this run; all or none, for a scalar */
+    Word scalar;
+    Word *words;        /* a vector's, from the first lane that starts active, round the wave */
     InputKey input_key; /* of the input that it was made from, or 0 */
     uint8_t capacity;
     bool is_input; /* this run read it before writing it */
@@ -87,7 +97,7 @@ void machine_reset(Machine *machine)
         cell->filled = cell->input_key = 0;
         cell->is_input = false;
     }
-    machine->slots.lanes = machine->slots.count = 0;
+    machine->slots.lanes = machine->all_slots.lanes = 0;
     machine->junk = inputs_junk(machine->inputs, 0);
     machine->control_was_undefined = false;
     machine->exec = 0;
@@ -151,20 +161,29 @@ static uint8_t slot_of_lane(const Inputs *inputs, uint64_t lane)
     return (uint8_t)((lane - inputs->first_lane) & (inputs->wave_size - 1));
 }
 
-/* All the lanes of anything but a vector share its one word. */
-static const Slots *slots_of(Machine *machine, Place place, uint64_t lanes)
+OUT_OF_LINE static const Slots *find_slots(Machine *machine, uint64_t lanes)
 {
-    static const Slots only = {.count = 1};
-    Slots *slots = &machine->slots;
-    if (place.storage != STORAGE_VECTOR)
-        return &only;
-    if (slots->lanes != lanes) {
-        slots->lanes = lanes;
-        slots->count = 0;
-        FOR_EACH_LANE (lane, lanes)
-            slots->of_rank[slots->count++] = slot_of_lane(machine->inputs, lane);
+    const Inputs *inputs = machine->inputs;
+    bool is_all = lanes == low_mask(inputs->wave_size) && lanes != machine->exec;
+    Slots *slots = is_all ? &machine->all_slots : &machine->slots;
+    if (slots->lanes == lanes)
+        return slots;
+    slots->lanes = lanes;
+    /* A cell has room only for the lanes that start active, until another is used. */
+    slots->capacity = lanes & ~inputs->exec ? inputs->wave_size : inputs->lane_count;
+    FOR_EACH_RANKED_LANE (rank, lane, lanes) {
+        slots->last_rank = (unsigned)rank;
+        slots->of_rank[rank] = slot_of_lane(inputs, lane);
+        if (rank % GROUP_LANES == 0)
+            memset(&slots->of_rank[rank], slots->of_rank[rank], GROUP_LANES);
     }
     return slots;
+}
+
+/* Of at least one lane. */
+static const Slots *slots_of(Machine *machine, uint64_t lanes)
+{
+    return machine->slots.lanes == lanes ? &machine->slots : find_slots(machine, lanes);
 }
 
 OUT_OF_LINE static void enlarge_cell(Machine *machine, Cell *cell, unsigned capacity)
@@ -176,143 +195,230 @@ OUT_OF_LINE static void enlarge_cell(Machine *machine, Cell *cell, unsigned capa
     cell->capacity = (uint8_t)capacity;
 }
 
-/* Counts these lanes as filled, and the caller fills them. A cell has room only for the lanes that
- * start active, until another is used. */
-static Word *claim_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
+/* Counts these lanes as filled, and the caller fills them. */
+static Cell *claim_cell(Machine *machine, uint64_t index, uint64_t lanes, unsigned capacity)
 {
-    const Inputs *inputs = machine->inputs;
     RegisterFile *registers = machine->registers;
     Cell *cell = &registers->cells[index];
-    unsigned capacity = storage == STORAGE_SCALAR ? 1
-                        : lanes & ~inputs->exec   ? inputs->wave_size
-                                                  : inputs->lane_count;
     if (cell->capacity < capacity)
         enlarge_cell(machine, cell, capacity);
     if (!cell->filled)
         registers->cells_in_use.items[registers->cells_in_use.count++] = (uint32_t)index;
-    cell->filled |= storage == STORAGE_SCALAR ? UINT64_MAX : lanes;
+    cell->filled |= lanes;
     cell->input_key = 0;
-    return cell->words;
+    return cell;
 }
 
-/* Gives their first values to lanes that are read before they are written. */
-OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, Storage storage, uint64_t lanes)
+/* Gives their first values to those of the lanes that nothing has written. NULL is for a scalar. */
+OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, const Slots *slots)
 {
-    Word *words = claim_cell(machine, index, storage, lanes);
-    Cell *cell = &machine->registers->cells[index];
+    uint64_t lanes = slots ? slots->lanes & ~machine->registers->cells[index].filled : 1;
+    Cell *cell = claim_cell(machine, index, slots ? lanes : UINT64_MAX, slots ? slots->capacity : 0);
     cell->is_input = index < WORD_END;
     cell->input_key = cell->is_input ? input_key_of_register(index) : 0;
-    FOR_EACH_LANE (lane, storage == STORAGE_SCALAR ? 1 : lanes)
-        words[storage == STORAGE_SCALAR ? 0 : slot_of_lane(machine->inputs, lane)] =
-            cell->is_input ? (Word){input_word(machine, index, lane), 0}
-                           : (Word){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX};
+    FOR_EACH_LANE (lane, lanes)
+        *(slots ? &cell->words[slot_of_lane(machine->inputs, lane)] : &cell->scalar) =
+            cell->is_input
+                ? input_word(machine, index, lane)
+                : word_of((Bits){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX});
 }
 
-/* The first word of a place, of which these lanes can be read. `spare` holds it if no cell does. */
-static Word *open_word(Machine *machine, Place place, uint64_t lanes, Word *spare)
+/* ---- Parts of words ---- */
+
+/* Whether so many bits of a place reach into its second word. */
+static bool needs_two_words(Place place, unsigned width)
 {
-    if (!is_in_cells(place)) {
-        *spare = place.storage == STORAGE_CONSTANT ? (Word){(uint32_t)place.constant, 0}
-                                                   : (Word){machine->junk, UINT32_MAX};
-        return spare;
-    }
+    return width > 32 && place.halves > 2;
+}
+
+static bool is_whole_words(Place place, unsigned width)
+{
+    return width == (needs_two_words(place, width) ? 64 : 32) && place.halves != 1;
+}
+
+/* Takes the first `width` bits of a place from the words that it lies in. */
+static Bits cut_to_width(const Machine *machine, Place place, unsigned width, Bits words)
+{
+    unsigned offset = is_in_cells(place) && place.first % 2 ? 16 : 0;
+    uint64_t kept = low_mask(MIN(16 * place.halves, width)), beyond = low_mask(width) & ~kept;
+    return (Bits){(words.value >> offset & kept) |
+                      (((uint64_t)machine->junk << 32 | machine->junk) & beyond),
+                  (words.undefined >> offset & kept) | beyond};
+}
+
+static Word with_half(Word word, Place half, Bits bits)
+{
+    unsigned offset = half.first % 2 * 16;
+    Word replaced = word_of((Bits){0xffff, 0xffff}) << offset;
+    return (word & ~replaced) | (word_of(bits) << offset & replaced);
+}
+
+/* ---- Whatever has one value for all lanes ---- */
+
+static Word read_scalar_word(Machine *machine, Place place)
+{
+    if (place.storage != STORAGE_SCALAR)
+        return place.storage == STORAGE_CONSTANT ? (uint32_t)place.constant
+                                                 : word_of((Bits){machine->junk, UINT32_MAX});
     const Cell *cell = &machine->registers->cells[place.first / 2];
-    if (lanes & ~cell->filled)
-        fill_cell(machine, place.first / 2, place.storage, lanes & ~cell->filled);
-    return cell->words;
+    if (!cell->filled)
+        fill_cell(machine, place.first / 2, NULL);
+    return cell->scalar;
 }
 
-/* ---- Reading and writing ---- */
-
-/* Takes `width` bits from `offset` up, of which only the first `known` are there. */
-static void cut_to_width(Wave *wave, unsigned count, unsigned offset, unsigned known,
-                         unsigned width, uint32_t junk)
+static Bits read_scalar(Machine *machine, Place place, unsigned width)
 {
-    uint64_t kept = low_mask(MIN(known, width)), beyond = low_mask(width) & ~kept, undefined = 0;
-    for (unsigned i = 0; i < count; i++) {
-        wave->values[i] =
-            (wave->values[i] >> offset & kept) | (((uint64_t)junk << 32 | junk) & beyond);
-        undefined |= wave->undefined[i] = (wave->undefined[i] >> offset & kept) | beyond;
-    }
-    wave->is_defined = !undefined;
-}
-
-HOT_PATH void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width,
-                           Wave *wave)
-{
-    Word spare;
-    const Slots *slots = slots_of(machine, place, lanes);
-    unsigned count = slots->count, taken = width > 32 && place.halves > 2 ? 64 : 32;
-    uint32_t undefined = 0;
-    const Word *words = open_word(machine, place, lanes, &spare);
-    for (unsigned i = 0; i < count; i++) {
-        Word word = words[slots->of_rank[i]];
-        wave->values[i] = word.value;
-        wave->undefined[i] = word.undefined;
-        undefined |= word.undefined;
-    }
-    if (taken == 64) {
-        words = open_word(machine, place_part(place, 2, 2), lanes, &spare);
-        for (unsigned i = 0; i < count; i++) {
-            Word word = words[slots->of_rank[i]];
-            wave->values[i] |= (uint64_t)word.value << 32;
-            wave->undefined[i] |= (uint64_t)word.undefined << 32;
-            undefined |= word.undefined;
-        }
-    }
-    wave->rank_mask = count > 1 ? MAX_LANES - 1 : 0;
-    wave->is_defined = !undefined;
-    if (width != taken || place.halves == 1)
-        cut_to_width(wave, count, is_in_cells(place) && place.first % 2 ? 16 : 0,
-                     MIN(taken, 16 * place.halves), width, machine->junk);
+    Word low = read_scalar_word(machine, place);
+    Word high =
+        needs_two_words(place, width) ? read_scalar_word(machine, place_part(place, 2, 2)) : 0;
+    return is_whole_words(place, width) ? bits_of(low, high)
+                                        : cut_to_width(machine, place, width, bits_of(low, high));
 }
 
 /* Keeps the machine's copies of EXEC and MODE true. */
-static void note_write(Machine *machine, uint64_t index)
+static void write_scalar_word(Machine *machine, uint64_t index, Word word)
 {
+    claim_cell(machine, index, UINT64_MAX, 0)->scalar = word;
     if (index >= WORD_VGPR0)
         return;
-    Word word = machine->registers->cells[index].words[0];
+    Bits bits = bits_of(word, 0);
     if (index == WORD_MODE) {
-        machine->mode = decode_mode(word.value);
+        machine->mode = decode_mode((uint32_t)bits.value);
         machine->has_usual_mode =
             encode_mode(machine->mode) == encode_mode(machine->function->mode);
     }
     if (index == WORD_EXEC || (index == WORD_EXEC + 1 && machine->inputs->wave_size == 64)) {
         unsigned shift = index == WORD_EXEC ? 0 : 32;
         machine->exec &= ~((uint64_t)UINT32_MAX << shift);
-        machine->exec |= (uint64_t)word.value << shift;
-        machine->control_was_undefined |= word.undefined != 0;
+        machine->exec |= bits.value << shift;
+        machine->control_was_undefined |= bits.undefined != 0;
     }
 }
 
-static void write_half(Word *word, unsigned half, Bits bits)
+static void write_scalar(Machine *machine, Place place, Bits bits)
 {
-    uint32_t kept = half ? 0x0000ffff : 0xffff0000;
-    *word = (Word){(word->value & kept) | ((uint32_t)bits.value << 16 * half & ~kept),
-                   (word->undefined & kept) | ((uint32_t)bits.undefined << 16 * half & ~kept)};
+    uint64_t index = place.first / 2;
+    if (place.halves == 1) {
+        Word word = with_half(read_scalar_word(machine, place), place, bits);
+        machine->registers->cells[index].scalar = word;
+    }
+    if (place.halves >= 2)
+        write_scalar_word(machine, index, word_of(bits));
+    if (place.halves >= 4)
+        write_scalar_word(machine, index + 1,
+                          word_of((Bits){bits.value >> 32, bits.undefined >> 32}));
+}
+
+/* ---- Vectors ---- */
+
+/* The words of a cell, of which those in these slots can be read. */
+static Word *open_words(Machine *machine, uint64_t index, const Slots *slots)
+{
+    const Cell *cell = &machine->registers->cells[index];
+    if (slots->lanes & ~cell->filled)
+        fill_cell(machine, index, slots);
+    return cell->words;
+}
+
+/* Puts the words in the order of their ranks, and says whether all are defined. */
+static bool gather_words(const Word *words, const Slots *slots, Word *restrict ranked)
+{
+    Word any = 0;
+    FOR_EACH_GROUP (first, slots->last_rank)
+        for (size_t i = first; i < first + GROUP_LANES; i++)
+            any |= ranked[i] = words[slots->of_rank[i]];
+    return !bits_of(any, 0).undefined;
+}
+
+static void read_vector(Machine *machine, Place place, const Slots *slots, unsigned width,
+                        Wave *wave)
+{
+    Word *low = wave->values, *high = wave->undefined; /* until they are taken apart */
+    bool has_high = needs_two_words(place, width);
+    wave->last_rank = slots->last_rank;
+    wave->is_defined = gather_words(open_words(machine, place.first / 2, slots), slots, low);
+    if (has_high)
+        wave->is_defined &=
+            gather_words(open_words(machine, place.first / 2 + 1, slots), slots, high);
+    if (has_high || !wave->is_defined) {
+        FOR_EACH_GROUP (first, wave->last_rank) {
+            for (size_t i = first; i < first + GROUP_LANES; i++) {
+                Bits bits = bits_of(low[i], has_high ? high[i] : 0);
+                wave->values[i] = bits.value;
+                wave->undefined[i] = bits.undefined;
+            }
+        }
+    }
+}
+
+OUT_OF_LINE static void cut_wave_to_width(const Machine *machine, Place place, unsigned width,
+                                          Wave *wave)
+{
+    uint64_t any = 0;
+    FOR_EACH_GROUP (first, wave->last_rank) {
+        for (size_t i = first; i < first + GROUP_LANES; i++) {
+            Bits words = {wave->values[i], wave->is_defined ? 0 : wave->undefined[i]};
+            Bits bits = cut_to_width(machine, place, width, words);
+            wave->values[i] = bits.value;
+            any |= wave->undefined[i] = bits.undefined;
+        }
+    }
+    wave->is_defined = !any;
+}
+
+OUT_OF_LINE static void write_vector_half(Machine *machine, Place place, const Slots *slots,
+                                          const Wave *wave)
+{
+    Word *words = open_words(machine, place.first / 2, slots);
+    for (unsigned rank = 0; rank <= slots->last_rank; rank++) {
+        Word *word = &words[slots->of_rank[rank]];
+        *word = with_half(*word, place, wave_at(wave, rank));
+    }
+}
+
+/* Writes the 32 bits of a wave from `offset` up. */
+static void write_vector_word(Machine *machine, uint64_t index, const Slots *slots,
+                              const Wave *wave, unsigned offset)
+{
+    Word *words = claim_cell(machine, index, slots->lanes, slots->capacity)->words;
+    FOR_EACH_GROUP (first, slots->last_rank) {
+        const uint64_t *values = wave_group(wave, first);
+        /* Backward, so that the first of a group overwrites the junk that shares its slot. */
+        for (size_t i = GROUP_LANES; i-- > 0;)
+            words[slots->of_rank[first + i]] = word_of((Bits){values[i] >> offset, 0});
+    }
+    for (unsigned rank = 0; !wave->is_defined && rank <= slots->last_rank; rank++)
+        words[slots->of_rank[rank]] |= word_of((Bits){0, wave_at(wave, rank).undefined >> offset});
+}
+
+/* ---- Reading and writing ---- */
+
+HOT_PATH void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width,
+                           Wave *wave)
+{
+    if (place.storage != STORAGE_VECTOR || !lanes) {
+        wave_set(wave, 0, lanes ? read_scalar(machine, place, width) : (Bits){0});
+        return;
+    }
+    read_vector(machine, place, slots_of(machine, lanes), width, wave);
+    if (!is_whole_words(place, width))
+        cut_wave_to_width(machine, place, width, wave);
 }
 
 /* A scalar takes the value of the first lane. */
 HOT_PATH void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave)
 {
-    if (!is_in_cells(place) || !lanes)
+    if (place.storage == STORAGE_SCALAR && lanes)
+        write_scalar(machine, place, wave_at(wave, 0));
+    if (place.storage != STORAGE_VECTOR || !lanes)
         return;
-    const Slots *slots = slots_of(machine, place, lanes);
-    unsigned count = slots->count, rank_mask = wave->rank_mask;
-    if (place.halves == 1) {
-        Word *words = open_word(machine, place, lanes, NULL);
-        for (unsigned i = 0; i < count; i++)
-            write_half(&words[slots->of_rank[i]], place.first % 2, wave_at(wave, i));
-    }
-    for (unsigned word = 0; word < 2 && word < place.halves / 2; word++) {
-        Word *words = claim_cell(machine, place.first / 2 + word, place.storage, lanes);
-        for (unsigned i = 0; i < count; i++)
-            words[slots->of_rank[i]] =
-                (Word){(uint32_t)(wave->values[i & rank_mask] >> 32 * word),
-                       (uint32_t)(wave->undefined[i & rank_mask] >> 32 * word)};
-        note_write(machine, place.first / 2 + word);
-    }
+    const Slots *slots = slots_of(machine, lanes);
+    if (place.halves == 1)
+        write_vector_half(machine, place, slots, wave);
+    if (place.halves >= 2)
+        write_vector_word(machine, place.first / 2, slots, wave, 0);
+    if (place.halves >= 4)
+        write_vector_word(machine, place.first / 2 + 1, slots, wave, 32);
 }
 
 Bits machine_get(Machine *machine, Operand operand)
@@ -343,9 +449,13 @@ void machine_note_input(Machine *machine, Place place, InputKey key)
 static void move_word(Machine *machine, Place to, Place from, uint64_t lanes)
 {
     InputKey key = machine_input_key(machine, from);
-    Wave wave;
-    machine_read(machine, from, lanes, 32, &wave);
-    machine_write(machine, to, lanes, &wave);
+    if (to.storage == STORAGE_SCALAR && from.storage != STORAGE_VECTOR) {
+        write_scalar(machine, to, read_scalar(machine, from, 32));
+    } else {
+        Wave wave;
+        machine_read(machine, from, lanes, 32, &wave);
+        machine_write(machine, to, lanes, &wave);
+    }
     machine_note_input(machine, to, key);
 }
 

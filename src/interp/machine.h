@@ -33,8 +33,9 @@ typedef struct RegisterFile {
 /* Where a cell keeps the words of some lanes, by their rank. */
 typedef struct Slots {
     uint64_t lanes;
-    unsigned count;
-    uint8_t of_rank[MAX_LANES];
+    unsigned last_rank;
+    unsigned capacity;          /* that a cell needs for them */
+    uint8_t of_rank[MAX_LANES]; /* the rest of the last group have the slot of its first */
 } Slots;
 
 typedef struct Machine {
@@ -52,7 +53,7 @@ typedef struct Machine {
     RegisterFile *registers;
     uint32_t *first_cell; /* by Reg.index */
     uint32_t cell_count;
-    Slots slots;   /* of the lanes that were last used */
+    Slots slots, all_slots; /* of the lanes that were last used, and of the whole wave */
     uint32_t junk; /* what an undefined word holds in this run, unless it is a lane's own */
 } Machine;
 

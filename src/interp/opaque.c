@@ -81,6 +81,16 @@ Operand operand_as_meant(const Function *function, const Inst *inst, const Opera
     return mask;
 }
 
+/* Room for so many more, which the caller fills. */
+static Bits *add_samples(Arena *arena, Samples *samples, uint32_t count)
+{
+    while (samples->bits.count + count > samples->bits.capacity)
+        samples->bits.items =
+            vector_grow(arena, samples->bits.items, &samples->bits.capacity, sizeof(Bits));
+    samples->bits.count += count;
+    return &samples->bits.items[samples->bits.count - count];
+}
+
 /* An address is the same however its parts are spread over the sources. */
 static void sample_address(Machine *machine, const Inst *inst, uint64_t lanes, Samples *samples)
 {
@@ -93,7 +103,7 @@ static void sample_address(Machine *machine, const Inst *inst, uint64_t lanes, S
         addresses.undefined = lanes;
     for (unsigned is_space = 0; is_space < 2; is_space++) {
         VECTOR_PUSH(machine->arena, samples->arguments,
-                    ((Argument){source, 4, samples->bits.count}));
+                    ((Argument){source, 4, samples->bits.count, count_ones(lanes)}));
         FOR_EACH_LANE (lane, lanes) {
             Bits bits = {is_space ? addresses.lane[lane].space : addresses.lane[lane].offset,
                          addresses.undefined >> lane & 1 ? UINT64_MAX : 0};
@@ -116,20 +126,20 @@ static void sample_argument(Machine *machine, const Inst *inst, const Operand *o
     Place place = place_of(machine, operand_as_meant(machine->function, inst, operand));
     Argument argument = {operand, place.storage == STORAGE_CONSTANT ? 0 : place.halves,
                          samples->bits.count};
-    VECTOR_PUSH(machine->arena, samples->arguments, argument);
-
     bool is_idle = !machine->exec && place.storage == STORAGE_VECTOR;
     uint64_t ignored = is_idle ? UINT64_MAX : ~bits_read(inst, operand);
     for (unsigned half = 0; half < place.halves; half += 4) {
         Wave wave;
         Place chunk = place_part(place, half, 4);
         machine_read(machine, chunk, lanes, 16 * chunk.halves, &wave);
-        FOR_EACH_RANKED_LANE (rank, lane, lanes) {
-            Bits bits = wave_at(&wave, rank);
-            bits.undefined |= ignored & low_mask(16 * chunk.halves);
-            VECTOR_PUSH(machine->arena, samples->bits, bits);
+        argument.lane_count = wave.last_rank + 1;
+        Bits *sampled = add_samples(machine->arena, samples, argument.lane_count);
+        for (unsigned rank = 0; rank < argument.lane_count; rank++) {
+            sampled[rank] = wave_at(&wave, rank);
+            sampled[rank].undefined |= ignored & low_mask(16 * chunk.halves);
         }
     }
+    VECTOR_PUSH(machine->arena, samples->arguments, argument);
 }
 
 Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
@@ -142,7 +152,6 @@ Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
         .action = opaque->action,
         .exec = exec,
         .lanes = exec && has_lanes ? exec : 1,
-        .lane_count = exec && has_lanes ? count_ones(exec) : 1,
         .first_argument = samples->arguments.count,
     };
     if (has_memory_layout(inst))
@@ -156,23 +165,25 @@ Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
 
 /* ---- Its results ---- */
 
-/* Stirs in one argument. A word that only extends or repeats what is below it is left out, so that
- * a constant hashes like the register that held it. */
-static Bits hash_argument(Bits hash, const Samples *samples, const Event *event,
-                          const Argument *argument, uint64_t rank)
+/* Stirs one argument into each lane's key. A word that only extends or repeats what is below it is
+ * left out, so that a constant hashes like the register that held it. */
+static void hash_argument(Wave *keys, const Samples *samples, const Argument *argument)
 {
-    uint32_t below[2] = {0};
     unsigned words = argument->halves ? (argument->halves + 1) / 2 : 2;
-    for (unsigned i = 0; i < words; i++) {
-        Bits chunk = *argument_bits(samples, event, argument, i / 2, rank);
-        uint32_t word = (uint32_t)(chunk.value >> i % 2 * 32);
-        if (!i || (word && word != UINT32_MAX && word != below[0] && word != below[1]))
-            hash.value = hash_mix(hash.value + i, word);
-        below[i % 2] = word;
-        if (chunk.undefined)
-            hash.undefined = UINT64_MAX;
+    for (unsigned sample = 0; sample < argument->lane_count; sample++) {
+        unsigned last = argument->lane_count > 1 ? sample : keys->last_rank;
+        uint32_t below[2] = {0};
+        for (unsigned i = 0; i < words; i++) {
+            Bits chunk = argument_bits(samples, argument, i / 2, sample);
+            uint32_t word = (uint32_t)(chunk.value >> i % 2 * 32);
+            if (!i || (word && word != UINT32_MAX && word != below[0] && word != below[1]))
+                for (unsigned rank = sample; rank <= last; rank++)
+                    keys->values[rank] = hash_mix(keys->values[rank] + i, word);
+            below[i % 2] = word;
+            for (unsigned rank = sample; chunk.undefined && rank <= last; rank++)
+                keys->undefined[rank] = UINT64_MAX;
+        }
     }
-    return hash;
 }
 
 /* The key that each lane's results are made from. It is undefined if an input is. */
@@ -180,18 +191,22 @@ static void find_keys(const Opaque *opaque, const Samples *samples, const Event 
                       uint64_t time, Wave *keys)
 {
     Bits start = {hash_mix(opaque->action, opaque->kind == OPAQUE_PURE ? 0 : time), 0};
-    Bits of_all = start;
     wave_set(keys, 0, start);
-    unsigned arguments = opaque->kind == OPAQUE_EFFECT ? 0 : event->argument_count;
+    if (opaque->kind == OPAQUE_EFFECT || !event->argument_count)
+        return;
+    FOR_EACH_RANKED_LANE (rank, lane, event->lanes)
+        wave_set(keys, rank, start);
+    keys->is_defined = false;
+    for (unsigned i = 0; i < event->argument_count; i++)
+        hash_argument(keys, samples, event_argument(samples, event, i));
+    if (!is_of_family(opaque->inst, FAMILY_CROSS_LANE))
+        return;
+    Bits of_all = start;
     FOR_EACH_RANKED_LANE (rank, lane, event->lanes) {
-        Bits key = start;
-        for (unsigned i = 0; i < arguments; i++)
-            key = hash_argument(key, samples, event, event_argument(samples, event, i), rank);
-        wave_set(keys, rank, key);
+        Bits key = wave_at(keys, rank);
         of_all = (Bits){hash_mix(of_all.value + lane, key.value), of_all.undefined | key.undefined};
     }
-    if (arguments && is_of_family(opaque->inst, FAMILY_CROSS_LANE))
-        wave_set(keys, 0, of_all);
+    wave_set(keys, 0, of_all);
 }
 
 static uint32_t extend_loaded(NarrowLoad load, uint32_t word)

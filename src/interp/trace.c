@@ -37,7 +37,7 @@ static Bits chunk_of(SampledEvent sampled, const Argument *argument, unsigned ch
 {
     if (chunk && 4 * chunk >= argument->halves)
         return (Bits){0, 0};
-    return *argument_bits(sampled.samples, sampled.event, argument, chunk, rank);
+    return argument_bits(sampled.samples, argument, chunk, rank);
 }
 
 static Difference compare_argument(Trace *trace, SampledEvent first, SampledEvent second,
@@ -46,8 +46,11 @@ static Difference compare_argument(Trace *trace, SampledEvent first, SampledEven
     const Argument *expected = event_argument(first.samples, first.event, index);
     const Argument *found = event_argument(second.samples, second.event, index);
     unsigned halves = MAX(expected->halves, found->halves);
+    uint64_t lanes = second.event->lanes;
+    if (expected->lane_count == 1 && found->lane_count == 1)
+        lanes &= -lanes;
     for (unsigned chunk = 0; chunk == 0 || 4 * chunk < halves; chunk++) {
-        FOR_EACH_RANKED_LANE (rank, lane, second.event->lanes) {
+        FOR_EACH_RANKED_LANE (rank, lane, lanes) {
             Bits a = chunk_of(first, expected, chunk, rank);
             Bits b = chunk_of(second, found, chunk, rank);
             unsigned width = halves - 4 * chunk < 4 ? 16 * (halves - 4 * chunk) : 64;

@@ -9,7 +9,8 @@
 typedef struct Argument {
     const Operand *operand;
     unsigned halves; /* 0 for a constant, which is as wide as whatever it is compared with */
-    uint32_t first;  /* in its Samples: 64 bits for each of the event's lanes, then the next 64 */
+    uint32_t first;  /* in its Samples: 64 bits for each of its lanes, then the next 64 */
+    uint32_t lane_count; /* the event's, or 1 if all lanes have the same value */
 } Argument;
 
 /* The values of some events. */
@@ -24,7 +25,6 @@ typedef struct Event {
     uint64_t action; /* a hash of the opcode, the same for twins that do the same */
     uint64_t exec;
     uint64_t lanes; /* those that have samples: the active ones, or lane 0 alone */
-    uint32_t lane_count;
     uint32_t first_argument, argument_count;
     uint32_t earlier_stores; /* how many of Memory.stores came before it */
     bool ends_epoch;
@@ -77,10 +77,11 @@ static inline const Argument *event_argument(const Samples *samples, const Event
 }
 
 /* Bits 64 * chunk and up of an argument, in the event's lane of this rank. */
-static inline Bits *argument_bits(const Samples *samples, const Event *event,
-                                  const Argument *argument, unsigned chunk, uint64_t rank)
+static inline Bits argument_bits(const Samples *samples, const Argument *argument, unsigned chunk,
+                                 uint64_t rank)
 {
-    return &samples->bits.items[argument->first + chunk * event->lane_count + rank];
+    rank = argument->lane_count > 1 ? rank : 0;
+    return samples->bits.items[argument->first + chunk * argument->lane_count + rank];
 }
 
 void trace_clear(Trace *trace);

@@ -104,6 +104,7 @@ typedef struct Term {
     unsigned count;
     NodeId results[MAX_TERM_RESULTS];
     uint8_t input_widths[MAX_TERM_INPUTS]; /* 0 for those that it does not read */
+    NodeId input_nodes[MAX_TERM_INPUTS];   /* NO_NODE for those */
     uint32_t inputs;                       /* a bit for each that it reads */
     uint64_t primitives;                   /* a bit for each Primitive that it has */
 } Term;
@@ -122,27 +123,41 @@ typedef struct Bits {
     uint64_t value, undefined;
 } Bits;
 
-enum { MAX_LANES = 64 };
+/* Cheap work is done for a whole group of lanes, in a loop that the compiler can unroll and
+ * vectorise. What it gives beyond the last lane means nothing. */
+enum { MAX_LANES = 64, GROUP_LANES = 8 };
 
 /* A value for each of some lanes. They lie together, each at its lane's rank among them. */
 typedef struct Wave {
-    unsigned rank_mask; /* 0 if all have the same value, which is then kept once */
-    bool is_defined;    /* no bit is undefined. It may be false even so. */
+    unsigned last_rank; /* 0 if all have the same value, which then fills the first group */
+    bool is_defined;    /* no bit is undefined, whatever `undefined` holds */
     uint64_t values[MAX_LANES], undefined[MAX_LANES];
 } Wave;
 
+/* Declares `first`, the rank that starts each group. */
+#define FOR_EACH_GROUP(first, last_rank) \
+    for (size_t first = 0, first##_end = (last_rank); first <= first##_end; first += GROUP_LANES)
+
+static inline const uint64_t *wave_group(const Wave *wave, size_t first)
+{
+    return &wave->values[wave->last_rank ? first : 0];
+}
+
 static inline Bits wave_at(const Wave *wave, uint64_t rank)
 {
-    return (Bits){wave->values[rank & wave->rank_mask], wave->undefined[rank & wave->rank_mask]};
+    rank = wave->last_rank ? rank : 0;
+    return (Bits){wave->values[rank], wave->is_defined ? 0 : wave->undefined[rank]};
 }
 
 /* A wave is filled in from rank 0 up. Until it has a second value, the first stands for all. */
 static inline void wave_set(Wave *wave, uint64_t rank, Bits bits)
 {
-    wave->rank_mask = rank ? MAX_LANES - 1 : 0;
+    wave->last_rank = (unsigned)rank;
     wave->is_defined = (!rank || wave->is_defined) && !bits.undefined;
     wave->values[rank] = bits.value;
     wave->undefined[rank] = bits.undefined;
+    for (unsigned i = 0; rank % GROUP_LANES == 0 && i < GROUP_LANES; i++)
+        wave->values[rank + i] = bits.value;
 }
 
 /* Declares `lane`, and `rank` as the number of lanes that came before it. */
@@ -163,14 +178,10 @@ static inline Bits wave_gather_mask(const Wave *wave, uint64_t lanes)
     return mask;
 }
 
-/* What to evaluate a term on. */
-typedef struct Evaluation {
-    uint64_t lanes;     /* with PRIM_READ_LANE, all the lanes of a wave */
-    const Wave *inputs; /* by their numbers, with no bits beyond their input_widths */
-    unsigned wanted;    /* the results to work out, a bit for each */
-} Evaluation;
-
-void term_evaluate(const Term *term, const Evaluation *evaluation, Wave results[]);
+/* Fills in the waves of the nodes that the `wanted` results need, a bit for each. The caller fills
+ * those of the inputs, with no bits beyond their widths. With PRIM_READ_LANE, `lanes` must be all
+ * the lanes of a wave. */
+void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[]);
 
 /* One result in lane 0, for these inputs. */
 Bits term_evaluate_lane(const Term *term, unsigned result, const Bits inputs[]);

@@ -77,21 +77,22 @@ static void execute(Replaying *replaying, const Statement *statement)
     unsigned order;
     const Term *term = statement_term(replaying->run, statement, &order);
     replaying->is_real &= !term_has(term, PRIM_UNKNOWN);
-    Wave inputs[MAX_SOURCES], results[MAX_TERM_RESULTS];
+    Wave nodes[term->count];
     for (unsigned i = 0; i < statement->source_count; i++) {
         unsigned input = source_orders[order][i];
         read_argument(replaying, &statement->sources[i], signature->src[i] == TYPE_MASK,
-                      term->input_widths[input], &inputs[input]);
+                      term->input_widths[input], &nodes[term->input_nodes[input]]);
     }
     unsigned count = statement->results[1] == ABSENT ? 1 : 2;
-    term_evaluate(term, &(Evaluation){replaying->lanes, inputs, (1U << count) - 1}, results);
+    term_evaluate(term, replaying->lanes, (1U << count) - 1, nodes);
     for (unsigned i = 0; i < count; i++) {
+        Wave *result = &replaying->values[statement->results[i]];
+        *result = nodes[term->results[i]];
         if (signature->dst[i] == TYPE_MASK) {
-            Bits mask = wave_gather_mask(&results[i], replaying->lanes);
-            wave_set(&results[i], 0,
+            Bits mask = wave_gather_mask(result, replaying->lanes);
+            wave_set(result, 0,
                      (Bits){mask.value & replaying->exec, mask.undefined & replaying->exec});
         }
-        replaying->values[statement->results[i]] = results[i];
     }
 }
 

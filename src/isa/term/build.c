@@ -113,6 +113,7 @@ const Term *term_finish(TermBuilder *builder, const Expr results[MAX_TERM_RESULT
         if (node.primitive == PRIM_INPUT) {
             assert(!term->input_widths[node.parameter]);
             term->input_widths[node.parameter] = node.width;
+            term->input_nodes[node.parameter] = (NodeId)term->count;
             term->inputs |= UINT32_C(1) << node.parameter;
         }
         term->primitives |= UINT64_C(1) << node.primitive;

@@ -2,6 +2,8 @@
 #include "base/inlining.h"
 #include "isa/term/softfloat.h"
 
+#include <sys/param.h>
+
 /* ---- One node in one lane ---- */
 
 static Relation integer_relation(const Node *node, uint64_t x, uint64_t y)
@@ -165,156 +167,118 @@ static uint64_t undefined_bits(const Node *node, Bits x, Bits y, Bits z)
 
 /* ---- One node in all lanes ---- */
 
-/* A node's values, in the order of the lanes in hand. One that is the same in all is kept once. */
-typedef struct NodeValues {
-    uint64_t *values;
-    const uint64_t *undefined;
-    unsigned index_mask; /* 0 if it is kept once */
-} NodeValues;
-
-static const uint64_t all_defined[MAX_LANES];
-
-static Bits bits_at(const NodeValues *node, uint64_t index)
+static void fill_lane_numbers(uint64_t lanes, Wave *out)
 {
-    index &= node->index_mask;
-    return (Bits){node->values[index], node->undefined[index]};
+    FOR_EACH_RANKED_LANE (rank, lane, lanes)
+        wave_set(out, rank, (Bits){lane, 0});
 }
 
-/* The state of one evaluation. Each node has room for `count` values, and then their undefined
- * bits.
- */
-typedef struct Evaluator {
-    const Evaluation *evaluation;
-    unsigned count; /* of the lanes in hand */
-    NodeValues *nodes;
-} Evaluator;
-
-static NodeValues values_of_input(const Wave *input)
+static void fill_from_other_lanes(const Node *node, const Wave nodes[], uint64_t lanes, Wave *out)
 {
-    return (NodeValues){(uint64_t *)input->values,
-                        input->is_defined ? all_defined : input->undefined, input->rank_mask};
-}
-
-static void fill_lane_numbers(const Evaluator *evaluator, NodeValues *out)
-{
-    uint64_t *next = out->values;
-    FOR_EACH_LANE (lane, evaluator->evaluation->lanes)
-        *next++ = lane;
-    out->index_mask = MAX_LANES - 1;
-}
-
-static void fill_from_other_lanes(const Evaluator *evaluator, const Node *node, NodeValues *out)
-{
-    const NodeValues *x = &evaluator->nodes[node->args[0]], *y = &evaluator->nodes[node->args[1]];
-    uint64_t *undefined = out->values + evaluator->count;
-    out->index_mask = y->index_mask;
-    out->undefined = undefined;
-    for (unsigned i = 0; i < (y->index_mask ? evaluator->count : 1); i++) {
-        Bits lane = bits_at(y, i);
-        bool exists = lane.value < evaluator->count;
-        Bits bits = bits_at(x, exists ? lane.value : 0);
-        out->values[i] = bits.value;
-        undefined[i] = exists && !lane.undefined ? bits.undefined : low_mask(node->width);
+    const Wave *x = &nodes[node->args[0]], *y = &nodes[node->args[1]];
+    for (unsigned rank = 0; rank <= y->last_rank; rank++) {
+        Bits lane = wave_at(y, rank);
+        bool exists = lane.value < bit_length(lanes);
+        Bits bits = wave_at(x, exists ? lane.value : 0);
+        if (!exists || lane.undefined)
+            bits.undefined = low_mask(node->width);
+        wave_set(out, rank, bits);
     }
 }
 
-ALWAYS_INLINE void fill_values(Primitive primitive, Node node, const NodeValues *nodes,
-                               unsigned count, uint64_t *restrict values)
+/* Works out the first `count` values of a group. */
+ALWAYS_INLINE void fill_group(Primitive primitive, const Node *node, const uint64_t *x,
+                              const uint64_t *y, const uint64_t *z, size_t count,
+                              uint64_t *restrict values)
 {
-    NodeValues x = nodes[node.args[0]], y = nodes[node.args[1]], z = nodes[node.args[2]];
-    uint64_t mask = low_mask(node.width);
-    for (unsigned i = 0; i < count; i++)
-        values[i] = mask & apply(primitive, &node, x.values[i & x.index_mask],
-                                 y.values[i & y.index_mask], z.values[i & z.index_mask]);
+    uint64_t mask = UINT64_MAX >> (64 - node->width);
+    for (size_t i = 0; i < count; i++)
+        values[i] = mask & apply(primitive, node, x[i], y[i], z[i]);
 }
 
-static void fill_computed(const Evaluator *evaluator, const Node *node, NodeValues *out)
+/* A cheap primitive is applied to whole groups, and any other only where it must be. */
+ALWAYS_INLINE void fill_values(Primitive primitive, bool is_cheap, const Node *node, const Wave *x,
+                               const Wave *y, const Wave *z, Wave *out)
 {
-    const NodeValues *nodes = evaluator->nodes;
-    const NodeValues *x = &nodes[node->args[0]], *y = &nodes[node->args[1]],
-                     *z = &nodes[node->args[2]];
-    out->index_mask = x->index_mask | y->index_mask | z->index_mask;
-    unsigned count = out->index_mask ? evaluator->count : 1;
+    FOR_EACH_GROUP (first, out->last_rank)
+        fill_group(primitive, node, wave_group(x, first), wave_group(y, first),
+                   wave_group(z, first),
+                   is_cheap ? GROUP_LANES : MIN(GROUP_LANES, out->last_rank + 1 - first),
+                   &out->values[first]);
+    if (!is_cheap && !out->last_rank)
+        wave_set(out, 0, (Bits){out->values[0], 0});
+}
+
+OUT_OF_LINE static void fill_costly_values(const Node *node, const Wave *x, const Wave *y,
+                                           const Wave *z, Wave *out)
+{
+    fill_values(node->primitive, false, node, x, y, z, out);
+}
+
+OUT_OF_LINE static void fill_undefined(const Node *node, const Wave *x, const Wave *y,
+                                       const Wave *z, Wave *out)
+{
+    uint64_t any = 0;
+    for (unsigned rank = 0; rank <= out->last_rank; rank++)
+        any |= out->undefined[rank] =
+            undefined_bits(node, wave_at(x, rank), wave_at(y, rank), wave_at(z, rank)) &
+            low_mask(node->width);
+    out->is_defined = !any;
+}
+
+static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, Wave *out)
+{
+    const Wave *x = &nodes[node->args[0]], *y = &nodes[node->args[1]], *z = &nodes[node->args[2]];
+    out->last_rank = x->last_rank | y->last_rank | z->last_rank;
+    out->is_defined = true;
 
     /* The cheap primitives each get a loop of their own, with no switch inside it. */
-#define OWN_LOOP(primitive)                                       \
-    case primitive:                                               \
-        fill_values(primitive, *node, nodes, count, out->values); \
+#define OWN_LOOP(primitive)                               \
+    case primitive:                                       \
+        fill_values(primitive, true, node, x, y, z, out); \
         break;
     switch (node->primitive) {
         // clang-format off
     OWN_LOOP(PRIM_EXTRACT) OWN_LOOP(PRIM_EXTEND) OWN_LOOP(PRIM_CONCAT)  OWN_LOOP(PRIM_SELECT)
     OWN_LOOP(PRIM_AND)     OWN_LOOP(PRIM_OR)     OWN_LOOP(PRIM_XOR)     OWN_LOOP(PRIM_COMPARE)
     OWN_LOOP(PRIM_SHL)     OWN_LOOP(PRIM_SHR)    OWN_LOOP(PRIM_ADD)     OWN_LOOP(PRIM_SUB)
-    OWN_LOOP(PRIM_MUL)     OWN_LOOP(PRIM_FLUSH)
-            // clang-format on
-            default : fill_values(node->primitive, *node, nodes, count, out->values);
+    OWN_LOOP(PRIM_MUL)     OWN_LOOP(PRIM_FLUSH)  OWN_LOOP(PRIM_CONSTANT)
+        // clang-format on
+    case PRIM_LANE:
+        fill_lane_numbers(lanes, out);
+        return;
+    case PRIM_READ_LANE:
+        fill_from_other_lanes(node, nodes, lanes, out);
+        return;
+    default:
+        fill_costly_values(node, x, y, z, out);
     }
 #undef OWN_LOOP
-
-    if (x->undefined == all_defined && y->undefined == all_defined && z->undefined == all_defined &&
-        node->primitive != PRIM_UNDEFINE)
-        return;
-    uint64_t *undefined = out->values + evaluator->count, any_undefined = 0;
-    for (unsigned i = 0; i < count; i++)
-        any_undefined |= undefined[i] =
-            undefined_bits(node, bits_at(x, i), bits_at(y, i), bits_at(z, i)) &
-            low_mask(node->width);
-    out->undefined = any_undefined ? undefined : all_defined;
-}
-
-static void fill_node(const Evaluator *evaluator, const Node *node, NodeValues *out)
-{
-    if (node->primitive == PRIM_INPUT)
-        *out = values_of_input(&evaluator->evaluation->inputs[node->parameter]);
-    else if (node->primitive == PRIM_CONSTANT)
-        out->values[0] = node->parameter;
-    else if (node->primitive == PRIM_LANE)
-        fill_lane_numbers(evaluator, out);
-    else if (node->primitive == PRIM_READ_LANE)
-        fill_from_other_lanes(evaluator, node, out);
-    else
-        fill_computed(evaluator, node, out);
+    if (!(x->is_defined & y->is_defined & z->is_defined) || node->primitive == PRIM_UNDEFINE)
+        fill_undefined(node, x, y, z, out);
 }
 
 /* ---- Terms ---- */
 
-HOT_PATH void term_evaluate(const Term *term, const Evaluation *evaluation, Wave results[])
+HOT_PATH void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[])
 {
-    unsigned count = count_ones(evaluation->lanes);
-    if (!count)
-        return;
-    NodeValues nodes[term->count];
-    uint64_t room[term->count][2 * count];
-    Evaluator evaluator = {evaluation, count, nodes};
-    for (unsigned id = 0; id < term->count; id++) {
-        nodes[id] = (NodeValues){room[id], all_defined, 0};
-        if (id == NO_NODE || term->nodes[id].needed_by & evaluation->wanted)
-            fill_node(&evaluator, &term->nodes[id], &nodes[id]);
-    }
-    for (unsigned result = 0; evaluation->wanted >> result; result++) {
-        NodeValues out = nodes[term->results[result]];
-        Wave *wave = &results[result];
-        if (!(evaluation->wanted >> result & 1))
-            continue;
-        wave->rank_mask = out.index_mask;
-        wave->is_defined = out.undefined == all_defined;
-        for (unsigned i = 0; i < (out.index_mask ? count : 1); i++) {
-            wave->values[i] = out.values[i];
-            wave->undefined[i] = out.undefined[i];
-        }
-    }
+    wave_set(&nodes[NO_NODE], 0, (Bits){0});
+    Wave *out = &nodes[1];
+    for (const Node *node = &term->nodes[1], *end = &term->nodes[term->count]; node < end;
+         node++, out++)
+        if (node->primitive != PRIM_INPUT && node->needed_by & wanted)
+            fill_node(node, nodes, lanes, out);
 }
 
 Bits term_evaluate_lane(const Term *term, unsigned result, const Bits inputs[])
 {
-    Wave waves[bit_length(term->inputs) + 1], results[MAX_TERM_RESULTS];
-    for (unsigned i = 0; i < bit_length(term->inputs); i++) {
+    Wave nodes[term->count];
+    for (uint32_t rest = term->inputs; rest; rest &= rest - 1) {
+        unsigned i = trailing_zeros(rest);
         uint64_t mask = low_mask(term->input_widths[i]);
-        wave_set(&waves[i], 0,
-                 mask ? (Bits){inputs[i].value & mask, inputs[i].undefined & mask} : (Bits){0});
+        wave_set(&nodes[term->input_nodes[i]], 0,
+                 (Bits){inputs[i].value & mask, inputs[i].undefined & mask});
     }
-    term_evaluate(term, &(Evaluation){.lanes = 1, .inputs = waves, .wanted = 1U << result},
-                  results);
-    return wave_at(&results[result], 0);
+    term_evaluate(term, 1, 1U << result, nodes);
+    return wave_at(&nodes[term->results[result]], 0);
 }

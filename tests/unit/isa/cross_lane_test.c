@@ -18,15 +18,17 @@ static uint64_t in_lane(Computation computation, unsigned lane, uint64_t exec, u
     const Term *term = meaning_expand(&computation, &arena);
     const uint64_t uniform[INPUT_COUNT] = {
         [1] = b, [2] = c, [INPUT_PRESERVED] = OLD, [INPUT_EXEC] = exec};
-    Wave inputs[INPUT_COUNT], result;
+    Wave nodes[term->count];
     for (unsigned i = 1; i < INPUT_COUNT; i++)
-        wave_set(&inputs[i], 0, (Bits){uniform[i] & low_mask(term->input_widths[i]), 0});
+        wave_set(&nodes[term->input_nodes[i]], 0,
+                 (Bits){uniform[i] & low_mask(term->input_widths[i]), 0});
     for (unsigned i = 0; i < MAX_LANES; i++)
-        wave_set(&inputs[0], i, (Bits){FIRST + i, 0});
-    term_evaluate(term, &(Evaluation){.lanes = UINT64_MAX, .inputs = inputs, .wanted = 1}, &result);
+        wave_set(&nodes[term->input_nodes[0]], i, (Bits){FIRST + i, 0});
+    term_evaluate(term, UINT64_MAX, 1, nodes);
+    Bits result = wave_at(&nodes[term->results[0]], lane);
     arena_free(&arena);
-    assert_int_equal(wave_at(&result, lane).undefined, 0);
-    return wave_at(&result, lane).value;
+    assert_int_equal(result.undefined, 0);
+    return result.value;
 }
 
 static uint64_t dpp_move(Dpp dpp, unsigned lane, uint64_t exec)

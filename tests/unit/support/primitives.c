@@ -100,7 +100,7 @@ const Term *term_of_primitive(Arena *arena, uint64_t *random, Primitive primitiv
     for (unsigned i = 0; i < MAX_ARGUMENTS && shape.arguments[i]; i++) {
         term->inputs |= 1U << i;
         term->input_widths[i] = (uint8_t)shape.arguments[i];
-        last.args[i] = (NodeId)term->count;
+        last.args[i] = term->input_nodes[i] = (NodeId)term->count;
         nodes[term->count++] =
             (Node){PRIM_INPUT, term->input_widths[i], .needed_by = 1, .parameter = i};
     }
