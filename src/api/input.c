@@ -16,16 +16,15 @@ void input_begin(Worker *worker, Input *input, GcnOptInput given)
     const char *name = given.name ? given.name : "<input>";
     *input = (Input){.arena = {.exhausted = &worker->exhausted},
                      .unread = {given.text, given.length},
-                     .length = given.length,
                      .of_reader = {.file = name},
                      .mending_arena = {.exhausted = &worker->exhausted},
                      .diagnostics = {name, session_deliver, opt}};
     MirSource source =
         given.read ? (MirSource){given.read, given.context} : mir_source_of_text(&input->unread);
+    source.slack = given.slack;
     input->reader = mir_open(&input->arena, source, &opt->mir_options, &input->of_reader);
     if (options->format == GCNOPT_MIR && (!options->passes || options->resumable))
-        input->mender =
-            mender_open(&input->mending_arena, opt->output.sink, options->corrects_user_sgpr_count);
+        input->mender = mender_open(&input->mending_arena, (Text){given.read ? NULL : given.text, given.length}, opt->output.sink, options->corrects_user_sgpr_count);
     worker_use_input(worker, input);
     batch_begin(worker);
     if (options->stats)
@@ -53,7 +52,7 @@ Document input_next_function(Worker *worker)
     Document document;
     while ((document = next_document(worker)).kind == DOCUMENT_MODULE) {
         if (input->mender)
-            mender_add_module(input->mender, document.text, input->length);
+            mender_add_module(input->mender, document.text);
         else if (!print_module_piece(worker, document.text))
             return (Document){.kind = DOCUMENT_END};
     }

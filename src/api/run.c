@@ -178,6 +178,7 @@ static bool work_on_batches(Worker *worker, void *context)
             optimise_current(worker, NULL);
             print_current(worker, NULL);
         }
+        worker_drop_function(worker);
         if (!thread->count)
             in_turn(worker, input_end, NULL, 0);
         batch_end(worker);

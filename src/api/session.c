@@ -93,6 +93,7 @@ GcnOpt *session_open(const GcnOptOptions *options, GcnOptOutput output)
                         .simplify = options->simplify_mir},
         .has_output = output.write,
         .turns = TURNS_START,
+        .spares = SPARES_START,
         .arena = {.exhausted = &opt->worker.exhausted},
         .complaints = {.receive = session_deliver, .receiver = opt},
         .log = writer_for(options->log, &opt->arena),
@@ -161,6 +162,7 @@ GcnOptStatus gcnopt_close(GcnOpt *opt)
     input_free(&opt->input);
     worker_free(&opt->worker);
     arena_free(&opt->arena);
+    spares_free(&opt->spares);
     free(opt);
     return status;
 }

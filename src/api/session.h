@@ -22,7 +22,7 @@ struct Input {
     Text unread; /* of an input that is in memory */
     MirReader *reader;
     Diagnostics of_reader;
-    size_t length, bytes_read; /* the first is 0 if it is not known */
+    size_t bytes_read;
     bool is_past_module;
 
     /* For the worker that has the turn, once the module has been read. */
@@ -84,6 +84,7 @@ struct GcnOpt {
     bool has_output; /* else it is dropped */
 
     Turns turns;
+    Spares spares;
     atomic_bool is_out_of_memory;
     unsigned functions_read; /* for the worker that is reading */
 
@@ -146,7 +147,9 @@ bool worker_verify(Worker *worker, const Function *function, Occasion occasion);
 /* Parses and verifies a document into the function arena. NULL after diagnosing errors. */
 Function *worker_parse(Worker *worker, const Document *document);
 
-/* Frees the current function, and makes this one current unless it has errors. */
+void worker_drop_function(Worker *worker);
+
+/* Drops the current function, and makes this one current unless it has errors. */
 void worker_take_function(Worker *worker, const Document *document, unsigned serial);
 
 /* ---- input.c ---- */

@@ -127,7 +127,7 @@ bool in_turn(Worker *worker, Action *action, const void *data, size_t size)
 void batch_begin(Worker *worker)
 {
     Turns *turns = &worker->opt->turns;
-    Arena arena = {.exhausted = &worker->exhausted};
+    Arena arena = {.exhausted = &worker->exhausted, .spares = &worker->opt->spares};
     Batch *batch = ARENA_NEW(&arena, Batch);
     *batch = (Batch){arena, .input = worker->input};
     worker->batch = batch;

@@ -53,7 +53,7 @@ bool worker_count_errors(Worker *worker)
 
 void worker_init(Worker *worker, GcnOpt *opt)
 {
-    const Arena arena = {.exhausted = &worker->exhausted};
+    const Arena arena = {.exhausted = &worker->exhausted, .spares = &opt->spares};
     *worker = (Worker){
         .opt = opt,
         .arena = arena,
@@ -172,12 +172,17 @@ static bool is_selected(Worker *worker, Text name)
     return false;
 }
 
+void worker_drop_function(Worker *worker)
+{
+    worker->current.function = NULL;
+    arena_reset(&worker->function_arena);
+}
+
 void worker_take_function(Worker *worker, const Document *document, unsigned serial)
 {
     const GcnOptOptions *options = &worker->opt->options;
     Arena *arena = &worker->function_arena;
-    worker->current.function = NULL;
-    arena_reset(arena);
+    worker_drop_function(worker);
     Function *function = worker_parse(worker, document);
     if (!function || (worker->input->mender && !mend(worker, function)))
         return;

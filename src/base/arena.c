@@ -10,9 +10,8 @@ struct Chunk {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
-/* Fresh memory costs a fault for each page, which is many times the cost of filling it. So an arena
- * of megabytes asks for huge pages. A small arena does not: in a virtual machine, one huge page can
- * take longer than a whole run. */
+/* An arena of megabytes asks for huge pages, to have fewer faults. A small arena does not: in a
+ * virtual machine, one huge page can take longer than a whole run. */
 enum {
     HUGE_PAGE = 2 << 20,
     SHARED_CHUNK = 64 << 10,
@@ -63,12 +62,42 @@ static void *take_own_chunk(Arena *arena, size_t size)
     return (*link)->bytes;
 }
 
+/* NULL if there is none. */
+static Chunk *take_spare(Spares *spares)
+{
+    pthread_mutex_lock(&spares->lock);
+    Chunk *chunk = spares->first;
+    if (chunk) {
+        spares->first = chunk->next;
+        chunk->next = NULL;
+    }
+    pthread_mutex_unlock(&spares->lock);
+    return chunk;
+}
+
+/* Moves all from this link on. */
+static void leave_spares(Spares *spares, Chunk **link)
+{
+    Chunk *last = *link;
+    if (!last)
+        return;
+    while (last->next)
+        last = last->next;
+    pthread_mutex_lock(&spares->lock);
+    last->next = spares->first;
+    spares->first = *link;
+    pthread_mutex_unlock(&spares->lock);
+    *link = NULL;
+}
+
 static Chunk *take_shared_chunk(Arena *arena)
 {
     Chunk **link = link_after_current(&arena->shared);
+    bool is_huge = arena->shared_count++ >= MOST_IN_PAGES / SHARED_CHUNK;
+    if (!*link && arena->spares)
+        *link = take_spare(arena->spares);
     if (!*link)
-        *link =
-            new_chunk(arena, SHARED_CHUNK, arena->shared_count++ >= MOST_IN_PAGES / SHARED_CHUNK);
+        *link = new_chunk(arena, SHARED_CHUNK, is_huge);
     return arena->shared.current = *link;
 }
 
@@ -103,7 +132,9 @@ void arena_reset(Arena *arena)
 {
     rewind_chunks(&arena->shared);
     rewind_chunks(&arena->own);
-    arena->left = 0;
+    arena->left = arena->shared_count = 0;
+    if (arena->spares && arena->shared.first)
+        leave_spares(arena->spares, &arena->shared.first->next);
 }
 
 static void free_chunks(Chunk *chunk)
@@ -116,7 +147,16 @@ static void free_chunks(Chunk *chunk)
 
 void arena_free(Arena *arena)
 {
+    rewind_chunks(&arena->shared);
+    if (arena->spares)
+        leave_spares(arena->spares, &arena->shared.first);
     free_chunks(arena->shared.first);
     free_chunks(arena->own.first);
-    *arena = (Arena){.exhausted = arena->exhausted};
+    *arena = (Arena){.exhausted = arena->exhausted, .spares = arena->spares};
+}
+
+void spares_free(Spares *spares)
+{
+    free_chunks(spares->first);
+    pthread_mutex_destroy(&spares->lock);
 }

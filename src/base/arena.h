@@ -4,6 +4,7 @@
 
 #include "base/inlining.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,6 +24,18 @@ typedef struct Chunks {
     Chunk *first, *current;
 } Chunks;
 
+/* Chunks that arenas have finished with, for any thread's to take. Fresh memory costs a fault for
+ * each page, which is many times the cost of filling it. */
+typedef struct Spares {
+    pthread_mutex_t lock;
+    Chunk *first;
+} Spares;
+
+#define SPARES_START ((Spares){PTHREAD_MUTEX_INITIALIZER})
+
+/* Once no arena uses them. */
+void spares_free(Spares *spares);
+
 /* Start one as (Arena){.exhausted = &jump}. No allocation returns NULL: when memory runs out the
  * arena jumps there, or aborts if there is nowhere to jump. Nothing else owns memory, so the jump
  * leaks nothing. */
@@ -32,6 +45,7 @@ typedef struct Arena {
     Chunks shared, own; /* small allocations share a chunk; a large one has its own */
     size_t shared_count;
     jmp_buf *exhausted;
+    Spares *spares; /* or NULL, and then it keeps its own */
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8 };
@@ -39,7 +53,7 @@ enum { ARENA_ALIGNMENT = 8 };
 /* For arena_take alone. */
 OUT_OF_LINE void *arena_take_chunk(Arena *arena, size_t size);
 
-/* Forgets every allocation but keeps the memory, whose pages are already mapped. */
+/* Forgets every allocation but keeps the memory, or leaves it among the spares. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 

@@ -60,6 +60,7 @@ static GcnOptStatus optimise_files(const Command *command, OutputFile *output, I
     for (size_t i = 0; i < count; i++)
         inputs[i] = input_from(&files[i]);
     inputs->text = count == 1 ? input_map(files, inputs->length) : NULL;
+    inputs->slack = -inputs->length % (size_t)getpagesize(); /* a mapping has whole pages */
     inputs->read = inputs->text ? NULL : inputs->read;
     const GcnOptOptions *options = &command->options;
     bool prints = !options->several_inputs || options->format != GCNOPT_MIR;

@@ -13,7 +13,7 @@ enum { FIRST_WINDOW = 4 << 10 };
 #else
 enum { FIRST_WINDOW = 3 << 20 };
 #endif
-enum { WINDOW_GROWTH = 8, READ_SIZE = 64 << 10 };
+enum { WINDOW_GROWTH = 8, READ_SIZE = 64 << 10, COPY_SIZE = 1 << 10 };
 
 Lines lines_open(MirWindow *window, MirSource source, Diagnostics *diagnostics)
 {
@@ -77,15 +77,16 @@ void lines_move_to(Lines *lines, MirWindow *window)
 #define BYTE_ORDER_MARK TEXT("\xef\xbb\xbf")
 
 /* Text in memory is its own window, but for its two ends, which lack the newline before them and
- * the padding after them. Nothing is written there. */
+ * may lack the padding after them. Nothing is written there. */
 static bool read_in_place(Lines *lines)
 {
     Text *unread = lines->source.unread;
     size_t held = (size_t)(lines->end - lines->kept);
-    if (!unread || unread->length <= LINE_PADDING ||
+    size_t padding = LINE_PADDING - MIN(LINE_PADDING, lines->source.slack);
+    if (!unread || unread->length <= padding ||
         lines->bytes_read - held <= BYTE_ORDER_MARK.length)
         return false;
-    size_t size = MIN(unread->length - LINE_PADDING, READ_SIZE);
+    size_t size = MIN(unread->length - padding, READ_SIZE);
     char *kept = (char *)unread->start - held;
     lines->next = kept + (lines->next - lines->kept);
     lines->kept = kept;
@@ -103,7 +104,7 @@ static void read_more(Lines *lines)
     slide_window(lines);
     MirWindow *window = lines->window;
     size_t held = (size_t)(lines->end - lines->kept),
-           size = MIN(window->size - 1 - held, READ_SIZE);
+           size = MIN(window->size - 1 - held, lines->source.unread ? COPY_SIZE : READ_SIZE);
     errno = 0;
     ptrdiff_t count = lines->source.read(lines->source.context, lines->end, size);
     if (count < 0) {

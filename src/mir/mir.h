@@ -20,6 +20,7 @@ typedef struct MirSource {
     ptrdiff_t (*read)(void *context, char *bytes, size_t size);
     void *context;
     Text *unread; /* of a source that is in memory, which can then be parsed where it lies */
+    size_t slack; /* bytes that may be read beyond its end */
 } MirSource;
 
 /* Where the text goes. `write` returns false on an error. */

@@ -11,7 +11,9 @@ typedef VECTOR(Text) Texts;
 struct Mender {
     Arena *arena;
     MirSink output;
-    Buffer module;
+    Text input;
+    Text module; /* the start of the input, until a piece differs from that; then in `copy` */
+    Buffer copy;
     Outline outline;
     bool excuses_padding;
     bool has_relaxations, has_fences;
@@ -22,28 +24,38 @@ struct Mender {
     Texts held;
 };
 
-Mender *mender_open(Arena *arena, MirSink output, bool excuses_padding)
+Mender *mender_open(Arena *arena, Text input, MirSink output, bool excuses_padding)
 {
     Mender *mender = ARENA_NEW(arena, Mender);
-    mender->arena = mender->module.arena = arena;
+    mender->arena = mender->copy.arena = arena;
+    mender->input = input;
+    mender->module = (Text){input.start ? input.start : "", 0};
     mender->output = output;
     mender->excuses_padding = excuses_padding;
     return mender;
 }
 
 /* Room that is never touched costs nothing, and a buffer that grows touches twice what it holds. */
-void mender_add_module(Mender *mender, Text piece, size_t input_length)
+void mender_add_module(Mender *mender, Text piece)
 {
     enum { MOST_ROOM_AHEAD = 4 << 20 };
-    if (!mender->module.length)
-        buffer_room(&mender->module, MIN(input_length, MOST_ROOM_AHEAD));
-    buffer_add(&mender->module, piece);
+    if (mender->module.start == mender->input.start &&
+        text_starts_with(text_between(text_end(mender->module), text_end(mender->input)), piece)) {
+        mender->module.length += piece.length;
+        return;
+    }
+    if (!mender->copy.bytes) {
+        buffer_room(&mender->copy, MIN(mender->input.length, MOST_ROOM_AHEAD));
+        buffer_add(&mender->copy, mender->module);
+    }
+    buffer_add(&mender->copy, piece);
+    mender->module = buffer_text(&mender->copy);
 }
 
 void mender_end_module(Mender *mender)
 {
     Outline *outline = &mender->outline;
-    *outline = outline_module(mender->arena, buffer_text(&mender->module));
+    *outline = outline_module(mender->arena, mender->module);
     mender->has_relaxations = text_contains(outline->text, TEXT(", !mmra !"));
     mender->has_fences = has_scoped_fence(outline->text);
     mender->waits = outline->has_calls || outline->has_locals || mender->has_fences;

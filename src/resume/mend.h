@@ -9,11 +9,12 @@
 
 typedef struct Mender Mender;
 
-/* For `excuses_padding`, see corrects_user_sgpr_count in GcnOptOptions. */
-Mender *mender_open(Arena *arena, MirSink output, bool excuses_padding);
+/* `input` starts at NULL unless all of it is in memory, and its length may then be an estimate. For
+ * `excuses_padding`, see corrects_user_sgpr_count in GcnOptOptions. */
+Mender *mender_open(Arena *arena, Text input, MirSink output, bool excuses_padding);
 
-/* Takes the next piece of the IR module. The length of the whole input is 0 if it is not known. */
-void mender_add_module(Mender *mender, Text piece, size_t input_length);
+/* Takes the next piece of the IR module. */
+void mender_add_module(Mender *mender, Text piece);
 
 /* Call it after the last piece, if there is one, and before anything below. */
 void mender_end_module(Mender *mender);
