@@ -8,6 +8,7 @@ typedef struct Input {
     Place source, target;
     uint8_t width;
     NodeId node;
+    uint8_t needed_by;  /* that node's */
     bool is_mask;       /* each lane reads its own bit */
     bool has_all_lanes; /* its inactive lanes hold what was written to them */
 } Input;
@@ -85,7 +86,7 @@ static const Decoded *decode_moves(Machine *machine, const Inst *inst)
     return decoded;
 }
 
-static bool compute_other_generic(Machine *machine, const Inst *inst)
+OUT_OF_LINE static bool compute_other_generic(Machine *machine, const Inst *inst)
 {
     Op op = op_of(inst);
     if (op == SI_INIT_M0 && inst->src_count)
@@ -113,6 +114,7 @@ static Input decode_input(Machine *machine, const Inst *inst, const Term *term, 
     return (Input){.source = place,
                    .width = term->input_widths[number],
                    .node = term->input_nodes[number],
+.needed_by = term->nodes[term->input_nodes[number]].needed_by,
                    .is_mask = type == TYPE_MASK,
                    .has_all_lanes = keeps_inactive_lanes(operand)};
 }
@@ -184,15 +186,17 @@ static void read_input(Machine *machine, const Input *input, uint64_t lanes, Wav
     }
 }
 
-/* The values of `lanes`, of those of a whole wave. */
-static const Wave *pick_lanes(const Wave *whole, uint64_t lanes, Wave *picked)
+static void evaluate(Machine *machine, const Decoded *decoded, uint64_t lanes, unsigned wanted, Wave nodes[], WholeWave whole)
 {
-    FOR_EACH_RANKED_LANE (rank, lane, lanes)
-        wave_set(picked, rank, wave_at(whole, lane));
-    return picked;
+    for (unsigned i = 0; i < decoded->input_count; i++) {
+        const Input *input = &decoded->inputs[i];
+        if (input->needed_by & wanted)
+            read_input(machine, input, lanes, &nodes[input->node]);
+    }
+    term_evaluate(decoded->term, lanes, wanted, nodes, whole);
 }
 
-static void write_mask(Machine *machine, const Inst *inst, Place place, Bits mask)
+OUT_OF_LINE static void write_mask(Machine *machine, const Inst *inst, Place place, Bits mask)
 {
     machine_fill(machine, place, mask);
     if (operations[op_of(inst)].writes & STATE_EXEC)
@@ -206,19 +210,15 @@ static void compute_operation(Machine *machine, const Inst *inst, const Decoded 
     uint64_t lanes = decoded->mask_results & 1   ? machine->exec
                      : decoded->writes_all_lanes ? all_lanes
                                                  : lanes_for(machine, decoded->results[0]);
-    uint64_t evaluated = term_has(term, PRIM_READ_LANE) ? all_lanes : lanes;
-    Wave nodes[term->count], picked;
-    for (unsigned i = 0; lanes && i < decoded->input_count; i++) {
-        const Input *input = &decoded->inputs[i];
-        read_input(machine, input, evaluated, &nodes[input->node]);
-    }
+    Wave nodes[term->count], in_all_lanes[term->count];
+    WholeWave whole = {in_all_lanes, machine->inputs->wave_size};
+    if (lanes && term_has(term, PRIM_READ_LANE))
+        evaluate(machine, decoded, all_lanes, NEEDED_BY_OTHER_LANES, in_all_lanes, whole);
     if (lanes)
-        term_evaluate(term, evaluated, decoded->wanted, nodes);
+        evaluate(machine, decoded, lanes, decoded->wanted, nodes, whole);
 
     for (unsigned i = 0; i < MAX_RESULTS && decoded->wanted >> i & 1; i++) {
         const Wave *result = &nodes[term->results[i]];
-        if (evaluated != lanes)
-            result = pick_lanes(result, lanes, &picked);
         if (decoded->mask_results >> i & 1)
             write_mask(machine, inst, decoded->results[i], wave_gather_mask(result, lanes));
         else
@@ -257,7 +257,7 @@ OUT_OF_LINE static const Decoded *decode(Machine *machine, const Inst *inst)
     return can_keep ? *kept = decoded : decoded;
 }
 
-bool compute_inst(Machine *machine, const Inst *inst)
+HOT_PATH bool compute_inst(Machine *machine, const Inst *inst)
 {
     const Decoded *decoded = machine->decoded[machine->trusts_flags][inst->id];
     if (!decoded || !machine->has_usual_mode)

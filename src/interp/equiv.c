@@ -230,7 +230,7 @@ static bool try_search_runs(Check *check)
 static bool try_dictated_run(Check *check)
 {
     choose_inputs(check);
-    inputs_fix_lanes(&check->inputs, check->inputs.dictation->exec);
+    check->inputs.exec = check->inputs.dictation->exec;
     record_next_run(check);
     return compare_run(check);
 }

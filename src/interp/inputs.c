@@ -141,12 +141,13 @@ struct TypedInputs {
     InputKey keys[MOST_TYPED_INPUTS];
     uint8_t kinds[MOST_TYPED_INPUTS];
     unsigned count;
+    uint64_t filter; /* a bit for each key, to spare most searches */
 };
 
 /* Its index among the first `count`, or else `count`. */
 static unsigned find_typed(const TypedInputs *typed, unsigned count, InputKey key)
 {
-    unsigned i = 0;
+    unsigned i = typed->filter >> key % 64 & 1 ? 0 : count;
     while (i < count && typed->keys[i] != key)
         i++;
     return i;
@@ -158,6 +159,7 @@ void inputs_note_type(const Inputs *inputs, InputKey key, Type type)
     if (!key || typed->count == MOST_TYPED_INPUTS ||
         find_typed(typed, typed->count, key) < typed->count)
         return;
+    typed->filter |= UINT64_C(1) << key % 64;
     typed->keys[typed->count] = key;
     typed->kinds[typed->count++] = (uint8_t)(type == TYPE_B64 ? KIND_RANDOM : kind_for(type));
 }
@@ -234,8 +236,6 @@ static void choose_lanes(Inputs *inputs, Random *random, unsigned lanes)
                                random_below(random, wave_size)};
     unsigned start = starts[random_below(random, COUNT_OF(starts))];
     uint64_t run = low_mask(lanes);
-    inputs->first_lane = start;
-    inputs->lane_count = lanes;
     inputs->exec = (run << start | run >> (wave_size - start) % wave_size) & low_mask(wave_size);
 }
 
@@ -276,13 +276,6 @@ void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes)
     inputs->typed_count = random_below(&random, 4) ? inputs->typed->count : 0;
     for (Origin origin = 0; origin < ORIGIN_COUNT; origin++)
         inputs->distributions[origin] = random_distribution(inputs, &random, origin);
-}
-
-void inputs_fix_lanes(Inputs *inputs, uint64_t exec)
-{
-    inputs->first_lane = 0;
-    inputs->lane_count = inputs->wave_size;
-    inputs->exec = exec;
 }
 
 void inputs_vary(Inputs *inputs, unsigned run)

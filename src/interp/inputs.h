@@ -65,8 +65,7 @@ typedef struct Inputs {
     unsigned typed_count; /* how many of those get a value of their type */
     Distribution distributions[ORIGIN_COUNT];
     unsigned wave_size;
-    unsigned first_lane, lane_count; /* those that start active, round the wave */
-    uint64_t exec;                   /* the same, as a mask */
+    uint64_t exec; /* the lanes that start active */
     Patch patches[MAX_PATCHES];      /* applied in order */
     unsigned patch_count;
     const Dictation *dictation; /* or NULL */
@@ -76,9 +75,6 @@ Inputs inputs_for(Arena *arena, const Function *function);
 
 /* Picks the inputs of the `run`th run, with this many of the wave's lanes active. */
 void inputs_choose(Inputs *inputs, uint64_t seed, unsigned run, unsigned lanes);
-
-/* Starts with just these lanes active. */
-void inputs_fix_lanes(Inputs *inputs, uint64_t exec);
 
 /* Changes the data, but keeps the scalars, which decide much of the path. */
 void inputs_vary(Inputs *inputs, unsigned run);

@@ -20,9 +20,10 @@ static Bits bits_of(Word low, Word high)
 struct Cell {
     uint64_t filled;    /* the lanes that hold something in this run; all or none, for a scalar */
     Word scalar;
-    Word *words;        /* a vector's, from the first lane that starts active, round the wave */
+    Word *words;        /* a vector's, by slot */
     InputKey input_key; /* of the input that it was made from, or 0 */
     uint8_t capacity;
+    bool may_be_undefined; /* some bit of a vector's words */
     bool is_input; /* this run read it before writing it */
 };
 
@@ -89,15 +90,27 @@ RegisterFile *register_file_for(Arena *arena, uint32_t cell_count)
     return registers;
 }
 
+static void assign_slots(Machine *machine)
+{
+    const Inputs *inputs = machine->inputs;
+    unsigned slot = 0;
+    FOR_EACH_LANE (lane, inputs->exec)
+        machine->slot_of_lane[lane] = (uint8_t)slot++;
+    slot = machine->first_slots = howmany(slot, GROUP_LANES) * GROUP_LANES;
+    FOR_EACH_LANE (lane, ~inputs->exec & low_mask(inputs->wave_size))
+        machine->slot_of_lane[lane] = (uint8_t)slot++;
+    machine->slots.lanes = machine->all_slots.lanes = 0;
+}
+
 void machine_reset(Machine *machine)
 {
     RegisterFile *registers = machine->registers;
     while (registers->cells_in_use.count) {
         Cell *cell = &registers->cells[VECTOR_POP(registers->cells_in_use)];
         cell->filled = cell->input_key = 0;
-        cell->is_input = false;
+        cell->is_input = cell->may_be_undefined = false;
     }
-    machine->slots.lanes = machine->all_slots.lanes = 0;
+    assign_slots(machine);
     machine->junk = inputs_junk(machine->inputs, 0);
     machine->control_was_undefined = false;
     machine->exec = 0;
@@ -156,11 +169,6 @@ static uint32_t input_word(const Machine *machine, uint64_t index, uint64_t lane
     return word > entry.max ? word - entry.max : word;
 }
 
-static uint8_t slot_of_lane(const Inputs *inputs, uint64_t lane)
-{
-    return (uint8_t)((lane - inputs->first_lane) & (inputs->wave_size - 1));
-}
-
 OUT_OF_LINE static const Slots *find_slots(Machine *machine, uint64_t lanes)
 {
     const Inputs *inputs = machine->inputs;
@@ -170,13 +178,14 @@ OUT_OF_LINE static const Slots *find_slots(Machine *machine, uint64_t lanes)
         return slots;
     slots->lanes = lanes;
     /* A cell has room only for the lanes that start active, until another is used. */
-    slots->capacity = lanes & ~inputs->exec ? inputs->wave_size : inputs->lane_count;
+    slots->capacity = lanes & ~inputs->exec ? inputs->wave_size + GROUP_LANES : machine->first_slots;
     FOR_EACH_RANKED_LANE (rank, lane, lanes) {
         slots->last_rank = (unsigned)rank;
-        slots->of_rank[rank] = slot_of_lane(inputs, lane);
+        slots->of_rank[rank] = machine->slot_of_lane[lane];
         if (rank % GROUP_LANES == 0)
             memset(&slots->of_rank[rank], slots->of_rank[rank], GROUP_LANES);
     }
+    slots->are_ranks = lanes == inputs->exec && slots->last_rank;
     return slots;
 }
 
@@ -188,7 +197,7 @@ static const Slots *slots_of(Machine *machine, uint64_t lanes)
 
 OUT_OF_LINE static void enlarge_cell(Machine *machine, Cell *cell, unsigned capacity)
 {
-    Word *words = arena_take(machine->arena, capacity * sizeof(Word));
+    Word *words = ARENA_ARRAY(machine->arena, Word, capacity);
     if (cell->filled)
         memcpy(words, cell->words, cell->capacity * sizeof(Word));
     cell->words = words;
@@ -215,12 +224,22 @@ OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, const Slots 
     uint64_t lanes = slots ? slots->lanes & ~machine->registers->cells[index].filled : 1;
     Cell *cell = claim_cell(machine, index, slots ? lanes : UINT64_MAX, slots ? slots->capacity : 0);
     cell->is_input = index < WORD_END;
+    cell->may_be_undefined |= !cell->is_input;
     cell->input_key = cell->is_input ? input_key_of_register(index) : 0;
     FOR_EACH_LANE (lane, lanes)
-        *(slots ? &cell->words[slot_of_lane(machine->inputs, lane)] : &cell->scalar) =
+        *(slots ? &cell->words[machine->slot_of_lane[lane]] : &cell->scalar) =
             cell->is_input
                 ? input_word(machine, index, lane)
                 : word_of((Bits){inputs_junk(machine->inputs, (unsigned)lane), UINT32_MAX});
+}
+
+/* The same slots of it can then be read. */
+static Cell *open_cell(Machine *machine, uint64_t index, const Slots *slots)
+{
+    Cell *cell = &machine->registers->cells[index];
+    if (slots ? slots->lanes & ~cell->filled : !cell->filled)
+        fill_cell(machine, index, slots);
+    return cell;
 }
 
 /* ---- Parts of words ---- */
@@ -260,10 +279,7 @@ static Word read_scalar_word(Machine *machine, Place place)
     if (place.storage != STORAGE_SCALAR)
         return place.storage == STORAGE_CONSTANT ? (uint32_t)place.constant
                                                  : word_of((Bits){machine->junk, UINT32_MAX});
-    const Cell *cell = &machine->registers->cells[place.first / 2];
-    if (!cell->filled)
-        fill_cell(machine, place.first / 2, NULL);
-    return cell->scalar;
+    return open_cell(machine, place.first / 2, NULL)->scalar;
 }
 
 static Bits read_scalar(Machine *machine, Place place, unsigned width)
@@ -311,67 +327,61 @@ static void write_scalar(Machine *machine, Place place, Bits bits)
 
 /* ---- Vectors ---- */
 
-/* The words of a cell, of which those in these slots can be read. */
-static Word *open_words(Machine *machine, uint64_t index, const Slots *slots)
+/* Puts a group's words in the order of their ranks. */
+ALWAYS_INLINE void gather_group(const Word *words, const Slots *slots, size_t first, Word group[GROUP_LANES])
 {
-    const Cell *cell = &machine->registers->cells[index];
-    if (slots->lanes & ~cell->filled)
-        fill_cell(machine, index, slots);
-    return cell->words;
+    if (slots->are_ranks)
+        memcpy(group, &words[first], GROUP_LANES * sizeof(Word));
+    for (size_t i = 0; !slots->are_ranks && i < GROUP_LANES; i++)
+        group[i] = words[slots->of_rank[first + i]];
 }
 
-/* Puts the words in the order of their ranks, and says whether all are defined. */
-static bool gather_words(const Word *words, const Slots *slots, Word *restrict ranked)
+/* Puts them back. It goes backward, so that the first overwrites the junk that shares its slot. */
+ALWAYS_INLINE void scatter_group(Word *words, const Slots *slots, size_t first, const Word group[GROUP_LANES])
 {
-    Word any = 0;
-    FOR_EACH_GROUP (first, slots->last_rank)
-        for (size_t i = first; i < first + GROUP_LANES; i++)
-            any |= ranked[i] = words[slots->of_rank[i]];
-    return !bits_of(any, 0).undefined;
+    if (slots->are_ranks)
+        memcpy(&words[first], group, GROUP_LANES * sizeof(Word));
+    for (size_t i = GROUP_LANES; !slots->are_ranks && i-- > 0;)
+        words[slots->of_rank[first + i]] = group[i];
 }
 
-static void read_vector(Machine *machine, Place place, const Slots *slots, unsigned width,
-                        Wave *wave)
+/* Makes a wave of the words that lie in its `values`, and of any that follow them in the place. */
+OUT_OF_LINE static void take_words_apart(Machine *machine, Place place, const Slots *slots, unsigned width, Wave *wave)
 {
-    Word *low = wave->values, *high = wave->undefined; /* until they are taken apart */
-    bool has_high = needs_two_words(place, width);
-    wave->last_rank = slots->last_rank;
-    wave->is_defined = gather_words(open_words(machine, place.first / 2, slots), slots, low);
-    if (has_high)
-        wave->is_defined &=
-            gather_words(open_words(machine, place.first / 2 + 1, slots), slots, high);
-    if (has_high || !wave->is_defined) {
-        FOR_EACH_GROUP (first, wave->last_rank) {
-            for (size_t i = first; i < first + GROUP_LANES; i++) {
-                Bits bits = bits_of(low[i], has_high ? high[i] : 0);
-                wave->values[i] = bits.value;
-                wave->undefined[i] = bits.undefined;
-            }
-        }
-    }
-}
-
-OUT_OF_LINE static void cut_wave_to_width(const Machine *machine, Place place, unsigned width,
-                                          Wave *wave)
-{
+    const Cell *next = needs_two_words(place, width) ? open_cell(machine, place.first / 2 + 1, slots) : NULL;
     uint64_t any = 0;
     FOR_EACH_GROUP (first, wave->last_rank) {
-        for (size_t i = first; i < first + GROUP_LANES; i++) {
-            Bits words = {wave->values[i], wave->is_defined ? 0 : wave->undefined[i]};
-            Bits bits = cut_to_width(machine, place, width, words);
-            wave->values[i] = bits.value;
-            any |= wave->undefined[i] = bits.undefined;
+        Word high[GROUP_LANES] = {0};
+        if (next)
+            gather_group(next->words, slots, first, high);
+        for (size_t i = 0; i < GROUP_LANES; i++) {
+            Bits bits = cut_to_width(machine, place, width, bits_of(wave->values[first + i], high[i]));
+            wave->values[first + i] = bits.value;
+            any |= wave->undefined[first + i] = bits.undefined;
         }
     }
     wave->is_defined = !any;
 }
 
+static void read_vector(Machine *machine, Place place, const Slots *slots, unsigned width,
+                        Wave *wave)
+{
+    const Cell *cell = open_cell(machine, place.first / 2, slots);
+    FOR_EACH_GROUP (first, slots->last_rank)
+        gather_group(cell->words, slots, first, &wave->values[first]);
+    wave->last_rank = slots->last_rank;
+    wave->is_defined = true;
+    if (width != 32 || place.halves == 1 || cell->may_be_undefined)
+        take_words_apart(machine, place, slots, width, wave);
+}
+
 OUT_OF_LINE static void write_vector_half(Machine *machine, Place place, const Slots *slots,
                                           const Wave *wave)
 {
-    Word *words = open_words(machine, place.first / 2, slots);
+    Cell *cell = open_cell(machine, place.first / 2, slots);
+    cell->may_be_undefined |= !wave->is_defined;
     for (unsigned rank = 0; rank <= slots->last_rank; rank++) {
-        Word *word = &words[slots->of_rank[rank]];
+        Word *word = &cell->words[slots->of_rank[rank]];
         *word = with_half(*word, place, wave_at(wave, rank));
     }
 }
@@ -380,12 +390,14 @@ OUT_OF_LINE static void write_vector_half(Machine *machine, Place place, const S
 static void write_vector_word(Machine *machine, uint64_t index, const Slots *slots,
                               const Wave *wave, unsigned offset)
 {
-    Word *words = claim_cell(machine, index, slots->lanes, slots->capacity)->words;
+    Cell *cell = claim_cell(machine, index, slots->lanes, slots->capacity);
+    Word *words = cell->words;
+    cell->may_be_undefined |= !wave->is_defined;
     FOR_EACH_GROUP (first, slots->last_rank) {
-        const uint64_t *values = wave_group(wave, first);
-        /* Backward, so that the first of a group overwrites the junk that shares its slot. */
-        for (size_t i = GROUP_LANES; i-- > 0;)
-            words[slots->of_rank[first + i]] = word_of((Bits){values[i] >> offset, 0});
+        Word group[GROUP_LANES];
+        for (size_t i = 0; i < GROUP_LANES; i++)
+            group[i] = (uint32_t)(wave_group(wave, first)[i] >> offset);
+        scatter_group(words, slots, first, group);
     }
     for (unsigned rank = 0; !wave->is_defined && rank <= slots->last_rank; rank++)
         words[slots->of_rank[rank]] |= word_of((Bits){0, wave_at(wave, rank).undefined >> offset});
@@ -393,7 +405,7 @@ static void write_vector_word(Machine *machine, uint64_t index, const Slots *slo
 
 /* ---- Reading and writing ---- */
 
-HOT_PATH void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width,
+void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width,
                            Wave *wave)
 {
     if (place.storage != STORAGE_VECTOR || !lanes) {
@@ -401,12 +413,10 @@ HOT_PATH void machine_read(Machine *machine, Place place, uint64_t lanes, unsign
         return;
     }
     read_vector(machine, place, slots_of(machine, lanes), width, wave);
-    if (!is_whole_words(place, width))
-        cut_wave_to_width(machine, place, width, wave);
 }
 
 /* A scalar takes the value of the first lane. */
-HOT_PATH void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave)
+void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wave)
 {
     if (place.storage == STORAGE_SCALAR && lanes)
         write_scalar(machine, place, wave_at(wave, 0));
@@ -446,27 +456,50 @@ void machine_note_input(Machine *machine, Place place, InputKey key)
         machine->registers->cells[place.first / 2].input_key = key;
 }
 
-static void move_word(Machine *machine, Place to, Place from, uint64_t lanes)
+/* `slots` is NULL for a scalar. */
+static void copy_cell(Machine *machine, uint64_t to, uint64_t from, const Slots *slots)
+{
+    Cell *cells = machine->registers->cells;
+    InputKey key = cells[from].input_key;
+    if (slots) {
+        const Cell *source = open_cell(machine, from, slots);
+        Cell *cell = claim_cell(machine, to, slots->lanes, slots->capacity);
+        cell->may_be_undefined |= source->may_be_undefined;
+        FOR_EACH_GROUP (first, slots->last_rank) {
+            Word group[GROUP_LANES];
+            gather_group(source->words, slots, first, group);
+            scatter_group(cell->words, slots, first, group);
+        }
+    } else {
+        write_scalar_word(machine, to, open_cell(machine, from, NULL)->scalar);
+    }
+    cells[to].input_key = key;
+}
+
+OUT_OF_LINE static void convert_word(Machine *machine, Place to, Place from, uint64_t lanes)
 {
     InputKey key = machine_input_key(machine, from);
-    if (to.storage == STORAGE_SCALAR && from.storage != STORAGE_VECTOR) {
-        write_scalar(machine, to, read_scalar(machine, from, 32));
-    } else {
-        Wave wave;
-        machine_read(machine, from, lanes, 32, &wave);
-        machine_write(machine, to, lanes, &wave);
-    }
+    Wave wave;
+    machine_read(machine, from, lanes, 32, &wave);
+    machine_write(machine, to, lanes, &wave);
     machine_note_input(machine, to, key);
 }
 
 HOT_PATH void machine_move(Machine *machine, Place to, Place from, uint64_t lanes)
 {
+    if (!is_in_cells(to) || !lanes)
+        return;
+    const Slots *slots = to.storage == STORAGE_VECTOR ? slots_of(machine, lanes) : NULL;
+    unsigned words = (to.halves + 1) / 2;
+    unsigned alike = from.storage == to.storage ? MIN(from.halves, to.halves) / 2 : 0;
     /* Physical tuples may overlap, so copy away from the end that would be overwritten. */
-    bool backward = from.storage == to.storage && from.first < to.first;
-    unsigned words = is_in_cells(to) && lanes ? (to.halves + 1) / 2 : 0;
+    bool backward = from.first < to.first;
     for (unsigned i = 0; i < words; i++) {
-        unsigned offset = 2 * (backward ? words - 1 - i : i);
-        move_word(machine, place_part(to, offset, 2), place_part(from, offset, 2), lanes);
+        unsigned word = backward ? words - 1 - i : i;
+        if (word < alike)
+            copy_cell(machine, to.first / 2 + word, from.first / 2 + word, slots);
+        else
+            convert_word(machine, place_part(to, 2 * word, 2), place_part(from, 2 * word, 2), lanes);
     }
 }
 

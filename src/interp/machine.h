@@ -35,6 +35,7 @@ typedef struct Slots {
     uint64_t lanes;
     unsigned last_rank;
     unsigned capacity;          /* that a cell needs for them */
+    bool are_ranks;             /* each is in the slot of its rank */
     uint8_t of_rank[MAX_LANES]; /* the rest of the last group have the slot of its first */
 } Slots;
 
@@ -53,6 +54,9 @@ typedef struct Machine {
     RegisterFile *registers;
     uint32_t *first_cell; /* by Reg.index */
     uint32_t cell_count;
+    /* The lanes that start active come first, and fill whole groups of slots. */
+    uint8_t slot_of_lane[MAX_LANES];
+    unsigned first_slots;
     Slots slots, all_slots; /* of the lanes that were last used, and of the whole wave */
     uint32_t junk; /* what an undefined word holds in this run, unless it is a lane's own */
 } Machine;

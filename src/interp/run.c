@@ -40,7 +40,8 @@ bool wakes_lanes_at_top(const Inst *inst, const Block *block)
 
 /* What few blocks have, and so is looked for only once. */
 struct BlockSummary {
-    bool reads_condition, wakes_lanes;
+    bool reads_condition;
+    VECTOR(const Inst *) wakers;
 };
 
 static BlockSummary *summarise_blocks(Arena *arena, const Function *function)
@@ -48,7 +49,8 @@ static BlockSummary *summarise_blocks(Arena *arena, const Function *function)
     BlockSummary *summaries = ARENA_ARRAY(arena, BlockSummary, function->blocks.count);
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INST (inst, block) {
-            summaries[block->index].wakes_lanes |= wakes_lanes_at_top(inst, block);
+            if (wakes_lanes_at_top(inst, block))
+                VECTOR_PUSH(arena, summaries[block->index].wakers, inst);
             FOR_EACH_SOURCE (source, inst)
                 summaries[block->index].reads_condition |= is_condition(*source);
         }
@@ -348,9 +350,8 @@ static Visit run_block(Runner *runner, const Block *block)
     Visit visit = {.block = block};
     receive_phis(machine, block, STORAGE_SCALAR, 1);
     BlockSummary summary = runner->summaries[block->index];
-    for (const Inst *inst = block->first; inst && summary.wakes_lanes; inst = inst->next)
-        if (wakes_lanes_at_top(inst, block))
-            switch_on(machine, inst->src[0]);
+    for (uint32_t i = 0; i < summary.wakers.count; i++)
+        switch_on(machine, summary.wakers.items[i]->src[0]);
     receive_phis_in_new_lanes(machine, &visit);
     visit.leaving = machine->exec;
     runner->steps++;

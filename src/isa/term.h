@@ -80,7 +80,8 @@ enum {
     MAX_NODES = 256,
     MAX_ARGUMENTS = 3,
     MAX_TERM_INPUTS = 32,
-    MAX_TERM_RESULTS = 3
+    MAX_TERM_RESULTS = 3,
+    NEEDED_BY_OTHER_LANES = 1 << MAX_TERM_RESULTS,
 };
 
 typedef struct Node {
@@ -89,7 +90,7 @@ typedef struct Node {
     uint8_t x_width;
     bool is_signed;
     NodeId args[MAX_ARGUMENTS]; /* each comes before this node */
-    uint8_t needed_by;          /* the results that depend on it, a bit for each */
+    uint8_t needed_by;          /* a bit for each result, and NEEDED_BY_OTHER_LANES */
     uint64_t parameter;
 } Node;
 
@@ -178,10 +179,16 @@ static inline Bits wave_gather_mask(const Wave *wave, uint64_t lanes)
     return mask;
 }
 
+/* What PRIM_READ_LANE reads: in every lane, the nodes that are NEEDED_BY_OTHER_LANES. They may be
+ * the very ones that are being filled in. */
+typedef struct WholeWave {
+    const Wave *nodes;
+    unsigned size;
+} WholeWave;
+
 /* Fills in the waves of the nodes that the `wanted` results need, a bit for each. The caller fills
- * those of the inputs, with no bits beyond their widths. With PRIM_READ_LANE, `lanes` must be all
- * the lanes of a wave. */
-void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[]);
+ * those of the inputs, with no bits beyond their widths. */
+void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[], WholeWave whole);
 
 /* One result in lane 0, for these inputs. */
 Bits term_evaluate_lane(const Term *term, unsigned result, const Bits inputs[]);

@@ -153,7 +153,7 @@ bool slice_replay(void *context, Solver *solver, const Query *query)
     Replayer replayer = {run, solver, query, .all_lanes = low_mask(graph->wave_size),
                          .lane = model_lane(solver) % graph->wave_size};
     Inputs inputs = {.wave_size = graph->wave_size};
-    inputs_fix_lanes(&inputs, model_value(solver, query, run->exec, 0));
+    inputs.exec = model_value(solver, query, run->exec, 0);
     replayer.unknowns = ARENA_ARRAY(graph->arena, Wave *, graph->vertices.count);
     replayer.machine = machine_for(graph->arena, run->attempt->function, &inputs);
     replayer.machine.registers = register_file_for(graph->arena, replayer.machine.cell_count);

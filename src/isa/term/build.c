@@ -89,6 +89,8 @@ static unsigned mark_needed(TermBuilder *builder, const Expr results[MAX_TERM_RE
         builder->nodes[results[i].id].needed_by |= (uint8_t)(1 << i);
     for (const Node *node = &builder->nodes[builder->count - 1]; node != builder->nodes; node--) {
         count += node->needed_by != 0;
+        if (node->needed_by && node->primitive == PRIM_READ_LANE)
+            builder->nodes[node->args[0]].needed_by |= NEEDED_BY_OTHER_LANES;
         for (unsigned i = 0; i < MAX_ARGUMENTS; i++)
             builder->nodes[node->args[i]].needed_by |= node->needed_by;
     }

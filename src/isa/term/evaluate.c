@@ -173,12 +173,12 @@ static void fill_lane_numbers(uint64_t lanes, Wave *out)
         wave_set(out, rank, (Bits){lane, 0});
 }
 
-static void fill_from_other_lanes(const Node *node, const Wave nodes[], uint64_t lanes, Wave *out)
+static void fill_from_other_lanes(const Node *node, const Wave *y, WholeWave whole, Wave *out)
 {
-    const Wave *x = &nodes[node->args[0]], *y = &nodes[node->args[1]];
+    const Wave *x = &whole.nodes[node->args[0]];
     for (unsigned rank = 0; rank <= y->last_rank; rank++) {
         Bits lane = wave_at(y, rank);
-        bool exists = lane.value < bit_length(lanes);
+        bool exists = lane.value < whole.size;
         Bits bits = wave_at(x, exists ? lane.value : 0);
         if (!exists || lane.undefined)
             bits.undefined = low_mask(node->width);
@@ -226,7 +226,7 @@ OUT_OF_LINE static void fill_undefined(const Node *node, const Wave *x, const Wa
     out->is_defined = !any;
 }
 
-static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, Wave *out)
+static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, WholeWave whole, Wave *out)
 {
     const Wave *x = &nodes[node->args[0]], *y = &nodes[node->args[1]], *z = &nodes[node->args[2]];
     out->last_rank = x->last_rank | y->last_rank | z->last_rank;
@@ -248,7 +248,7 @@ static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, Wave
         fill_lane_numbers(lanes, out);
         return;
     case PRIM_READ_LANE:
-        fill_from_other_lanes(node, nodes, lanes, out);
+        fill_from_other_lanes(node, y, whole, out);
         return;
     default:
         fill_costly_values(node, x, y, z, out);
@@ -260,14 +260,14 @@ static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, Wave
 
 /* ---- Terms ---- */
 
-HOT_PATH void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[])
+HOT_PATH void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[], WholeWave whole)
 {
     wave_set(&nodes[NO_NODE], 0, (Bits){0});
     Wave *out = &nodes[1];
     for (const Node *node = &term->nodes[1], *end = &term->nodes[term->count]; node < end;
          node++, out++)
         if (node->primitive != PRIM_INPUT && node->needed_by & wanted)
-            fill_node(node, nodes, lanes, out);
+            fill_node(node, nodes, lanes, whole, out);
 }
 
 Bits term_evaluate_lane(const Term *term, unsigned result, const Bits inputs[])
@@ -279,6 +279,6 @@ Bits term_evaluate_lane(const Term *term, unsigned result, const Bits inputs[])
         wave_set(&nodes[term->input_nodes[i]], 0,
                  (Bits){inputs[i].value & mask, inputs[i].undefined & mask});
     }
-    term_evaluate(term, 1, 1U << result, nodes);
+    term_evaluate(term, 1, 1U << result, nodes, (WholeWave){nodes, 1});
     return wave_at(&nodes[term->results[result]], 0);
 }

@@ -24,7 +24,7 @@ static uint64_t in_lane(Computation computation, unsigned lane, uint64_t exec, u
                  (Bits){uniform[i] & low_mask(term->input_widths[i]), 0});
     for (unsigned i = 0; i < MAX_LANES; i++)
         wave_set(&nodes[term->input_nodes[0]], i, (Bits){FIRST + i, 0});
-    term_evaluate(term, UINT64_MAX, 1, nodes);
+    term_evaluate(term, UINT64_MAX, 1, nodes, (WholeWave){nodes, MAX_LANES});
     Bits result = wave_at(&nodes[term->results[0]], lane);
     arena_free(&arena);
     assert_int_equal(result.undefined, 0);
