@@ -92,18 +92,16 @@ static Bits *add_samples(Arena *arena, Samples *samples, uint32_t count)
 }
 
 /* An address is the same however its parts are spread over the sources. */
-static void sample_address(Machine *machine, const Inst *inst, uint64_t lanes, Samples *samples)
+OUT_OF_LINE static void sample_address(Machine *machine, const Opaque *opaque, uint64_t lanes, Samples *samples)
 {
-    const Operand *source = inst->src;
-    while (!is_address_source(inst, source))
-        source++;
+    const Inst *inst = opaque->inst;
     Addresses addresses;
     access_find_addresses(machine, inst, lanes, &addresses);
     if (!machine->exec && memory_op_of(inst)->format != FORMAT_SMEM)
         addresses.undefined = lanes;
     for (unsigned is_space = 0; is_space < 2; is_space++) {
         VECTOR_PUSH(machine->arena, samples->arguments,
-                    ((Argument){source, 4, samples->bits.count, count_ones(lanes)}));
+                    ((Argument){opaque->address, 4, samples->bits.count, count_ones(lanes)}));
         FOR_EACH_LANE (lane, lanes) {
             Bits bits = {is_space ? addresses.lane[lane].space : addresses.lane[lane].offset,
                          addresses.undefined >> lane & 1 ? UINT64_MAX : 0};
@@ -120,14 +118,31 @@ uint64_t bits_read(const Inst *inst, const Operand *operand)
     return low_mask(8 * op->bytes) << (op->d16 == D16_HIGH ? 16 : 0);
 }
 
-static void sample_argument(Machine *machine, const Inst *inst, const Operand *operand,
-                            uint64_t lanes, Samples *samples)
+void opaque_locate(const Machine *machine, Opaque *opaque)
 {
-    Place place = place_of(machine, operand_as_meant(machine->function, inst, operand));
+    const Inst *inst = opaque->inst;
+    if (opaque->kind == OPAQUE_ACCESS)
+        return;
+    FOR_EACH_OPERAND (operand, inst) {
+        Located located = {operand, place_of(machine, operand_as_meant(machine->function, inst, operand)), ~bits_read(inst, operand)};
+        if (is_def(*operand))
+            VECTOR_PUSH(machine->arena, opaque->results, located);
+        else if (is_argument(inst, operand))
+            VECTOR_PUSH(machine->arena, opaque->arguments, located);
+        else if (!opaque->address && has_memory_layout(inst) && is_address_source(inst, operand))
+            opaque->address = operand;
+    }
+}
+
+static void sample_argument(Machine *machine, const Located *located, uint64_t lanes, Samples *samples)
+{
+    const Operand *operand = located->operand;
+    bool is_fixed = is_register(*operand) || is_immediate(*operand);
+    Place place = is_fixed ? located->place : place_of(machine, *operand);
     Argument argument = {operand, place.storage == STORAGE_CONSTANT ? 0 : place.halves,
                          samples->bits.count};
     bool is_idle = !machine->exec && place.storage == STORAGE_VECTOR;
-    uint64_t ignored = is_idle ? UINT64_MAX : ~bits_read(inst, operand);
+    uint64_t ignored = is_idle ? UINT64_MAX : located->ignored;
     for (unsigned half = 0; half < place.halves; half += 4) {
         Wave wave;
         Place chunk = place_part(place, half, 4);
@@ -142,7 +157,7 @@ static void sample_argument(Machine *machine, const Inst *inst, const Operand *o
     VECTOR_PUSH(machine->arena, samples->arguments, argument);
 }
 
-Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
+HOT_PATH Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
 {
     const Inst *inst = opaque->inst;
     uint64_t exec = opaque->ignores_exec ? machine->inputs->exec : machine->exec;
@@ -154,11 +169,10 @@ Event opaque_observe(Machine *machine, const Opaque *opaque, Samples *samples)
         .lanes = exec && has_lanes ? exec : 1,
         .first_argument = samples->arguments.count,
     };
-    if (has_memory_layout(inst))
-        sample_address(machine, inst, event.lanes, samples);
-    for (const Operand *operand = inst->src; operand != inst->extra + inst->extra_count; operand++)
-        if (is_argument(inst, operand))
-            sample_argument(machine, inst, operand, event.lanes, samples);
+    if (opaque->address)
+        sample_address(machine, opaque, event.lanes, samples);
+    for (uint32_t i = 0; i < opaque->arguments.count; i++)
+        sample_argument(machine, &opaque->arguments.items[i], event.lanes, samples);
     event.argument_count = samples->arguments.count - event.first_argument;
     return event;
 }
@@ -223,9 +237,10 @@ static InputKey key_of_word(Bits key, uint64_t word)
 }
 
 static void invent_result(Machine *machine, const Opaque *opaque, const Event *event,
-                          const Operand *result, const Wave *keys)
+                          const Located *located, const Wave *keys)
 {
-    Place place = place_of(machine, operand_as_meant(machine->function, opaque->inst, result));
+    const Operand *result = located->operand;
+    Place place = located->place;
     bool is_vector = place.storage == STORAGE_VECTOR;
     Origin origin = is_vector ? ORIGIN_VECTOR_RESULT : ORIGIN_SCALAR_RESULT;
     NarrowLoad narrow = narrow_load_of(opaque->inst);
@@ -274,7 +289,6 @@ void opaque_finish(Machine *machine, const Opaque *opaque, const Samples *sample
     }
     Wave keys;
     find_keys(opaque, samples, event, time, &keys);
-    FOR_EACH_OPERAND (result, opaque->inst)
-        if (is_def(*result))
-            invent_result(machine, opaque, event, result, &keys);
+    for (uint32_t i = 0; i < opaque->results.count; i++)
+        invent_result(machine, opaque, event, &opaque->results.items[i], &keys);
 }

@@ -13,6 +13,12 @@ typedef enum OpaqueKind {
     OPAQUE_LANE_SPILL,
 } OpaqueKind;
 
+typedef struct Located {
+    const Operand *operand;
+    Place place;      /* a symbol's is another in each run */
+    uint64_t ignored; /* the bits of an argument that it does not read */
+} Located;
+
 /* What is worked out once for each such instruction. */
 typedef struct Opaque {
     const Inst *inst;
@@ -23,9 +29,14 @@ typedef struct Opaque {
     bool is_unordered_store; /* an effect that other accesses may pass, if they do not overlap */
     uint32_t executions, in_run; /* of an access: how many it has had in that run */
     uint32_t mode_field;         /* the bits of MODE that it sets from its first source */
+    const Operand *address; /* the first source of one that is sampled, or NULL */
+    VECTOR(Located) arguments, results;
 } Opaque;
 
 Opaque opaque_describe(const Inst *inst, Author author);
+
+/* Finds its operands in the machine, which it needs before it can run there. */
+void opaque_locate(const Machine *machine, Opaque *opaque);
 
 /* In wave32, an implicit $vcc or $exec stands for its low half. */
 Operand operand_as_meant(const Function *function, const Inst *inst, const Operand *operand);

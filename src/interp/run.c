@@ -193,6 +193,7 @@ static Opaque *opaque_of(Runner *runner, const Inst *inst)
     if (!*opaque) {
         *opaque = ARENA_NEW(runner->machine.arena, Opaque);
         **opaque = opaque_describe(inst, runner->author);
+        opaque_locate(&runner->machine, *opaque);
     }
     return *opaque;
 }

@@ -70,6 +70,20 @@ static Difference compare_argument(Trace *trace, SampledEvent first, SampledEven
     return (Difference){0};
 }
 
+/* Most are, which is quickly seen. The second's samples are of its event alone. */
+static bool have_same_samples(SampledEvent first, SampledEvent second)
+{
+    for (unsigned i = 0; i < first.event->argument_count; i++) {
+        const Argument *a = event_argument(first.samples, first.event, i);
+        const Argument *b = event_argument(second.samples, second.event, i);
+        if (a->halves != b->halves || a->lane_count != b->lane_count)
+            return false;
+    }
+    return !second.samples->bits.count ||
+           !memcmp(&first.samples->bits.items[event_argument(first.samples, first.event, 0)->first],
+                   second.samples->bits.items, second.samples->bits.count * sizeof(Bits));
+}
+
 static Difference compare_events(Trace *trace, SampledEvent first, SampledEvent second)
 {
     const Event *a = first.event;
@@ -83,6 +97,8 @@ static Difference compare_events(Trace *trace, SampledEvent first, SampledEvent 
     trace->has_observed |= !has_trait(a->inst, TRAIT_BARRIER) || has_trait(a->inst, TRAIT_CALL) ||
                            a->exec != trace->memories[0].inputs->exec;
     Difference difference = {0};
+    if (trace->has_observed && have_same_samples(first, second))
+        return difference;
     for (unsigned i = 0; i < a->argument_count && !difference.kind; i++)
         difference = compare_argument(trace, first, second, i);
     return difference;
