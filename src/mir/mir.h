@@ -93,6 +93,9 @@ Function *mir_parse_function(MirReader *reader, const Document *document, Arena 
 /* The function's name as the IR module escapes it, less any quotes. */
 Text mir_name_in_module(const Function *function);
 
+/* The opcode of this name, which is of a known family and not in the table. */
+const Unmodelled *mir_unmodelled_named(const Function *function, Text name);
+
 /* The name or number of the IR block that it came from; empty if it came from none. */
 Text mir_ir_block_name(const Block *block);
 

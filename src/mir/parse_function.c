@@ -140,6 +140,11 @@ MirCodec *mir_new_codec(Arena *arena, const MirOptions *options)
     return codec;
 }
 
+const Unmodelled *mir_unmodelled_named(const Function *function, Text name)
+{
+    return opcodes_by_name(&function->syntax->codec->opcodes, name)->unmodelled;
+}
+
 /* False if it has no name that can be read. */
 static bool name_function(Function *function, const Document *document, Diagnostics *diagnostics)
 {

@@ -15,15 +15,17 @@ static bool holds_immediate(Operand source)
     return is_virtual(source) && is_immediate(constant_held_by(source.reg));
 }
 
+static bool hold_same_immediate(const Reg *a, const Reg *b)
+{
+    Operand held = constant_held_by(a);
+    return is_immediate(held) && a->class->halves == b->class->halves && same_name(held, constant_held_by(b));
+}
+
 static bool alike_sources(Operand a, Operand b)
 {
-    if (same_source(a, b))
-        return true;
-    if (!holds_immediate(a) || !holds_immediate(b) || a.reg->class->halves != b.reg->class->halves)
-        return false;
-    Reg *other = b.reg;
-    b.reg = a.reg;
-    return same_source(a, b) && constant_held_by(a.reg).value == constant_held_by(other).value;
+    if (is_virtual(a) && is_virtual(b) && a.reg != b.reg && hold_same_immediate(a.reg, b.reg))
+        b.reg = a.reg;
+    return same_source(a, b);
 }
 
 static bool alike_results(const Inst *a, const Inst *b)
@@ -79,7 +81,7 @@ static const Use *rarest_use(const Inst *inst)
     return rarest;
 }
 
-static bool comes_before(Rewrite *rw, const Inst *a, const Inst *b)
+OUT_OF_LINE static bool comes_before(Rewrite *rw, const Inst *a, const Inst *b)
 {
     if (a->block == b->block)
         return order_precedes(rewrite_order(rw), a, b);
@@ -88,7 +90,7 @@ static bool comes_before(Rewrite *rw, const Inst *a, const Inst *b)
 }
 
 /* The twin that comes last before `inst`, whose result has the least way to go. */
-static const Inst *nearest_twin(Rewrite *rw, const Inst *inst)
+HOT_PATH static const Inst *nearest_twin(Rewrite *rw, const Inst *inst)
 {
     const Use *own = rarest_use(inst);
     if (!own)
