@@ -8,7 +8,7 @@
 enum { MOST_THREADS = 256, MOST_IN_BATCH = 256 };
 
 /* Work is counted in bytes of MIR that are only parsed and printed, each about a nanosecond. */
-enum { WORK_IN_BATCH = 64 << 10, WORK_FOR_THREAD = 512 << 10 };
+enum { WORK_IN_BATCH = 64 << 10, WORK_FOR_THREAD = 768 << 10 };
 
 typedef struct Run Run;
 
