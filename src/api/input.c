@@ -24,7 +24,9 @@ void input_begin(Worker *worker, Input *input, GcnOptInput given)
     source.slack = given.slack;
     input->reader = mir_open(&input->arena, source, &opt->mir_options, &input->of_reader);
     if (options->format == GCNOPT_MIR && (!options->passes || options->resumable))
-        input->mender = mender_open(&input->mending_arena, (Text){given.read ? NULL : given.text, given.length}, opt->output.sink, options->corrects_user_sgpr_count);
+        input->mender =
+            mender_open(&input->mending_arena, (Text){given.read ? NULL : given.text, given.length},
+                        opt->output.sink, options->corrects_user_sgpr_count);
     worker_use_input(worker, input);
     batch_begin(worker);
     if (options->stats)

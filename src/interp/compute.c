@@ -114,7 +114,7 @@ static Input decode_input(Machine *machine, const Inst *inst, const Term *term, 
     return (Input){.source = place,
                    .width = term->input_widths[number],
                    .node = term->input_nodes[number],
-.needed_by = term->nodes[term->input_nodes[number]].needed_by,
+                   .needed_by = term->nodes[term->input_nodes[number]].needed_by,
                    .is_mask = type == TYPE_MASK,
                    .has_all_lanes = keeps_inactive_lanes(operand)};
 }
@@ -186,7 +186,8 @@ static void read_input(Machine *machine, const Input *input, uint64_t lanes, Wav
     }
 }
 
-static void evaluate(Machine *machine, const Decoded *decoded, uint64_t lanes, unsigned wanted, Wave nodes[], WholeWave whole)
+static void evaluate(Machine *machine, const Decoded *decoded, uint64_t lanes, unsigned wanted,
+                     Wave nodes[], WholeWave whole)
 {
     for (unsigned i = 0; i < decoded->input_count; i++) {
         const Input *input = &decoded->inputs[i];

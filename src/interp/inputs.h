@@ -65,8 +65,8 @@ typedef struct Inputs {
     unsigned typed_count; /* how many of those get a value of their type */
     Distribution distributions[ORIGIN_COUNT];
     unsigned wave_size;
-    uint64_t exec; /* the lanes that start active */
-    Patch patches[MAX_PATCHES];      /* applied in order */
+    uint64_t exec;              /* the lanes that start active */
+    Patch patches[MAX_PATCHES]; /* applied in order */
     unsigned patch_count;
     const Dictation *dictation; /* or NULL */
 } Inputs;

@@ -3,7 +3,8 @@
 
 #include <sys/param.h>
 
-/* A value in the low half, and its undefined bits in the high. So a defined one is just its value. */
+/* A value in the low half, and its undefined bits in the high. So a defined one is just its value.
+ */
 typedef uint64_t Word;
 
 static Word word_of(Bits bits)
@@ -18,13 +19,13 @@ static Bits bits_of(Word low, Word high)
 
 /* One word of one register. */
 struct Cell {
-    uint64_t filled;    /* the lanes that hold something in this run; all or none, for a scalar */
+    uint64_t filled; /* the lanes that hold something in this run; all or none, for a scalar */
     Word scalar;
     Word *words;        /* a vector's, by slot */
     InputKey input_key; /* of the input that it was made from, or 0 */
     uint8_t capacity;
     bool may_be_undefined; /* some bit of a vector's words */
-    bool is_input; /* this run read it before writing it */
+    bool is_input;         /* this run read it before writing it */
 };
 
 /* Bits of the MODE register. */
@@ -178,7 +179,8 @@ OUT_OF_LINE static const Slots *find_slots(Machine *machine, uint64_t lanes)
         return slots;
     slots->lanes = lanes;
     /* A cell has room only for the lanes that start active, until another is used. */
-    slots->capacity = lanes & ~inputs->exec ? inputs->wave_size + GROUP_LANES : machine->first_slots;
+    slots->capacity =
+        lanes & ~inputs->exec ? inputs->wave_size + GROUP_LANES : machine->first_slots;
     FOR_EACH_RANKED_LANE (rank, lane, lanes) {
         slots->last_rank = (unsigned)rank;
         slots->of_rank[rank] = machine->slot_of_lane[lane];
@@ -222,7 +224,8 @@ static Cell *claim_cell(Machine *machine, uint64_t index, uint64_t lanes, unsign
 OUT_OF_LINE static void fill_cell(Machine *machine, uint64_t index, const Slots *slots)
 {
     uint64_t lanes = slots ? slots->lanes & ~machine->registers->cells[index].filled : 1;
-    Cell *cell = claim_cell(machine, index, slots ? lanes : UINT64_MAX, slots ? slots->capacity : 0);
+    Cell *cell =
+        claim_cell(machine, index, slots ? lanes : UINT64_MAX, slots ? slots->capacity : 0);
     cell->is_input = index < WORD_END;
     cell->may_be_undefined |= !cell->is_input;
     cell->input_key = cell->is_input ? input_key_of_register(index) : 0;
@@ -328,7 +331,8 @@ static void write_scalar(Machine *machine, Place place, Bits bits)
 /* ---- Vectors ---- */
 
 /* Puts a group's words in the order of their ranks. */
-ALWAYS_INLINE void gather_group(const Word *words, const Slots *slots, size_t first, Word group[GROUP_LANES])
+ALWAYS_INLINE void gather_group(const Word *words, const Slots *slots, size_t first,
+                                Word group[GROUP_LANES])
 {
     if (slots->are_ranks)
         memcpy(group, &words[first], GROUP_LANES * sizeof(Word));
@@ -337,7 +341,8 @@ ALWAYS_INLINE void gather_group(const Word *words, const Slots *slots, size_t fi
 }
 
 /* Puts them back. It goes backward, so that the first overwrites the junk that shares its slot. */
-ALWAYS_INLINE void scatter_group(Word *words, const Slots *slots, size_t first, const Word group[GROUP_LANES])
+ALWAYS_INLINE void scatter_group(Word *words, const Slots *slots, size_t first,
+                                 const Word group[GROUP_LANES])
 {
     if (slots->are_ranks)
         memcpy(&words[first], group, GROUP_LANES * sizeof(Word));
@@ -346,16 +351,19 @@ ALWAYS_INLINE void scatter_group(Word *words, const Slots *slots, size_t first, 
 }
 
 /* Makes a wave of the words that lie in its `values`, and of any that follow them in the place. */
-OUT_OF_LINE static void take_words_apart(Machine *machine, Place place, const Slots *slots, unsigned width, Wave *wave)
+OUT_OF_LINE static void take_words_apart(Machine *machine, Place place, const Slots *slots,
+                                         unsigned width, Wave *wave)
 {
-    const Cell *next = needs_two_words(place, width) ? open_cell(machine, place.first / 2 + 1, slots) : NULL;
+    const Cell *next =
+        needs_two_words(place, width) ? open_cell(machine, place.first / 2 + 1, slots) : NULL;
     uint64_t any = 0;
     FOR_EACH_GROUP (first, wave->last_rank) {
         Word high[GROUP_LANES] = {0};
         if (next)
             gather_group(next->words, slots, first, high);
         for (size_t i = 0; i < GROUP_LANES; i++) {
-            Bits bits = cut_to_width(machine, place, width, bits_of(wave->values[first + i], high[i]));
+            Bits bits =
+                cut_to_width(machine, place, width, bits_of(wave->values[first + i], high[i]));
             wave->values[first + i] = bits.value;
             any |= wave->undefined[first + i] = bits.undefined;
         }
@@ -405,8 +413,7 @@ static void write_vector_word(Machine *machine, uint64_t index, const Slots *slo
 
 /* ---- Reading and writing ---- */
 
-void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width,
-                           Wave *wave)
+void machine_read(Machine *machine, Place place, uint64_t lanes, unsigned width, Wave *wave)
 {
     if (place.storage != STORAGE_VECTOR || !lanes) {
         wave_set(wave, 0, lanes ? read_scalar(machine, place, width) : (Bits){0});
@@ -499,7 +506,8 @@ HOT_PATH void machine_move(Machine *machine, Place to, Place from, uint64_t lane
         if (word < alike)
             copy_cell(machine, to.first / 2 + word, from.first / 2 + word, slots);
         else
-            convert_word(machine, place_part(to, 2 * word, 2), place_part(from, 2 * word, 2), lanes);
+            convert_word(machine, place_part(to, 2 * word, 2), place_part(from, 2 * word, 2),
+                         lanes);
     }
 }
 

@@ -92,7 +92,8 @@ static Bits *add_samples(Arena *arena, Samples *samples, uint32_t count)
 }
 
 /* An address is the same however its parts are spread over the sources. */
-OUT_OF_LINE static void sample_address(Machine *machine, const Opaque *opaque, uint64_t lanes, Samples *samples)
+OUT_OF_LINE static void sample_address(Machine *machine, const Opaque *opaque, uint64_t lanes,
+                                       Samples *samples)
 {
     const Inst *inst = opaque->inst;
     Addresses addresses;
@@ -124,7 +125,9 @@ void opaque_locate(const Machine *machine, Opaque *opaque)
     if (opaque->kind == OPAQUE_ACCESS)
         return;
     FOR_EACH_OPERAND (operand, inst) {
-        Located located = {operand, place_of(machine, operand_as_meant(machine->function, inst, operand)), ~bits_read(inst, operand)};
+        Located located = {operand,
+                           place_of(machine, operand_as_meant(machine->function, inst, operand)),
+                           ~bits_read(inst, operand)};
         if (is_def(*operand))
             VECTOR_PUSH(machine->arena, opaque->results, located);
         else if (is_argument(inst, operand))
@@ -134,7 +137,8 @@ void opaque_locate(const Machine *machine, Opaque *opaque)
     }
 }
 
-static void sample_argument(Machine *machine, const Located *located, uint64_t lanes, Samples *samples)
+static void sample_argument(Machine *machine, const Located *located, uint64_t lanes,
+                            Samples *samples)
 {
     const Operand *operand = located->operand;
     bool is_fixed = is_register(*operand) || is_immediate(*operand);

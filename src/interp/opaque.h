@@ -29,7 +29,7 @@ typedef struct Opaque {
     bool is_unordered_store; /* an effect that other accesses may pass, if they do not overlap */
     uint32_t executions, in_run; /* of an access: how many it has had in that run */
     uint32_t mode_field;         /* the bits of MODE that it sets from its first source */
-    const Operand *address; /* the first source of one that is sampled, or NULL */
+    const Operand *address;      /* the first source of one that is sampled, or NULL */
     VECTOR(Located) arguments, results;
 } Opaque;
 

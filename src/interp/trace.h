@@ -8,8 +8,8 @@
 
 typedef struct Argument {
     const Operand *operand;
-    unsigned halves; /* 0 for a constant, which is as wide as whatever it is compared with */
-    uint32_t first;  /* in its Samples: 64 bits for each of its lanes, then the next 64 */
+    unsigned halves;     /* 0 for a constant, which is as wide as whatever it is compared with */
+    uint32_t first;      /* in its Samples: 64 bits for each of its lanes, then the next 64 */
     uint32_t lane_count; /* the event's, or 1 if all lanes have the same value */
 } Argument;
 

@@ -188,7 +188,8 @@ typedef struct WholeWave {
 
 /* Fills in the waves of the nodes that the `wanted` results need, a bit for each. The caller fills
  * those of the inputs, with no bits beyond their widths. */
-void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[], WholeWave whole);
+void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[],
+                   WholeWave whole);
 
 /* One result in lane 0, for these inputs. */
 Bits term_evaluate_lane(const Term *term, unsigned result, const Bits inputs[]);

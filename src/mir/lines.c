@@ -83,8 +83,7 @@ static bool read_in_place(Lines *lines)
     Text *unread = lines->source.unread;
     size_t held = (size_t)(lines->end - lines->kept);
     size_t padding = LINE_PADDING - MIN(LINE_PADDING, lines->source.slack);
-    if (!unread || unread->length <= padding ||
-        lines->bytes_read - held <= BYTE_ORDER_MARK.length)
+    if (!unread || unread->length <= padding || lines->bytes_read - held <= BYTE_ORDER_MARK.length)
         return false;
     size_t size = MIN(unread->length - padding, READ_SIZE);
     char *kept = (char *)unread->start - held;

@@ -84,7 +84,8 @@ static void execute(Replaying *replaying, const Statement *statement)
                       term->input_widths[input], &nodes[term->input_nodes[input]]);
     }
     unsigned count = statement->results[1] == ABSENT ? 1 : 2;
-    term_evaluate(term, replaying->lanes, (1U << count) - 1, nodes, (WholeWave){nodes, bit_length(replaying->lanes)});
+    term_evaluate(term, replaying->lanes, (1U << count) - 1, nodes,
+                  (WholeWave){nodes, bit_length(replaying->lanes)});
     for (unsigned i = 0; i < count; i++) {
         Wave *result = &replaying->values[statement->results[i]];
         *result = nodes[term->results[i]];

@@ -226,7 +226,8 @@ OUT_OF_LINE static void fill_undefined(const Node *node, const Wave *x, const Wa
     out->is_defined = !any;
 }
 
-static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, WholeWave whole, Wave *out)
+static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, WholeWave whole,
+                      Wave *out)
 {
     const Wave *x = &nodes[node->args[0]], *y = &nodes[node->args[1]], *z = &nodes[node->args[2]];
     out->last_rank = x->last_rank | y->last_rank | z->last_rank;
@@ -244,7 +245,7 @@ static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, Whol
     OWN_LOOP(PRIM_SHL)     OWN_LOOP(PRIM_SHR)    OWN_LOOP(PRIM_ADD)     OWN_LOOP(PRIM_SUB)
     OWN_LOOP(PRIM_MUL)     OWN_LOOP(PRIM_FLUSH)  OWN_LOOP(PRIM_CONSTANT)
         // clang-format on
-    case PRIM_LANE:
+        case PRIM_LANE:
         fill_lane_numbers(lanes, out);
         return;
     case PRIM_READ_LANE:
@@ -260,7 +261,8 @@ static void fill_node(const Node *node, const Wave nodes[], uint64_t lanes, Whol
 
 /* ---- Terms ---- */
 
-HOT_PATH void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[], WholeWave whole)
+HOT_PATH void term_evaluate(const Term *term, uint64_t lanes, unsigned wanted, Wave nodes[],
+                            WholeWave whole)
 {
     wave_set(&nodes[NO_NODE], 0, (Bits){0});
     Wave *out = &nodes[1];

@@ -18,7 +18,8 @@ static bool holds_immediate(Operand source)
 static bool hold_same_immediate(const Reg *a, const Reg *b)
 {
     Operand held = constant_held_by(a);
-    return is_immediate(held) && a->class->halves == b->class->halves && same_name(held, constant_held_by(b));
+    return is_immediate(held) && a->class->halves == b->class->halves &&
+           same_name(held, constant_held_by(b));
 }
 
 static bool alike_sources(Operand a, Operand b)
