@@ -37,7 +37,7 @@ typedef struct GcnOptInput {
     size_t length;
     ptrdiff_t (*read)(void *context, char *bytes, size_t size);
     void *context;
-    size_t slack; /* bytes after `text` that may be read; with 64 or more, its end is not copied */
+    size_t slack; /* readable bytes after `text`; 64 of any value save a copy of its end */
 } GcnOptInput;
 
 /* `write` returns false on an error. Without it, the text is dropped. */

@@ -144,10 +144,10 @@ struct TypedInputs {
     uint64_t filter; /* a bit for each key, to spare most searches */
 };
 
-/* Its index among the first `count`, or else `count`. */
+/* Its index among the first `count`, or else `count`. With none, `typed` may be NULL. */
 static unsigned find_typed(const TypedInputs *typed, unsigned count, InputKey key)
 {
-    unsigned i = typed->filter >> key % 64 & 1 ? 0 : count;
+    unsigned i = count && typed->filter >> key % 64 & 1 ? 0 : count;
     while (i < count && typed->keys[i] != key)
         i++;
     return i;

@@ -3,8 +3,7 @@
 
 #include <sys/param.h>
 
-/* A value in the low half, and its undefined bits in the high. So a defined one is just its value.
- */
+/* A value in the low half and its undefined bits in the high, so a defined one is its value. */
 typedef uint64_t Word;
 
 static Word word_of(Bits bits)

@@ -152,8 +152,8 @@ bool slice_replay(void *context, Solver *solver, const Query *query)
     Graph *graph = run->graph;
     Replayer replayer = {run, solver, query, .all_lanes = low_mask(graph->wave_size),
                          .lane = model_lane(solver) % graph->wave_size};
-    Inputs inputs = {.wave_size = graph->wave_size};
-    inputs.exec = model_value(solver, query, run->exec, 0);
+    Inputs inputs = {.wave_size = graph->wave_size,
+                     .exec = model_value(solver, query, run->exec, 0)};
     replayer.unknowns = ARENA_ARRAY(graph->arena, Wave *, graph->vertices.count);
     replayer.machine = machine_for(graph->arena, run->attempt->function, &inputs);
     replayer.machine.registers = register_file_for(graph->arena, replayer.machine.cell_count);

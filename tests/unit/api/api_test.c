@@ -70,6 +70,24 @@ static void optimises_text_in_memory(void **state)
     assert_non_null(strstr(page.text, "%2:vgpr_32 = V_ADD_U32_sdwa 0, %0, 0, %0, 0, 6, 0, 5, 6,"));
 }
 
+/* The text ends at each place in a function, and the slack holds what would go on from there. */
+static void takes_no_meaning_from_the_slack(void **state)
+{
+    (void)state;
+    enum { FUNCTIONS = 5 }; /* enough to be read in place */
+    const char *text = FUNCTION("f", "16") FUNCTION("g", "16") FUNCTION("h", "16")
+        FUNCTION("i", "16") FUNCTION("j", "16") FUNCTION("k", "16") FUNCTION("l", "16");
+    size_t whole = strlen(text), one = strlen(FUNCTION("f", "16"));
+    for (size_t length = FUNCTIONS * one; length <= (FUNCTIONS + 1) * one; length++) {
+        Page tight = {0}, slack = {0};
+        GcnOptInput input = {.text = text, .length = length};
+        GcnOptStatus status = optimise(&sdwa, input, &tight);
+        input.slack = whole - length;
+        assert_int_equal(optimise(&sdwa, input, &slack), status);
+        assert_string_equal(slack.text, tight.text);
+    }
+}
+
 static void walks_instructions_defs_and_uses(void **state)
 {
     (void)state;
@@ -245,6 +263,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(optimises_text_in_memory),
+        cmocka_unit_test(takes_no_meaning_from_the_slack),
         cmocka_unit_test(walks_instructions_defs_and_uses),
         cmocka_unit_test(hands_over_diagnostics_and_reads_on),
         cmocka_unit_test(refuses_bad_options),

@@ -17,6 +17,20 @@ static void arena_reuses_its_memory_after_a_reset(void **state)
     arena_free(&arena);
 }
 
+static void an_arena_takes_what_another_has_left_and_no_more(void **state)
+{
+    (void)state;
+    Spares spares = SPARES_START;
+    Arena first = {.spares = &spares}, second = first, third = first;
+    void *left = arena_take(&first, 24);
+    arena_free(&first);
+    assert_ptr_equal(arena_take(&second, 8), left);
+    assert_ptr_not_equal(arena_take(&third, 8), left);
+    arena_free(&second);
+    arena_free(&third);
+    spares_free(&spares);
+}
+
 static void a_pool_keeps_its_objects_together_and_apart_from_others(void **state)
 {
     (void)state;
@@ -99,6 +113,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_reuses_its_memory_after_a_reset),
+        cmocka_unit_test(an_arena_takes_what_another_has_left_and_no_more),
         cmocka_unit_test(a_pool_keeps_its_objects_together_and_apart_from_others),
         cmocka_unit_test(table_finds_every_key_as_it_grows),
         cmocka_unit_test(buffer_writes_numbers_at_the_extremes),
