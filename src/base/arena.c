@@ -13,11 +13,15 @@ struct Chunk {
 /* An arena of megabytes asks for huge pages, to have fewer faults. A small arena does not: in a
  * virtual machine, one huge page can take longer than a whole run. */
 enum {
+    PAGE = 4 << 10,
     HUGE_PAGE = 2 << 20,
     SHARED_CHUNK = 64 << 10,
     LARGEST_SHARER = SHARED_CHUNK / 4,
     MOST_IN_PAGES = 8 << 20,
 };
+
+/* Linux's MADV_POPULATE_WRITE, which glibc names only from 2.35. */
+enum { POPULATE_WRITE = 23 };
 
 static Chunk *checked(const Arena *arena, Chunk *chunk, size_t size)
 {
@@ -90,14 +94,25 @@ static void leave_spares(Spares *spares, Chunk **link)
     *link = NULL;
 }
 
+/* An arena that has filled one chunk will fill the next, and pages cost less all at once. */
+static Chunk *new_shared_chunk(const Arena *arena)
+{
+    bool is_huge = arena->shared_count >= MOST_IN_PAGES / SHARED_CHUNK;
+    Chunk *chunk = new_chunk(arena, SHARED_CHUNK, is_huge);
+    char *first_page = (char *)chunk - (uintptr_t)chunk % PAGE;
+    if (arena->shared_count)
+        madvise(first_page, SHARED_CHUNK + PAGE, POPULATE_WRITE); /* only a hint */
+    return chunk;
+}
+
 static Chunk *take_shared_chunk(Arena *arena)
 {
     Chunk **link = link_after_current(&arena->shared);
-    bool is_huge = arena->shared_count++ >= MOST_IN_PAGES / SHARED_CHUNK;
     if (!*link && arena->spares)
         *link = take_spare(arena->spares);
     if (!*link)
-        *link = new_chunk(arena, SHARED_CHUNK, is_huge);
+        *link = new_shared_chunk(arena);
+    arena->shared_count++;
     return arena->shared.current = *link;
 }
 
