@@ -152,6 +152,8 @@ static void run_campaign(Campaign *campaign, Arena *arena)
         trial.reason = TEXT("it crashed or hung");
         record(campaign, trial, NULL);
     }
+    driver_free(&drivers[0]);
+    driver_free(&drivers[1]);
 }
 
 /* Whether the campaign passed. */
