@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import against_llc
+import ratios
 import corpus
 import features
 import final_code
@@ -30,17 +30,17 @@ class Benchmark:
         final_code.report(self.meter.gcn_opt, self.modules())
 
     def kernels(self) -> None:
-        against_llc.whole_commands(self.meter, "The kernels' MIR, against llc's four passes",
-                                   [corpus.mir_of(module) for module in self.modules()])
+        ratios.whole_commands(self.meter, "The kernels' MIR, against llc's four passes",
+                              [corpus.mir_of(module) for module in self.modules()])
 
     def corpus(self) -> None:
-        against_llc.whole_commands(self.meter, "The corpus, against llc's four passes", self.corpus_files())
+        ratios.whole_commands(self.meter, "The corpus, against llc's four passes", self.corpus_files())
 
     def small(self) -> None:
-        against_llc.small_inputs(self.meter, self.options.lit)
+        ratios.small_inputs(self.meter, self.options.lit)
 
     def steps(self) -> None:
-        against_llc.steps(self.meter, self.corpus_files())
+        ratios.steps(self.meter, self.corpus_files())
 
     def features(self) -> None:
         corpus.files(self.corpus_folder, ["gfx900"])
