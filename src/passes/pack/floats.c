@@ -147,10 +147,12 @@ static bool sources_fit(const Rewrite *rw, Operand low, Operand high)
 
 static Operand packed_source(Rewrite *rw, Operand low, Operand high)
 {
-    Operand constant = origin_of(low);
-    if (is_immediate(constant) && is_inline_constant(rw->target, TYPE_PK_F32, constant.value))
-        return constant;
-    high = is_splat(low, high) ? low : high;
+    if (is_splat(low, high)) {
+        Operand constant = origin_of(low);
+        if (is_immediate(constant) && is_inline_constant(rw->target, TYPE_PK_F32, constant.value))
+            return constant;
+        high = low;
+    }
     Operand pair = is_virtual(low) ? existing_pair(rw, low, high) : NO_OPERAND;
     if (pair.kind != OPERAND_NONE)
         return pair;
