@@ -14,10 +14,11 @@ void input_begin(Worker *worker, Input *input, GcnOptInput given)
     GcnOpt *opt = worker->opt;
     const GcnOptOptions *options = &opt->options;
     const char *name = given.name ? given.name : "<input>";
-    *input = (Input){.arena = {.exhausted = &worker->exhausted},
+    const Arena arena = {.exhausted = &worker->exhausted, .spares = &opt->spares};
+    *input = (Input){.arena = arena,
                      .unread = {given.text, given.length},
                      .of_reader = {.file = name},
-                     .mending_arena = {.exhausted = &worker->exhausted},
+                     .mending_arena = arena,
                      .diagnostics = {name, session_deliver, opt}};
     MirSource source =
         given.read ? (MirSource){given.read, given.context} : mir_source_of_text(&input->unread);

@@ -3,47 +3,55 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+
+enum { CACHE_LINE = 64, PAGE = 4 << 10, HUGE_PAGE = 2 << 20 };
 
 struct Chunk {
     Chunk *next;
     size_t size;
-    _Alignas(ARENA_ALIGNMENT) char bytes[];
+    _Alignas(CACHE_LINE) char bytes[];
 };
 
-/* An arena of megabytes asks for huge pages, to have fewer faults. A small arena does not: in a
+/* Memory of many megabytes is asked for in huge pages, to have fewer faults. Less is not: in a
  * virtual machine, one huge page can take longer than a whole run. */
 enum {
-    PAGE = 4 << 10,
-    HUGE_PAGE = 2 << 20,
-    SHARED_CHUNK = 64 << 10,
-    LARGEST_SHARER = SHARED_CHUNK / 4,
-    MOST_IN_PAGES = 8 << 20,
+    SHARED_CHUNK = HUGE_PAGE / 32 - CACHE_LINE, /* with its header */
+    SMALL_SLAB = 8 * SHARED_CHUNK,
+    FIRST_POOL = 16 << 10,
+    MOST_IN_PAGES = 16 << 20,
 };
 
 /* Linux's MADV_POPULATE_WRITE, which glibc names only from 2.35. */
 enum { POPULATE_WRITE = 23 };
 
-static Chunk *checked(const Arena *arena, Chunk *chunk, size_t size)
+static Chunk *checked(const Arena *arena, Chunk *chunk)
 {
     if (!chunk && arena->exhausted)
         longjmp(*arena->exhausted, 1);
     if (!chunk)
         abort();
-    *chunk = (Chunk){.size = size - sizeof(Chunk)};
+    return chunk;
+}
+
+static Chunk *chunk_at(void *memory, size_t size)
+{
+    Chunk *chunk = memory;
+    ASAN_UNPOISON_MEMORY_REGION(chunk, sizeof *chunk);
+    *chunk = (Chunk){.size = size - sizeof *chunk};
     ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
     return chunk;
 }
 
-static Chunk *new_chunk(const Arena *arena, size_t size, bool is_huge)
+/* NULL if there is no memory. */
+static Chunk *new_chunk(size_t size, bool is_huge)
 {
-    size += sizeof(Chunk);
-    if (!is_huge)
-        return checked(arena, malloc(size), size);
-    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    Chunk *chunk = aligned_alloc(HUGE_PAGE, size);
-    if (chunk)
-        madvise(chunk, size, MADV_HUGEPAGE); /* only a hint */
-    return checked(arena, chunk, size);
+    size_t alignment = is_huge ? HUGE_PAGE : CACHE_LINE;
+    size = roundup(sizeof(Chunk) + size, alignment);
+    void *memory = aligned_alloc(alignment, size);
+    if (memory && is_huge)
+        madvise(memory, size, MADV_HUGEPAGE); /* only a hint */
+    return memory ? chunk_at(memory, size) : NULL;
 }
 
 static Chunk **link_after_current(Chunks *chunks)
@@ -61,22 +69,47 @@ static void *take_own_chunk(Arena *arena, size_t size)
         free(small);
     }
     if (!*link)
-        *link = new_chunk(arena, size, size > MOST_IN_PAGES);
+        *link = checked(arena, new_chunk(size, size > MOST_IN_PAGES));
     arena->own.current = *link;
     return (*link)->bytes;
 }
 
-/* NULL if there is none. */
-static Chunk *take_spare(Spares *spares)
+static bool add_slab(Spares *spares)
+{
+    bool is_huge = spares->slab_count >= MOST_IN_PAGES / SMALL_SLAB;
+    Chunk *slab = new_chunk(is_huge ? HUGE_PAGE - sizeof *slab : SMALL_SLAB, is_huge);
+    if (slab) {
+        slab->next = spares->slabs;
+        spares->slabs = slab;
+        spares->slab_count++;
+        spares->uncut = 0;
+    }
+    return slab;
+}
+
+/* Room for one more chunk, or NULL if there is no memory. */
+static char *cut_slab(Spares *spares)
+{
+    if ((!spares->slabs || spares->uncut + SHARED_CHUNK > spares->slabs->size) && !add_slab(spares))
+        return NULL;
+    spares->uncut += SHARED_CHUNK;
+    return spares->slabs->bytes + spares->uncut - SHARED_CHUNK;
+}
+
+/* NULL if there is no memory. Fresh pages cost less all at once, if they will all be used. */
+static Chunk *take_spare(Spares *spares, bool will_fill)
 {
     pthread_mutex_lock(&spares->lock);
-    Chunk *chunk = spares->first;
-    if (chunk) {
-        spares->first = chunk->next;
-        chunk->next = NULL;
+    char *fresh = spares->first ? NULL : cut_slab(spares);
+    Chunk *spare = spares->first;
+    if (spare) {
+        spares->first = spare->next;
+        spare->next = NULL;
     }
     pthread_mutex_unlock(&spares->lock);
-    return chunk;
+    if (fresh && will_fill) /* only a hint */
+        madvise(fresh - (uintptr_t)fresh % PAGE, SHARED_CHUNK + PAGE, POPULATE_WRITE);
+    return fresh ? chunk_at(fresh, SHARED_CHUNK) : spare;
 }
 
 /* Moves all from this link on. */
@@ -94,35 +127,25 @@ static void leave_spares(Spares *spares, Chunk **link)
     *link = NULL;
 }
 
-/* An arena that has filled one chunk will fill the next, and pages cost less all at once. */
-static Chunk *new_shared_chunk(const Arena *arena)
-{
-    bool is_huge = arena->shared_count >= MOST_IN_PAGES / SHARED_CHUNK;
-    Chunk *chunk = new_chunk(arena, SHARED_CHUNK, is_huge);
-    char *first_page = (char *)chunk - (uintptr_t)chunk % PAGE;
-    if (arena->shared_count)
-        madvise(first_page, SHARED_CHUNK + PAGE, POPULATE_WRITE); /* only a hint */
-    return chunk;
-}
-
+/* An arena that has filled one chunk is likely to fill the next. */
 static Chunk *take_shared_chunk(Arena *arena)
 {
     Chunk **link = link_after_current(&arena->shared);
-    if (!*link && arena->spares)
-        *link = take_spare(arena->spares);
     if (!*link)
-        *link = new_shared_chunk(arena);
-    arena->shared_count++;
+        *link = checked(arena, arena->spares ? take_spare(arena->spares, arena->shared.first)
+                                             : new_chunk(SHARED_CHUNK - sizeof(Chunk), false));
     return arena->shared.current = *link;
 }
 
 void *arena_take_chunk(Arena *arena, size_t size)
 {
-    if (size > LARGEST_SHARER)
+    if (size > SHARED_CHUNK - sizeof(Chunk))
         return take_own_chunk(arena, size);
     Chunk *chunk = take_shared_chunk(arena);
-    arena->next = chunk->bytes + size;
-    arena->left = chunk->size - size;
+    if (chunk->size - size > arena->left) {
+        arena->next = chunk->bytes + size;
+        arena->left = chunk->size - size;
+    }
     return chunk->bytes;
 }
 
@@ -131,7 +154,7 @@ void pool_refill(Pool *pool, Arena *arena)
 {
     Chunk *chunk = pool->next ? take_shared_chunk(arena) : NULL;
     *pool = chunk ? (Pool){chunk->bytes, chunk->size}
-                  : (Pool){arena_take(arena, LARGEST_SHARER), LARGEST_SHARER};
+                  : (Pool){arena_take(arena, FIRST_POOL), FIRST_POOL};
 }
 
 static void rewind_chunks(Chunks *chunks)
@@ -147,7 +170,7 @@ void arena_reset(Arena *arena)
 {
     rewind_chunks(&arena->shared);
     rewind_chunks(&arena->own);
-    arena->left = arena->shared_count = 0;
+    arena->left = 0;
     if (arena->spares && arena->shared.first)
         leave_spares(arena->spares, &arena->shared.first->next);
 }
@@ -172,6 +195,6 @@ void arena_free(Arena *arena)
 
 void spares_free(Spares *spares)
 {
-    free_chunks(spares->first);
+    free_chunks(spares->slabs);
     pthread_mutex_destroy(&spares->lock);
 }

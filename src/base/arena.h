@@ -29,6 +29,9 @@ typedef struct Chunks {
 typedef struct Spares {
     pthread_mutex_t lock;
     Chunk *first;
+    Chunk *slabs; /* that they are cut from, newest first */
+    size_t slab_count;
+    size_t uncut; /* where the rest of the newest starts */
 } Spares;
 
 #define SPARES_START ((Spares){PTHREAD_MUTEX_INITIALIZER})
@@ -43,7 +46,6 @@ typedef struct Arena {
     char *next;
     size_t left;
     Chunks shared, own; /* small allocations share a chunk; a large one has its own */
-    size_t shared_count;
     jmp_buf *exhausted;
     Spares *spares; /* or NULL, and then it keeps its own */
 } Arena;

@@ -2,7 +2,8 @@
 #include "mir/codec.h"
 #include "mir/printer.h"
 
-enum { FLUSH_SIZE = 16 << 10 };
+/* Four flushes that wait for their turn then fit in one chunk of an arena. */
+enum { FLUSH_SIZE = 15 << 10 };
 
 typedef struct Output {
     Buffer *buffer;

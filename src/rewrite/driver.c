@@ -363,7 +363,7 @@ bool driver_run(Driver *driver, const Pass *pass, Function *function)
     if (pass->needs & ~function->target.features && !driver->observer.refusal)
         return true;
     driver->pass_arena.exhausted = driver->draft_arena.exhausted = driver->arena->exhausted;
-    driver->pass_arena.spares = driver->arena->spares;
+    driver->pass_arena.spares = driver->draft_arena.spares = driver->arena->spares;
     arena_reset(&driver->pass_arena);
     PassRun run = {.rw = {.function = function,
                           .target = &function->target,

@@ -31,6 +31,22 @@ static void an_arena_takes_what_another_has_left_and_no_more(void **state)
     spares_free(&spares);
 }
 
+static void allocations_of_any_size_stay_apart_over_many_slabs(void **state)
+{
+    (void)state;
+    enum { COUNT = 600, STEP = 131 };
+    Spares spares = SPARES_START;
+    Arena arena = {.spares = &spares};
+    char *taken[COUNT];
+    for (size_t i = 1; i < COUNT; i++)
+        taken[i] = memset(arena_take(&arena, i * STEP), (int)(i % 100), i * STEP);
+    for (size_t i = 1; i < COUNT; i++)
+        assert_true(taken[i][0] == (char)(i % 100) && taken[i][i * STEP - 1] == taken[i][0]);
+    assert_true(spares.slab_count > 1);
+    arena_free(&arena);
+    spares_free(&spares);
+}
+
 static void a_pool_keeps_its_objects_together_and_apart_from_others(void **state)
 {
     (void)state;
@@ -114,6 +130,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_reuses_its_memory_after_a_reset),
         cmocka_unit_test(an_arena_takes_what_another_has_left_and_no_more),
+        cmocka_unit_test(allocations_of_any_size_stay_apart_over_many_slabs),
         cmocka_unit_test(a_pool_keeps_its_objects_together_and_apart_from_others),
         cmocka_unit_test(table_finds_every_key_as_it_grows),
         cmocka_unit_test(buffer_writes_numbers_at_the_extremes),
