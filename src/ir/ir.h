@@ -233,7 +233,7 @@ static inline Type type_of_source(const Inst *inst, size_t index)
 /* The name of its operation, with no suffix for the encoding; or else its unmodelled opcode. */
 static inline Text inst_name(const Inst *inst)
 {
-    return op_of(inst) == UNMODELLED ? inst->unmodelled->name : operations[op_of(inst)].name;
+    return op_of(inst) == UNMODELLED ? inst->unmodelled->name : op_name(op_of(inst));
 }
 
 /* The whole opcode, as MIR spells it. */

@@ -134,7 +134,7 @@ static bool is_other_spelling(Op op, Text suffixes)
 {
     bool is_halved =
         text_starts_with(suffixes, TEXT("t16")) || text_starts_with(suffixes, TEXT("fake16"));
-    return (is_halved && text_contains(operations[op].name, TEXT("16"))) ||
+    return (is_halved && text_contains(op_name(op), TEXT("16"))) ||
            text_contains(suffixes, TEXT("dpp")) || text_contains(suffixes, TEXT("gfx1250"));
 }
 

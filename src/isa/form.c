@@ -331,7 +331,7 @@ Op op_find(Text name)
     const uint8_t *end = digests + OP_COUNT, *at = name.length ? digests : end;
     for (; at != end && (at = memchr(at, DIGEST(name.start, name.length), (size_t)(end - at)));
          at++)
-        if (text_equal(operations[at - digests].name, name))
+        if (text_equal(op_name((Op)(at - digests)), name))
             return (Op)(at - digests);
     return UNMODELLED;
 }
@@ -372,7 +372,7 @@ bool form_parse(Text name, Form *form)
 
 void form_print(Buffer *out, Form form)
 {
-    buffer_add(out, operations[form.op].name);
+    buffer_add(out, op_name(form.op));
     buffer_add_string(out, inherited_suffix(form));
     buffer_add_string(out, variant_suffixes[form.variant]);
     buffer_add_string(out, encoding_suffix(form));

@@ -7,21 +7,36 @@
 
 #define NO_SWAP UNMODELLED
 
-#define ROW(op, signature, its_encodings, its_needs, its_swapped, its_cycles)                      \
-    .name = STATIC_TEXT(#op), SIG_##signature, .encodings = (its_encodings), .needs = (its_needs), \
-    .swapped = (its_swapped), .rate = (its_cycles)
+#define ROW(signature, its_encodings, its_needs, its_swapped, its_cycles)                          \
+    SIG_##signature, .encodings = (its_encodings), .needs = (its_needs), .swapped = (its_swapped), \
+        .rate = (its_cycles)
 
 const Operation operations[OP_COUNT] = {
-    {.name = STATIC_TEXT(""), SIG_EFFECT, .encodings = BARE, .needs = ANY_GPU, .rate = 1},
+    {SIG_EFFECT, .encodings = BARE, .needs = ANY_GPU, .rate = 1},
 #define OP(op, signature, encodings, needs, swapped, cycles, meaning) \
-    {ROW(op, signature, encodings, needs, swapped, cycles)},
+    {ROW(signature, encodings, needs, swapped, cycles)},
 #define COMPARE(its_relations, signedness, op, signature, encodings, needs, swapped, cycles, \
                 meaning)                                                                     \
-    {ROW(op, signature, encodings, needs, swapped, cycles), .relations = (its_relations),    \
+    {ROW(signature, encodings, needs, swapped, cycles), .relations = (its_relations),        \
      .is_signed = (signedness)},
 #include "isa/ops.def"
 #undef OP
 };
+
+/* Pointers to the names would have to be relocated each time the program starts. */
+Text op_name(Op op)
+{
+    static const struct {
+        uint8_t length;
+        char letters[31];
+    } names[OP_COUNT] = {
+        {0},
+#define OP(op, ...) {sizeof #op - 1, #op},
+#include "isa/ops.def"
+#undef OP
+    };
+    return (Text){names[op].letters, names[op].length};
+}
 
 /* The rows of compares are made by family, with one rate for all types. */
 unsigned op_cycles(const Target *target, Op op)

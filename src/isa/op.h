@@ -126,7 +126,6 @@ _Static_assert(TRAIT_COMPARE == 1 << (TRAIT_COUNT - 1), "the last trait");
 typedef uint16_t Traits;
 
 typedef struct Operation {
-    Text name;
     Signature signature;
     Traits traits;
     uint16_t needs; /* for these two, see isa/formats.h */
@@ -139,6 +138,9 @@ typedef struct Operation {
 } Operation;
 
 extern const Operation operations[OP_COUNT];
+
+/* With no suffix for the encoding. */
+Text op_name(Op op);
 
 /* Its issue cost on this GPU, where a full-rate vector instruction is 1. */
 unsigned op_cycles(const Target *target, Op op);

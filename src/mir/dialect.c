@@ -82,8 +82,7 @@ const Respelling *respelling_of(Form form, Dialects dialect, Dialects *alike)
 {
     Dialects left = ANY_LLVM;
     for (const Respelling *row = respellings; row < respellings + COUNT_OF(respellings); row++) {
-        if (form.variant != row->variant ||
-            !name_matches(operations[form.op].name, row->operations))
+        if (form.variant != row->variant || !name_matches(op_name(form.op), row->operations))
             continue;
         if (row->dialects & dialect) {
             *alike = left & row->dialects;

@@ -58,8 +58,7 @@ static bool is_subreg_index(Operand *operand)
 /* Passes rely on the operands of these few. Each letter stands for one: a register, a virtual
  * register, a number, a block or a subregister index. */
 typedef struct Shape {
-    char results[2], sources[4];
-    const char *usage;
+    char results[2], sources[4], usage[64];
     bool repeats;
 } Shape;
 
@@ -165,7 +164,7 @@ static bool keep_as_written(Parser *parser, const Opcode *opcode, Inst *draft)
     if (op_of(draft) == SUBREG_TO_REG && draft->src_count == 2 && is_register(draft->src[0]))
         draft->form = (Form){0};
     const Shape *shape = &shapes[op_of(draft) < COUNT_OF(shapes) ? op_of(draft) : UNMODELLED];
-    if (shape->usage && !has_shape(draft, shape))
+    if (*shape->usage && !has_shape(draft, shape))
         return scan_error(&parser->in, draft->location.at, "expected %s", shape->usage);
     if (has_trait(draft, TRAIT_DEBUG) && defines_any(draft))
         return scan_error(&parser->in, draft->location.at, "a debug instruction defines nothing");

@@ -289,7 +289,7 @@ void opcodes_suggest(Arena *arena, Suggestion *suggestion)
 {
     Suggestion stem = {.typed = stem_of(suggestion->typed)};
     for (Op op = 1; op < OP_COUNT; op++)
-        suggestion_offer(&stem, operations[op].name);
+        suggestion_offer(&stem, op_name(op));
     Form form = {.op = (uint16_t)op_find(stem.best)};
     for (; form.op && form.variant < VARIANT_COUNT; form.variant++) {
         for (form.encoding = 0; form.encoding < ENCODING_COUNT; form.encoding++) {

@@ -194,10 +194,12 @@ SELDOM static bool report_unknown_class(const Parser *parser, Text name)
 
 bool declare_class(Parser *parser, Reg *reg, Text name)
 {
+    if (reg->class && text_equal(reg->class->name, name))
+        return true;
     const RegClass *class = table_get(&parser->codec->classes, name);
     if (!class)
         class = add_class(parser->codec, name);
-    if (class && reg->class && class != reg->class)
+    if (class && reg->class)
         return scan_error(&parser->in, name.start, "this register already has the class %.*s",
                           TEXT_ARGS(reg->class->name));
     /* Even a mistyped class is some class, or its absence would be a second error. */

@@ -279,9 +279,8 @@ static const char *word_miss(const Match *match)
     if (miss->kind == MISS_VALUE)
         return arena_format(rw->drafts, "%.*s would be both %s and %s", TEXT_ARGS(variable->name),
                             source, name_of(rw, match->operands[number]));
-    return arena_format(
-        rw->drafts, "%s is not the result of a %.*s", source,
-        TEXT_ARGS(operations[match->pattern->statements[variable->statement].op].name));
+    return arena_format(rw->drafts, "%s is not the result of a %.*s", source,
+                        TEXT_ARGS(op_name(match->pattern->statements[variable->statement].op)));
 }
 
 static bool accept_any(Match *match)

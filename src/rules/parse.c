@@ -105,7 +105,7 @@ static bool check_replacement(RuleParser *parser, Location arrow)
     for (const Statement *statement = parser->statements; statement <= last; statement++) {
         if (statement->op != COPY && !is_rewritable(statement->op))
             return fail_at(parser, statement->location, "can be in a query, but not in a rewrite",
-                           operations[statement->op].name);
+                           op_name(statement->op));
         pattern->depends_on_mode |= op_depends_on_mode(statement->op);
     }
     if (last->op == COPY && pattern->payoff == PAYOFF_GAIN)

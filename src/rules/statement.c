@@ -46,10 +46,10 @@ static bool complain_of_operation(Lexer *lexer, Text name)
     Form form;
     if (form_parse(name, &form))
         return lexer_fail(lexer, name.start, "a rule matches every encoding; write %.*s",
-                          TEXT_ARGS(operations[form.op].name));
+                          TEXT_ARGS(op_name(form.op)));
     Suggestion meant = {.typed = name};
     for (Op op = UNMODELLED + 1; op < OP_COUNT; op++)
-        suggestion_offer(&meant, operations[op].name);
+        suggestion_offer(&meant, op_name(op));
     return lexer_unknown(lexer, "operation", meant,
                          "rules take ALU operations, in capitals, as -explain prints them");
 }
@@ -172,7 +172,7 @@ static bool complain_of_count(Lexer *lexer, const Statement *statement)
 {
     return lexer_fail(lexer, lexer->kind == TOKEN_END ? lexer->previous_end : lexer->token.start,
                       "%.*s takes %u source%s, with no modifier fields or implicit operands",
-                      TEXT_ARGS(operations[statement->op].name), statement->source_count,
+                      TEXT_ARGS(op_name(statement->op)), statement->source_count,
                       statement->source_count == 1 ? "" : "s");
 }
 
@@ -213,7 +213,8 @@ static bool define_result(RuleParser *parser, Statement *statement, unsigned ind
     const Operation *row = &operations[statement->op];
     Type place = index < row->signature.dst_count ? row->signature.dst[index] : TYPE_NONE;
     if (place == TYPE_NONE)
-        return lexer_fail(lexer, name.start, "%.*s has no such result", TEXT_ARGS(row->name));
+        return lexer_fail(lexer, name.start, "%.*s has no such result",
+                          TEXT_ARGS(op_name(statement->op)));
     if (!check_value_name(lexer, name, place))
         return false;
     if (place == TYPE_SCC)

@@ -51,7 +51,7 @@ static Computation random_computation(Trial *trial, const Target *target, Form f
 static void expect(const Trial *trial, bool holds)
 {
     if (!holds)
-        fail_msg("%.*s", TEXT_ARGS(operations[trial->op].name));
+        fail_msg("%.*s", TEXT_ARGS(op_name(trial->op)));
 }
 
 static bool try_form(Trial *trial, Form form, const Target *target, bool (*check)(Trial *))

@@ -139,7 +139,7 @@ static void undefined_bits_reach_no_defined_ones(void **state)
             for (unsigned i = 0; i < MAX_TERM_RESULTS; i++) {
                 Bits a = evaluate_computation(&computation, i, one);
                 if ((a.value ^ evaluate_computation(&computation, i, other).value) & ~a.undefined)
-                    fail_msg("%.*s", TEXT_ARGS(operations[op].name));
+                    fail_msg("%.*s", TEXT_ARGS(op_name(op)));
             }
         }
 }
@@ -160,7 +160,7 @@ static void swapped_forms_agree(void **state)
             Bits b = round % 8 ? defined(next_value(&seed)) : a;
             Bits c = defined(next_value(&seed));
             if (evaluate(op, a, b, c).value != evaluate((Op)operations[op].swapped, b, a, c).value)
-                fail_msg("%.*s", TEXT_ARGS(operations[op].name));
+                fail_msg("%.*s", TEXT_ARGS(op_name(op)));
         }
 }
 

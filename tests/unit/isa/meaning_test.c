@@ -55,7 +55,8 @@ static void check(const Example *example)
                                             : !flag.undefined && flag.value == example->flag;
     if (!is_right)
         fail_msg("%.*s of 0x%" PRIx64 ", 0x%" PRIx64 " gave 0x%" PRIx64 " and %" PRIu64,
-                 TEXT_ARGS(operation->name), inputs[0].value, inputs[1].value, result, flag.value);
+                 TEXT_ARGS(op_name(example->op)), inputs[0].value, inputs[1].value, result,
+                 flag.value);
 }
 
 #define EXAMPLES(name, ...)                              \

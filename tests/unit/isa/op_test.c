@@ -20,7 +20,7 @@ static void names_are_unique(void **state)
 {
     (void)state;
     for (Op op = 1; op < OP_COUNT; op++)
-        assert_int_equal(op_find(operations[op].name), op);
+        assert_int_equal(op_find(op_name(op)), op);
 }
 
 static void swaps_pair_up(void **state)
@@ -84,7 +84,7 @@ static void every_operation_is_on_some_gpu(void **state)
     (void)state;
     for (Op op = 1; op < OP_COUNT; op++)
         if (!some_gpu_has(op))
-            fail_msg("no GPU has %s", operations[op].name.start);
+            fail_msg("no GPU has %.*s", TEXT_ARGS(op_name(op)));
 }
 
 static void each_gpu_has_its_own_spelling(void **state)

@@ -133,7 +133,7 @@ static void each_row_is_what_the_evaluator_says(void **state)
                 add_case(&batch, term, &random, false);
         }
         if (!agrees(*state, &batch))
-            fail_msg("a row from %.*s on", TEXT_ARGS(operations[first].name));
+            fail_msg("a row from %.*s on", TEXT_ARGS(op_name(first)));
     }
     arena_free(&batch.arena);
 }
