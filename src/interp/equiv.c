@@ -39,7 +39,7 @@ typedef struct Check {
     Effort effort;
     Inputs inputs;
     Author author;
-    ByteMap contents; /* of memory */
+    Contents contents;
     Trace trace;
     CompareLog compares;
     Search search;

@@ -63,21 +63,28 @@ static unsigned words_of(const Reg *reg)
     return (reg->class->halves + 1U) / 2;
 }
 
+static Place place_in_cells(Operand reg, uint64_t first)
+{
+    Storage storage = is_sgpr(reg) ? STORAGE_SCALAR : STORAGE_VECTOR;
+    return (Place){.storage = storage, .halves = operand_halves(reg), .first = first};
+}
+
 /* A PHI's result is followed by its temporary. */
 Machine machine_for(Arena *arena, const Function *function, const Inputs *inputs)
 {
     Machine machine = {.arena = arena, .function = function, .inputs = inputs};
     for (unsigned i = 0; i < COUNT_OF(machine.decoded); i++)
         machine.decoded[i] = ARENA_ARRAY(arena, const struct Decoded *, function->inst_ids);
-    uint32_t *first_cell = machine.first_cell = ARENA_ARRAY(arena, uint32_t, function->regs.count);
+    bool *is_of_phi = ARENA_ARRAY(arena, bool, function->regs.count);
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_PHI (phi, block)
-            first_cell[phi->dst[0].reg->index] = words_of(phi->dst[0].reg);
+            is_of_phi[phi->dst[0].reg->index] = true;
+    machine.places = ARENA_ARRAY(arena, Place, function->regs.count);
     machine.cell_count = WORD_END;
     for (uint32_t i = 0; i < function->regs.count; i++) {
-        uint32_t temporary = first_cell[i];
-        first_cell[i] = machine.cell_count;
-        machine.cell_count += words_of(function->regs.items[i]) + temporary;
+        Reg *reg = function->regs.items[i];
+        machine.places[i] = place_in_cells(virtual_register(reg), 2 * (uint64_t)machine.cell_count);
+        machine.cell_count += words_of(reg) * (is_of_phi[i] ? 2 : 1);
     }
     return machine;
 }
@@ -139,16 +146,13 @@ Place place_of(const Machine *machine, Operand operand)
     if (is_physical(operand) && (!operand.phys.halves || operand.phys.first / 2 == WORD_NULL))
         return constant_place(0);
 
-    Storage storage = is_sgpr(operand) ? STORAGE_SCALAR : STORAGE_VECTOR;
-    unsigned halves = operand_halves(operand);
     if (operand.flags & OPERAND_UNDEF && !is_def(operand))
-        return (Place){.storage = STORAGE_UNDEFINED, .halves = halves};
+        return (Place){.storage = STORAGE_UNDEFINED, .halves = operand_halves(operand)};
     if (is_physical(operand))
-        return (Place){.storage = storage, .halves = halves, .first = operand.phys.first};
-    Place whole = {.storage = storage,
-                   .halves = operand.reg->class->halves,
-                   .first = 2 * (uint64_t)machine->first_cell[operand.reg->index]};
-    return place_part(whole, operand.sub.offset, halves);
+        return place_in_cells(operand, operand.phys.first);
+    Place whole = machine->places[operand.reg->index];
+    return place_part(whole, operand.sub.offset,
+                      operand.sub.halves ? operand.sub.halves : whole.halves);
 }
 
 Place place_of_phi_temporary(Operand result, Place place)

@@ -52,7 +52,7 @@ typedef struct Machine {
     const struct Decoded **decoded[2]; /* compute.c's, by trusts_flags and Inst.id */
     struct Decoded *spare;
     RegisterFile *registers;
-    uint32_t *first_cell; /* by Reg.index */
+    Place *places; /* of the whole registers, by Reg.index */
     uint32_t cell_count;
     /* The lanes that start active come first, and fill whole groups of slots. */
     uint8_t slot_of_lane[MAX_LANES];

@@ -3,13 +3,12 @@
 
 #include "ir/memory.h"
 
-/* Stands for the epoch, in the contents that invariant loads read. */
-#define EVERY_EPOCH UINT64_MAX
-
 void memory_reset(Memory *memory)
 {
-    if (!memory->first)
-        byte_map_clear(memory->contents);
+    if (!memory->first) {
+        byte_map_clear(&memory->contents->of_epochs);
+        byte_map_clear(&memory->contents->invariant);
+    }
     byte_map_clear(&memory->stored);
     memory->transfers = memory->bytes_stored = memory->stores.count = 0;
     memory->epoch = memory->earlier_stores = memory->undefined_stores = 0;
@@ -38,28 +37,41 @@ static Address as_forwarded(const Memory *memory, const Transfer *transfer)
     return address_in_copy(address, text_hash(1, annotations ? annotations->pointer : (Text){0}));
 }
 
+/* Some bytes of the contents. */
+typedef struct Source {
+    ByteMap *map;
+    Address address;
+} Source;
+
+static Source source_for(const Memory *memory, Address address, bool is_invariant)
+{
+    return is_invariant
+               ? (Source){&memory->contents->invariant, address}
+               : (Source){&memory->contents->of_epochs, address_in_copy(address, memory->epoch)};
+}
+
 Bytes memory_load(Memory *memory, const Transfer *load, Origin origin, InputKey key)
 {
     bool is_invariant = has_memory_flag(load->inst, MEMORY_INVARIANT);
-    Address own = address_in_copy(load->address, is_invariant ? EVERY_EPOCH : memory->epoch);
+    Source own = source_for(memory, load->address, is_invariant);
     Bytes bytes = {0};
     memory->transfers++;
     if (!is_invariant && memory->stores.count > memory->earlier_stores)
         bytes = byte_map_read(&memory->stored, as_forwarded(memory, load), load->mask);
     if (bytes.present != load->mask)
-        bytes = bytes_overlay(bytes, byte_map_read(memory->contents, own, load->mask));
+        bytes = bytes_overlay(bytes, byte_map_read(own.map, own.address, load->mask));
     uint32_t missing = load->mask & ~bytes.present;
     if (!missing)
         return bytes;
 
     /* An invariant load and a plain one may read the same bytes. */
-    Address other = address_in_copy(load->address, is_invariant ? memory->epoch : EVERY_EPOCH);
-    Bytes fresh = byte_map_read(memory->contents, other, missing);
+    Source other = source_for(memory, load->address, !is_invariant);
+    Bytes fresh = byte_map_read(other.map, other.address, missing);
     if (fresh.present != missing && memory->first)
         memory->unmatched_load = *load;
     uint32_t word = inputs_word(memory->inputs, origin, key, load->lane);
     fresh = bytes_overlay(fresh, (Bytes){word & missing, 0, missing});
-    byte_map_write(memory->arena, memory->contents, own, fresh);
+    byte_map_write(memory->arena, own.map, own.address, fresh);
     return bytes_overlay(bytes, fresh);
 }
 

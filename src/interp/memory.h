@@ -17,13 +17,18 @@ typedef struct Transfer {
     uint32_t lane;
 } Transfer;
 
+/* Made up as the first function loads them; the second finds them there. */
+typedef struct Contents {
+    ByteMap of_epochs, invariant;
+} Contents;
+
 typedef struct Memory {
     Arena *arena;
     const Inputs *inputs;
     const struct Memory *first; /* for the second function, the first's; else NULL */
     bool trusts_alias_analysis; /* accesses that name different IR pointers do not overlap */
 
-    ByteMap *contents; /* made up as the first function loads them; the second finds them there */
+    Contents *contents;
     ByteMap stored;
     VECTOR(Transfer) stores; /* in order; each address is that of its bytes in `stored` */
     uint64_t transfers, bytes_stored;
