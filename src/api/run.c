@@ -2,6 +2,7 @@
 #include "api/session.h"
 #include "base/cores.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -35,6 +36,7 @@ struct Run {
     size_t input_count;
     size_t bytes; /* of all the inputs, so far as is known */
     size_t work_per_byte;
+    atomic_bool is_past_module; /* of the first input */
 
     pthread_mutex_t reading; /* guards the rest */
     size_t next_input;
@@ -129,9 +131,12 @@ static void read_batch(Thread *thread)
         batch_begin(worker);
     } else {
         input_begin(worker, input, run->given[run->next_input]);
+        if (!run->helpers && wants_helper(run, run->bytes / 4)) /* a module is about a quarter */
+            start_helper(run);
     }
     mir_use_window(input->reader, &worker->window);
     thread->documents[0] = input_next_function(worker);
+    run->is_past_module = true;
     thread->count = thread->documents[0].kind == DOCUMENT_FUNCTION;
     if (!thread->count) {
         run->earlier_bytes += input->bytes_read;
@@ -196,11 +201,20 @@ static void work(Run *run, Worker *worker)
     stop_reading(&thread); /* in case memory ran out */
 }
 
+/* No function can be parsed until the IR module has been read, but its pages can be faulted in. */
+static void stock_memory(const Run *run)
+{
+    enum { MOST_CHUNKS = 32 };
+    for (unsigned i = 0; i < MOST_CHUNKS && !run->is_past_module; i++)
+        spares_stock(&run->opt->spares);
+}
+
 /* Other threads may still read its memory, so only its solver ends with it. */
 static void *help(void *context)
 {
     Helper *helper = context;
     worker_init(&helper->worker, helper->run->opt);
+    stock_memory(helper->run);
     work(helper->run, &helper->worker);
     solver_stop(&helper->worker.prover.solver);
     return NULL;

@@ -87,29 +87,31 @@ static bool add_slab(Spares *spares)
     return slab;
 }
 
-/* Room for one more chunk, or NULL if there is no memory. */
-static char *cut_slab(Spares *spares)
+/* NULL if there is no memory. Pages cost less all at once, if they will all be used. */
+static Chunk *cut_chunk(Spares *spares, bool will_fill)
 {
-    if ((!spares->slabs || spares->uncut + SHARED_CHUNK > spares->slabs->size) && !add_slab(spares))
-        return NULL;
-    spares->uncut += SHARED_CHUNK;
-    return spares->slabs->bytes + spares->uncut - SHARED_CHUNK;
+    pthread_mutex_lock(&spares->lock);
+    bool has_room =
+        (spares->slabs && spares->uncut + SHARED_CHUNK <= spares->slabs->size) || add_slab(spares);
+    char *start = has_room ? spares->slabs->bytes + spares->uncut : NULL;
+    spares->uncut += has_room ? SHARED_CHUNK : 0;
+    pthread_mutex_unlock(&spares->lock);
+    if (start && will_fill) /* only a hint */
+        madvise(start - (uintptr_t)start % PAGE, SHARED_CHUNK + PAGE, POPULATE_WRITE);
+    return start ? chunk_at(start, SHARED_CHUNK) : NULL;
 }
 
-/* NULL if there is no memory. Fresh pages cost less all at once, if they will all be used. */
+/* NULL if there is no memory. */
 static Chunk *take_spare(Spares *spares, bool will_fill)
 {
     pthread_mutex_lock(&spares->lock);
-    char *fresh = spares->first ? NULL : cut_slab(spares);
-    Chunk *spare = spares->first;
-    if (spare) {
-        spares->first = spare->next;
-        spare->next = NULL;
+    Chunk *chunk = spares->first;
+    if (chunk) {
+        spares->first = chunk->next;
+        chunk->next = NULL;
     }
     pthread_mutex_unlock(&spares->lock);
-    if (fresh && will_fill) /* only a hint */
-        madvise(fresh - (uintptr_t)fresh % PAGE, SHARED_CHUNK + PAGE, POPULATE_WRITE);
-    return fresh ? chunk_at(fresh, SHARED_CHUNK) : spare;
+    return chunk ? chunk : cut_chunk(spares, will_fill);
 }
 
 /* Moves all from this link on. */
@@ -125,6 +127,12 @@ static void leave_spares(Spares *spares, Chunk **link)
     spares->first = *link;
     pthread_mutex_unlock(&spares->lock);
     *link = NULL;
+}
+
+void spares_stock(Spares *spares)
+{
+    Chunk *chunk = cut_chunk(spares, true);
+    leave_spares(spares, &chunk);
 }
 
 /* An arena that has filled one chunk is likely to fill the next. */

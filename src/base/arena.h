@@ -36,6 +36,9 @@ typedef struct Spares {
 
 #define SPARES_START ((Spares){PTHREAD_MUTEX_INITIALIZER})
 
+/* Adds a chunk whose pages are in place, if there is memory for one. */
+void spares_stock(Spares *spares);
+
 /* Once no arena uses them. */
 void spares_free(Spares *spares);
 

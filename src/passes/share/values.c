@@ -24,7 +24,7 @@ static bool hold_same_immediate(const Reg *a, const Reg *b)
 
 static bool alike_sources(Operand a, Operand b)
 {
-    if (is_virtual(a) && is_virtual(b) && a.reg != b.reg && hold_same_immediate(a.reg, b.reg))
+    if (is_virtual(a) && is_virtual(b) && a.reg != b.reg && hold_same_immediate(b.reg, a.reg))
         b.reg = a.reg;
     return same_source(a, b);
 }
