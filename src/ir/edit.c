@@ -352,8 +352,10 @@ static void unlink_from_block(const Inst *inst)
 
 static Inst *insert(Function *function, Block *block, Inst *place, const Inst *draft)
 {
-    Inst *inst = pool_take_zeroed(&function->inst_pool, function->arena, sizeof *inst);
-    ir_copy_draft(inst, draft, arena_take(function->arena, operand_count(draft) * sizeof(Operand)));
+    size_t size = sizeof(Inst) + operand_count(draft) * sizeof(Operand);
+    Inst *inst = arena_take(function->arena, size);
+    ir_copy_draft(inst, draft, (Operand *)(inst + 1));
+    memset(&inst->block, 0, sizeof(Inst) - offsetof(Inst, block));
     inst->block = block;
     inst->id = function->inst_ids++;
     link_operands(function, inst);

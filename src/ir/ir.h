@@ -139,7 +139,7 @@ typedef struct PreloadedValue {
 
 typedef struct Function {
     Arena *arena;
-    Pool inst_pool, reg_pool, block_pool, edge_pool;
+    Pool reg_pool, block_pool, edge_pool;
     Text name;
     Location location;
     Target target;
