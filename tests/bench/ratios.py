@@ -27,22 +27,21 @@ def row(work: str, ours: list[Usage], theirs: list[Usage], by_the_clock: list[bo
 
 
 def whole_commands(meter: Meter, title: str, files: list[Path]) -> None:
-    """Work that takes seconds is steady enough to be run once."""
-    def on_each(tool: Path, flags: list[str], repeat: int = 0) -> list[Usage]:
-        return [meter.on_text(tool, [*target_flags(file), *flags], file.read_text(), repeat) for file in files]
-
-    llc = on_each(llvm("llc"), FOUR_PASSES, 1)
+    """All commands run on one file before any on the next, so that a busy spell slows both sides. Work that takes
+    seconds is steady enough to be run once."""
+    works: dict[str, tuple[Path, list[str], int]] = {
+        "llc itself": (llvm("llc"), FOUR_PASSES, 1),
+        "llc's four passes": (meter.gcn_opt, FOUR_PASSES, 0),
+        "Those four, with `-j 1`": (meter.gcn_opt, [*FOUR_PASSES, "-j1"], 0),
+        "The default pipeline": (meter.gcn_opt, [], 0),
+        "`-explain`": (meter.gcn_opt, ["-explain"], 0),
+        "`-check`": (meter.gcn_opt, ["-check"], 1)}
+    usages: dict[str, list[Usage]] = defaultdict(list)
+    for file in files:
+        for work, (tool, flags, repeat) in works.items():
+            usages[work].append(meter.on_text(tool, [*target_flags(file), *flags], file.read_text(), repeat))
     are_large = [file.stat().st_size > LARGE_FILE for file in files]
-    works: list[tuple[str, list[str], int]] = [
-        ("llc's four passes", FOUR_PASSES, 0), ("Those four, with `-j 1`", [*FOUR_PASSES, "-j1"], 0),
-        ("The default pipeline", [], 0), ("`-explain`", ["-explain"], 0), ("`-check`", ["-check"], 1)]
-
-    def rows() -> Iterator[list[str]]:
-        yield row("llc itself", llc, llc, are_large)
-        for work, flags, repeat in works:
-            yield row(work, on_each(meter.gcn_opt, flags, repeat), llc, are_large)
-
-    print_table(title, HEADS, rows())
+    print_table(title, HEADS, (row(work, usages[work], usages["llc itself"], are_large) for work in works))
 
 
 def lit_runs(meter: Meter, suite: Path) -> Iterator[tuple[Usage, Usage]]:
