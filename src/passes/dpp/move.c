@@ -24,6 +24,14 @@ static bool holds_nothing(Operand value)
     return is_undefined_value(value);
 }
 
+/* The same, even if it were not flagged undef. */
+static bool register_holds_nothing(Operand value)
+{
+    if (is_virtual(value) && value.reg->def)
+        value.flags &= (uint8_t)~OPERAND_UNDEF;
+    return holds_nothing(value);
+}
+
 /* An old value that holds nothing, to be read again. It is flagged undef just where no def of it
  * comes first. */
 static Operand reread_undefined(Rewrite *rw, const Inst *move)
@@ -50,7 +58,7 @@ static bool match_old(Rewrite *rw, const Inst *move, uint64_t *value)
 static void write_every_lane(Rewrite *rw, DppFold *fold)
 {
     fold->dpp = (Dpp){fold->dpp.control, .row_mask = 15, .bank_mask = 15, .bound_ctrl = 1};
-    if (holds_nothing(dpp_old(fold->move))) {
+    if (register_holds_nothing(dpp_old(fold->move))) {
         fold->old = reread_undefined(rw, fold->move);
         return;
     }
