@@ -3,5 +3,9 @@ add_test(NAME docs-rules
 add_test(NAME docs-commands
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/transcripts.py --build ${PROJECT_BINARY_DIR}
                  --llvm ${LLVM_TOOLS})
-add_test(NAME docs-proved-rules
-         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/proved_rules.py --build ${PROJECT_BINARY_DIR})
+
+# It repeats the lit suite's proofs, which the sanitizers see there.
+if(NOT GCNOPT_SANITIZE)
+  add_test(NAME docs-proved-rules
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/proved_rules.py --build ${PROJECT_BINARY_DIR})
+endif()
