@@ -204,7 +204,7 @@ static void work(Run *run, Worker *worker)
 /* No function can be parsed until the IR module has been read, but its pages can be faulted in. */
 static void stock_memory(const Run *run)
 {
-    enum { MOST_CHUNKS = 32 };
+    enum { MOST_CHUNKS = 64 };
     for (unsigned i = 0; i < MOST_CHUNKS && !run->is_past_module; i++)
         spares_stock(&run->opt->spares);
 }

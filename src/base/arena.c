@@ -16,9 +16,9 @@ struct Chunk {
 /* Memory of many megabytes is asked for in huge pages, to have fewer faults. Less is not: in a
  * virtual machine, one huge page can take longer than a whole run. */
 enum {
-    SHARED_CHUNK = HUGE_PAGE / 32 - CACHE_LINE, /* with its header */
-    SMALL_SLAB = 8 * SHARED_CHUNK,
-    FIRST_POOL = 16 << 10,
+    SHARED_CHUNK = HUGE_PAGE / 64 - CACHE_LINE, /* with its header */
+    SMALL_SLAB = 16 * SHARED_CHUNK,
+    FIRST_POOL = 8 << 10,
     MOST_IN_PAGES = 16 << 20,
 };
 
@@ -82,9 +82,19 @@ static bool add_slab(Spares *spares)
         slab->next = spares->slabs;
         spares->slabs = slab;
         spares->slab_count++;
-        spares->uncut = 0;
+        spares->uncut = spares->unpopulated = 0;
     }
     return slab;
+}
+
+/* How many bytes to fault in, from the next chunk on. The steps grow with the memory in use. */
+static size_t next_population(Spares *spares)
+{
+    if (spares->uncut < spares->unpopulated)
+        return 0;
+    size_t size = MIN(spares->slab_count * SHARED_CHUNK, SMALL_SLAB / 2);
+    spares->unpopulated = MIN(spares->uncut + size, spares->slabs->size);
+    return spares->unpopulated - spares->uncut;
 }
 
 /* NULL if there is no memory. Pages cost less all at once, if they will all be used. */
@@ -94,10 +104,12 @@ static Chunk *cut_chunk(Spares *spares, bool will_fill)
     bool has_room =
         (spares->slabs && spares->uncut + SHARED_CHUNK <= spares->slabs->size) || add_slab(spares);
     char *start = has_room ? spares->slabs->bytes + spares->uncut : NULL;
+    size_t population = has_room && will_fill ? next_population(spares) : 0;
     spares->uncut += has_room ? SHARED_CHUNK : 0;
     pthread_mutex_unlock(&spares->lock);
-    if (start && will_fill) /* only a hint */
-        madvise(start - (uintptr_t)start % PAGE, SHARED_CHUNK + PAGE, POPULATE_WRITE);
+    size_t offset = (uintptr_t)start % PAGE;
+    if (population) /* only a hint */
+        madvise(start - offset, offset + population, POPULATE_WRITE);
     return start ? chunk_at(start, SHARED_CHUNK) : NULL;
 }
 

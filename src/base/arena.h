@@ -31,7 +31,7 @@ typedef struct Spares {
     Chunk *first;
     Chunk *slabs; /* that they are cut from, newest first */
     size_t slab_count;
-    size_t uncut; /* where the rest of the newest starts */
+    size_t uncut, unpopulated; /* where those parts of the newest start */
 } Spares;
 
 #define SPARES_START ((Spares){PTHREAD_MUTEX_INITIALIZER})

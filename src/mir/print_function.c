@@ -2,7 +2,7 @@
 #include "mir/codec.h"
 #include "mir/printer.h"
 
-/* Four flushes that wait for their turn then fit in one chunk of an arena. */
+/* Two flushes that wait for their turn then fit in one chunk of an arena. */
 enum { FLUSH_SIZE = 15 << 10 };
 
 typedef struct Output {
