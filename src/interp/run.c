@@ -357,7 +357,8 @@ static Visit run_block(Runner *runner, const Block *block)
     visit.leaving = machine->exec;
     runner->steps++;
 
-    for (const Inst *inst = block->first; inst && !runner->ending; inst = inst->next) {
+    for (const Inst *inst = block->first; inst && !runner->ending;
+         inst = inst_step(inst, FORWARD)) {
         if (has_trait(inst, TRAIT_DEBUG))
             continue;
         runner->steps++;

@@ -316,7 +316,7 @@ void ir_allocate_operands(Arena *arena, Inst *draft, unsigned dst_count, unsigne
 
 void ir_copy_draft(Inst *inst, const Inst *from, Operand *operands)
 {
-    memcpy(inst, from, offsetof(Inst, block));
+    memcpy(inst, from, offsetof(Inst, reads));
     const Operand *next = from->dst;
     for (Operand *to = operands, *end = to + operand_count(from); to != end; to++)
         *to = *next++;
@@ -355,7 +355,7 @@ static Inst *insert(Function *function, Block *block, Inst *place, const Inst *d
     size_t size = sizeof(Inst) + operand_count(draft) * sizeof(Operand);
     Inst *inst = arena_take(function->arena, size);
     ir_copy_draft(inst, draft, (Operand *)(inst + 1));
-    memset(&inst->block, 0, sizeof(Inst) - offsetof(Inst, block));
+    memset(&inst->reads, 0, sizeof(Inst) - offsetof(Inst, reads));
     inst->block = block;
     inst->id = function->inst_ids++;
     link_operands(function, inst);

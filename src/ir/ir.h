@@ -70,30 +70,30 @@ typedef struct Unmodelled {
  * UNUSED_PRESERVE keeps is the extra that is tied. So is the operand of FIELD_OLD, and it is first.
  */
 struct Inst {
-    Form form;
-    uint32_t flags; /* InstFlag bits */
-    Operand *dst, *src, *extra;
-    uint16_t dst_count, src_count, extra_count;
-    Traits traits; /* the operation's, or an unmodelled opcode's */
+    Location location; /* of the opcode; a new instruction has that of the one it came from */
+    const Annotations *annotations; /* or NULL */
+    const Unmodelled *unmodelled;   /* if the operation is UNMODELLED */
+    uint32_t spelling; /* the parser's note of an unusual order of implicit operands; 0 is usual */
+    uint32_t flags;    /* InstFlag bits */
+    Dpp dpp;           /* of a DPP form */
     bool clamp;
     uint8_t omod;      /* Omod */
     uint8_t unused;    /* Unused */
     uint8_t immediate; /* of FIELD_IMMEDIATE */
-    uint8_t bundling;  /* Bundling */
-    Dpp dpp;           /* of a DPP form */
-    uint32_t spelling; /* the parser's note of an unusual order of implicit operands; 0 is usual */
-    const Unmodelled *unmodelled;   /* if the operation is UNMODELLED */
-    const Annotations *annotations; /* or NULL */
-    Location location; /* of the opcode; a new instruction has that of the one it came from */
+    Operand *dst, *src, *extra;
+    uint16_t dst_count, src_count, extra_count;
+    Traits traits; /* the operation's, or an unmodelled opcode's */
+    Form form;
+    uint8_t bundling; /* Bundling */
 
-    /* Kept by ir/edit.c. */
+    /* Kept by ir/edit.c. What every walk reads lies together, from `traits` to `id`. */
+    States reads, writes;
     Block *block; /* NULL in a draft, and once erased */
-    Inst *prev, *next;
-    Use *uses; /* its links in the use lists of the registers that it reads */
-    uint16_t use_count, use_capacity;
+    Inst *next, *prev;
     uint32_t id;     /* below Function.inst_ids, and never reused: a key for side tables */
     uint32_t region; /* counts those before it in its block for which inst_ends_region holds */
-    States reads, writes;
+    Use *uses;       /* its links in the use lists of the registers that it reads */
+    uint16_t use_count, use_capacity;
 
     uint32_t change; /* scratch for the rewriter: where to look for a change staged for it */
 };
@@ -192,7 +192,8 @@ typedef enum Direction { BACKWARD = -1, FORWARD = 1 } Direction;
 #define FOR_EACH_BLOCK(block, function)                                                       \
     for (Block *block = (function)->blocks.count ? (function)->blocks.items[0] : NULL; block; \
          block = block_after(function, block))
-#define FOR_EACH_INST(inst, block) for (Inst *inst = (block)->first; inst; inst = inst->next)
+#define FOR_EACH_INST(inst, block) \
+    for (Inst *inst = (block)->first; inst; inst = inst_step(inst, FORWARD))
 #define FOR_EACH_PHI(phi, block) \
     for (const Inst *phi = (block)->first; phi && op_of(phi) == PHI; phi = phi->next)
 #define FOR_EACH_USE(use, reg) for (const Use *use = (reg)->uses; use; use = use->next)
@@ -201,6 +202,17 @@ typedef enum Direction { BACKWARD = -1, FORWARD = 1 } Direction;
 #define FOR_EACH_OPERAND(operand, inst) \
     FOR_EACH_BETWEEN (operand, (inst)->dst, (inst)->extra + (inst)->extra_count)
 #define FOR_EACH_SOURCE(source, inst) FOR_EACH_BETWEEN (source, (inst)->src, (inst)->extra)
+
+/* Its neighbour, for a long walk. Most instructions lie in memory in their order, but too unevenly
+ * for the processor to fetch them ahead. */
+static inline Inst *inst_step(const Inst *inst, Direction direction)
+{
+    enum { AHEAD = 2048, USUAL_INST_BYTES = 256, CACHE_LINE = 64 };
+    for (int offset = AHEAD; offset < AHEAD + USUAL_INST_BYTES; offset += CACHE_LINE)
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may be in no object */
+        __builtin_prefetch((const void *)((intptr_t)inst + (intptr_t)direction * offset));
+    return direction == FORWARD ? inst->next : inst->prev;
+}
 
 /* The next block in layout order, or NULL. */
 static inline Block *block_after(const Function *function, const Block *block)

@@ -271,13 +271,14 @@ HOT_PATH static void walk_forward(PassRun *run, Block *const *blocks, uint32_t c
 {
     for (uint32_t i = 0; i < count; i++)
         for (const Inst *inst = flow_block_in_walk(blocks, count, i, 1)->first;
-             inst && !is_spinning(run); inst = inst->next)
+             inst && !is_spinning(run); inst = inst_step(inst, FORWARD))
             visit(run, inst);
 }
 
 HOT_PATH static void walk_backward(PassRun *run, const Block *block)
 {
-    for (const Inst *inst = block->last; inst && !is_spinning(run); inst = inst->prev)
+    for (const Inst *inst = block->last; inst && !is_spinning(run);
+         inst = inst_step(inst, BACKWARD))
         visit(run, inst);
 }
 
