@@ -31,10 +31,8 @@ static Violation violation_of(Rewrite *rw, const Inst *draft, const Inst *origin
 {
     if (rw->changes_classes)
         draft = with_staged_classes(rw, draft);
-    Violation violation = legal_check(rw->function, draft);
-    if (!violation ||
-        !(form_exists(rw->target, draft->form) || (original && is_foreign(rw->target, original))))
-        return violation;
+    if (!form_exists(rw->target, draft->form) && !(original && is_foreign(rw->target, original)))
+        return legal_check(rw->function, draft);
     return rw->rule && rw->rule->excuses_frame_index
                ? legal_check_excusing_frame_index(rw->function, draft)
                : legal_check_operands(rw->function, draft);
