@@ -29,13 +29,32 @@ bool worker_stop(Worker *worker)
     return await_turn(worker) && turns_stop(&worker->opt->turns);
 }
 
+typedef struct Delivery {
+    Diagnostic diagnostic;
+    unsigned uncounted_errors; /* the worker's, by then */
+} Delivery;
+
 /* A function has a limit on errors, but cannot know how many came before it. */
+static void deliver(GcnOpt *opt, Input *input, const void *data, size_t size)
+{
+    (void)size;
+    const Delivery *delivery = data;
+    if (input->diagnostics.errors + delivery->uncounted_errors <= MOST_ERRORS)
+        session_deliver(opt, &delivery->diagnostic);
+}
+
+/* Its text lasts only for this call, so one that may be deferred takes a copy. */
 static void deliver_in_turn(void *receiver, const Diagnostic *diagnostic)
 {
     Worker *worker = receiver;
-    if (await_turn(worker) &&
-        worker->input->diagnostics.errors + worker->diagnostics.errors <= MOST_ERRORS)
-        session_deliver(worker->opt, diagnostic);
+    Delivery delivery = {*diagnostic, worker->diagnostics.errors};
+    if (!worker->has_turn) {
+        Arena *arena = batch_arena(worker);
+        delivery.diagnostic.message = text_copy(arena, text_of(diagnostic->message)).start;
+        if (diagnostic->source_line.start)
+            delivery.diagnostic.source_line = text_copy(arena, diagnostic->source_line);
+    }
+    in_turn(worker, deliver, &delivery, sizeof delivery);
 }
 
 bool worker_count_errors(Worker *worker)
