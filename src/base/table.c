@@ -11,10 +11,16 @@ static inline TableEntry *find(const Table *table, Text key, uint32_t hash)
     }
 }
 
+/* A small table is kept sparse and grows in long steps, since those are used the most. */
+static bool is_small(const Table *table)
+{
+    return table->count < 256;
+}
+
 static void grow(Arena *arena, Table *table)
 {
     Table old = *table;
-    table->capacity = old.capacity ? 2 * old.capacity : 16;
+    table->capacity = !old.capacity ? 16 : old.capacity * (is_small(&old) ? 4 : 2);
     table->entries = ARENA_ARRAY(arena, TableEntry, table->capacity);
     for (uint32_t i = 0; i < old.capacity; i++) {
         TableEntry entry = old.entries[i];
@@ -30,8 +36,7 @@ void *table_get(const Table *table, Text key)
 
 void table_put(Arena *arena, Table *table, Text key, void *value)
 {
-    /* A small table is kept sparse, since those are looked up the most. */
-    if ((table->count < 256 ? 4 : 2) * table->count >= table->capacity)
+    if ((is_small(table) ? 4 : 2) * table->count >= table->capacity)
         grow(arena, table);
     uint32_t hash = (uint32_t)text_hash(0, key);
     TableEntry *entry = find(table, key, hash);

@@ -422,11 +422,14 @@ static const FrameField fields[] = {
     {STATIC_TEXT("body"), parse_body_field, REBUILT},
 };
 
-static const FrameField *find_field(const Parser *parser, Text key)
+/* `seen` has a bit for each field so far. The search starts after the last of those. */
+static const FrameField *find_field(const Parser *parser, Text key, uint64_t seen)
 {
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (text_equal(key, fields[i].key))
-            return &fields[i];
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        const FrameField *field = &fields[(bit_length(seen) + i) % COUNT_OF(fields)];
+        if (text_equal(key, field->key))
+            return field;
+    }
     Suggestion suggestion = {.typed = key};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         suggestion_offer(&suggestion, fields[i].key);
@@ -443,15 +446,14 @@ static bool is_dropped(const Parser *parser, const FrameField *field)
     return scan_accept_word(&value, "false") || scan_accept(&value, "[]");
 }
 
-/* field = KEY ":" value
- * `seen` has a bit for each field so far. */
+/* field = KEY ":" value */
 static bool parse_field(Parser *parser, uint64_t *seen)
 {
     Scanner *in = &parser->in;
     Text key = scan_run(in, CHARS_OF_WORD);
     if (!key.length)
         return scan_expected(in, "a key such as 'name:' at the start of the line");
-    const FrameField *field = find_field(parser, key);
+    const FrameField *field = find_field(parser, key, *seen);
     if (!field)
         return false;
     uint64_t bit = UINT64_C(1) << (field - fields);

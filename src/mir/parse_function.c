@@ -181,7 +181,8 @@ Function *mir_parse_with(MirCodec *codec, const Document *document, Arena *arena
                      .codec = codec,
                      .arena = arena,
                      .function = function,
-                     .syntax = function->syntax};
+                     .syntax = function->syntax,
+                     .forms_met = ARENA_ARRAY(arena, uint32_t, OP_COUNT)};
     unsigned errors = diagnostics->errors;
     bool has_name = name_function(function, document, diagnostics);
     unsigned errors_before_fields = diagnostics->errors;

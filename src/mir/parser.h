@@ -54,8 +54,8 @@ typedef struct Parser {
     Claim claims[PROPERTY_COUNT];
     Location claim_locations[PROPERTY_COUNT];
 
-    bool assumes_llvm_22;         /* unless the body shows that it cannot be */
-    uint32_t forms_met[OP_COUNT]; /* a bit for each variant and encoding */
+    bool assumes_llvm_22; /* unless the body shows that it cannot be */
+    uint32_t *forms_met;  /* by operation: a bit for each variant and encoding */
     Block *block;
     Location open_bundle; /* the "{" of the bundle being read, if there is one */
     Written written;
