@@ -6,10 +6,11 @@
 
 /* ---- One node in one lane ---- */
 
+/* It has no branch, since the values are often random. */
 static Relation integer_relation(const Node *node, uint64_t x, uint64_t y)
 {
     uint64_t bias = (uint64_t)node->is_signed << (node->x_width - 1);
-    return (x ^ bias) < (y ^ bias) ? RELATION_LESS : x == y ? RELATION_EQUAL : RELATION_GREATER;
+    return RELATION_LESS << (((x ^ bias) >= (y ^ bias)) + ((x ^ bias) > (y ^ bias)));
 }
 
 static uint64_t extended(const Node *node, uint64_t x)
