@@ -29,6 +29,8 @@ OUT_OF_LINE void *vector_grow(Arena *arena, const void *items, uint32_t *capacit
 /* Gives an empty vector room that it is expected to need, so that it does not grow step by step. */
 #define VECTOR_EXPECT(arena, vector, room)                                              \
     do {                                                                                \
+        if ((vector).capacity >= (room))                                                \
+            break;                                                                      \
         (vector).capacity = (room);                                                     \
         (vector).items = arena_take(arena, (vector).capacity * sizeof *(vector).items); \
     } while (0)

@@ -99,6 +99,7 @@ static SchedUnit unit_from(const Liveness *liveness, const Inst *first)
 
 static void stage_order(Rewrite *rw, const SchedUnit *units, const Schedule *found, uint32_t count)
 {
+    VECTOR_EXPECT(rw->arena, rw->changes, count + count / 4);
     for (uint32_t i = 0; i < found->watched_early.count; i++)
         rewrite_revalue(rw, found->watched_early.items[i]);
     for (uint32_t i = 0; i < count; i++)
@@ -175,6 +176,7 @@ static void reorder_block(Ordering *ordering, const Block *block)
         prepare(ordering);
     tracker_start_block(&ordering->tracker, block);
     start_run(ordering);
+    VECTOR_EXPECT(ordering->rw->arena, ordering->run, block->length);
     const Inst *next = block->first;
     while (has_trait(next, TRAIT_DEBUG))
         next = next->next;

@@ -237,6 +237,8 @@ Schedule schedule(Scheduler *scheduler, const SchedUnit *units, uint32_t count, 
                              .scratch = scratch,
                              .units = units,
                              .nodes = ARENA_ARRAY(scratch, Node, count)};
+    VECTOR_EXPECT(scratch, scheduler->order, count);
+    VECTOR_EXPECT(scratch, scheduler->inputs, 2 * count);
     for (uint32_t i = 0; i < count; i++)
         link_unit(scheduler, i);
 
