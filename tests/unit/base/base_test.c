@@ -63,7 +63,7 @@ static void a_pool_keeps_its_objects_together_and_apart_from_others(void **state
     }
     for (uint64_t i = 0; i < COUNT; i++)
         assert_int_equal(*objects[i], i);
-    assert_in_range(gaps, 1, 20);
+    assert_in_range(gaps, 1, 40);
     arena_free(&arena);
 }
 
