@@ -38,16 +38,36 @@ bool wakes_lanes_at_top(const Inst *inst, const Block *block)
     return op_of(inst) == SI_ELSE && (!def || op_of(def) == PHI);
 }
 
-/* What few blocks have, and so is looked for only once. */
+typedef struct Phi {
+    const Inst *inst;
+    Place result, temporary;
+} Phi;
+
+/* What is worked out only once for a block. */
 struct BlockSummary {
     bool reads_condition;
+    uint32_t phi_count;
+    Phi *phis;
     VECTOR(const Inst *) wakers;
 };
 
-static BlockSummary *summarise_blocks(Arena *arena, const Function *function)
+static void locate_phis(const Machine *machine, const Block *block, BlockSummary *summary)
 {
-    BlockSummary *summaries = ARENA_ARRAY(arena, BlockSummary, function->blocks.count);
-    FOR_EACH_BLOCK (block, function) {
+    FOR_EACH_PHI (inst, block)
+        summary->phi_count++;
+    Phi *phi = summary->phis = arena_take(machine->arena, summary->phi_count * sizeof *phi);
+    FOR_EACH_PHI (inst, block) {
+        Place result = place_of(machine, inst->dst[0]);
+        *phi++ = (Phi){inst, result, place_of_phi_temporary(inst->dst[0], result)};
+    }
+}
+
+static BlockSummary *summarise_blocks(const Machine *machine)
+{
+    Arena *arena = machine->arena;
+    BlockSummary *summaries = ARENA_ARRAY(arena, BlockSummary, machine->function->blocks.count);
+    FOR_EACH_BLOCK (block, machine->function) {
+        locate_phis(machine, block, &summaries[block->index]);
         FOR_EACH_INST (inst, block) {
             if (wakes_lanes_at_top(inst, block))
                 VECTOR_PUSH(arena, summaries[block->index].wakers, inst);
@@ -66,7 +86,7 @@ Runner runner_for(Machine machine, Trace *trace, unsigned side, Author author)
         .memory = &trace->memories[side],
         .is_recording = side == 0,
         .author = author,
-        .summaries = summarise_blocks(machine.arena, machine.function),
+        .summaries = summarise_blocks(&machine),
         .opaques = ARENA_ARRAY(machine.arena, Opaque *, machine.function->inst_ids),
     };
 }
@@ -74,35 +94,38 @@ Runner runner_for(Machine machine, Trace *trace, unsigned side, Author author)
 /* ---- PHIs ---- */
 
 /* Sends these lanes along an edge. Scalars go only along the edge that the wave takes. */
-static void send_to_phis(Machine *machine, const Block *from, const Block *to, uint64_t lanes,
+static void send_to_phis(Runner *runner, const Block *from, const Block *to, uint64_t lanes,
                          bool is_taken)
 {
-    FOR_EACH_PHI (phi, to) {
-        Place temporary = place_of_phi_temporary(phi->dst[0], place_of(machine, phi->dst[0]));
-        bool is_vector = temporary.storage == STORAGE_VECTOR;
+    Machine *machine = &runner->machine;
+    const BlockSummary *summary = &runner->summaries[to->index];
+    for (uint32_t index = 0; index < summary->phi_count; index++) {
+        Phi phi = summary->phis[index];
+        bool is_vector = phi.temporary.storage == STORAGE_VECTOR;
         unsigned i = 0;
-        while (i < pair_count(phi) && phi_block(phi, i) != from)
+        while (i < pair_count(phi.inst) && phi_block(phi.inst, i) != from)
             i++;
-        if (i < pair_count(phi) && (is_vector || is_taken))
-            machine_move(machine, temporary, place_of(machine, pair_value(phi, i)),
-                         is_vector ? lanes : lanes_for(machine, temporary));
+        if (i < pair_count(phi.inst) && (is_vector || is_taken))
+            machine_move(machine, phi.temporary, place_of(machine, pair_value(phi.inst, i)),
+                         is_vector ? lanes : lanes_for(machine, phi.temporary));
     }
 }
 
-static void receive_phis(Machine *machine, const Block *block, Storage storage, uint64_t lanes)
+static void receive_phis(Runner *runner, const Block *block, Storage storage, uint64_t lanes)
 {
-    FOR_EACH_PHI (phi, block) {
-        Place result = place_of(machine, phi->dst[0]);
-        if (result.storage == storage)
-            machine_move(machine, result, place_of_phi_temporary(phi->dst[0], result), lanes);
+    const BlockSummary *summary = &runner->summaries[block->index];
+    for (uint32_t index = 0; index < summary->phi_count; index++) {
+        Phi phi = summary->phis[index];
+        if (phi.result.storage == storage)
+            machine_move(&runner->machine, phi.result, phi.temporary, lanes);
     }
 }
 
-static void receive_phis_in_new_lanes(Machine *machine, Visit *visit)
+static void receive_phis_in_new_lanes(Runner *runner, Visit *visit)
 {
-    uint64_t lanes = machine->exec & ~visit->arrived;
+    uint64_t lanes = runner->machine.exec & ~visit->arrived;
     if (lanes)
-        receive_phis(machine, visit->block, STORAGE_VECTOR, lanes);
+        receive_phis(runner, visit->block, STORAGE_VECTOR, lanes);
     visit->arrived |= lanes;
 }
 
@@ -349,11 +372,11 @@ static Visit run_block(Runner *runner, const Block *block)
 {
     Machine *machine = &runner->machine;
     Visit visit = {.block = block};
-    receive_phis(machine, block, STORAGE_SCALAR, 1);
+    receive_phis(runner, block, STORAGE_SCALAR, 1);
     BlockSummary summary = runner->summaries[block->index];
     for (uint32_t i = 0; i < summary.wakers.count; i++)
         switch_on(machine, summary.wakers.items[i]->src[0]);
-    receive_phis_in_new_lanes(machine, &visit);
+    receive_phis_in_new_lanes(runner, &visit);
     visit.leaving = machine->exec;
     runner->steps++;
 
@@ -371,7 +394,7 @@ static Visit run_block(Runner *runner, const Block *block)
         bool jumps = run_inst(runner, inst);
         if (runner->compares)
             follow_input(machine, inst);
-        receive_phis_in_new_lanes(machine, &visit);
+        receive_phis_in_new_lanes(runner, &visit);
         if (!has_trait(inst, TRAIT_TERMINATOR))
             visit.leaving = machine->exec;
         if (jumps) {
@@ -384,14 +407,15 @@ static Visit run_block(Runner *runner, const Block *block)
 }
 
 /* Lanes that a terminator has switched off wait for the successor that the wave does not take. */
-static void leave_block(Machine *machine, Visit visit)
+static void leave_block(Runner *runner, Visit visit)
 {
+    const Machine *machine = &runner->machine;
     const Block *block = visit.block;
     uint64_t waiting = visit.leaving & ~machine->exec;
     for (uint32_t i = 0; waiting && i < block->successors.count; i++)
         if (block->successors.items[i].block != visit.next)
-            send_to_phis(machine, block, block->successors.items[i].block, waiting, false);
-    send_to_phis(machine, block, visit.next, visit.leaving | machine->exec, true);
+            send_to_phis(runner, block, block->successors.items[i].block, waiting, false);
+    send_to_phis(runner, block, visit.next, visit.leaving | machine->exec, true);
 }
 
 static void end_run(Runner *runner)
@@ -438,7 +462,7 @@ void runner_run(Runner *runner, Limits limits)
             take_back_edge(runner);
         block = visit.next;
         if (block && !runner->ending)
-            leave_block(machine, visit);
+            leave_block(runner, visit);
     }
     if (!runner->ending)
         end_run(runner);
