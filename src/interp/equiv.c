@@ -13,6 +13,9 @@ enum {
     /* For each of those, the search may make so many fruitless runs in a row. */
     FRUITLESS_RUNS = 6,
     FRUITLESS_RUNS_UNOBSERVED = 12,
+    /* If its first so many runs are all cut short unseen, it tries fewer and longer ones. */
+    CUT_RUNS_IN_A_ROW = 4,
+    LONG_RUNS_IN_SEARCH = 4,
     /* -equiv has no other job, so it tries so many times as long as -check to see anything. */
     PATIENCE_OF_EQUIV = 8,
     /* What a step costs, in words that one lane loads or stores. */
@@ -210,14 +213,26 @@ static bool may_search_on(const Check *check, uint64_t steps, uint64_t fruitless
            fruitless < (uint64_t)effort->runs * (check->of_before.uncovered ? FRUITLESS_RUNS : 1);
 }
 
+/* No input shortens a loop with a fixed count, so only a longer run sees what follows it. */
+static void lengthen_runs(Effort *effort)
+{
+    if (LONG_RUNS_IN_SEARCH * effort->run_steps < effort->unobserved_steps)
+        effort->run_steps *= 2;
+}
+
 /* Only the runs that are of use are compared. */
 static bool try_search_runs(Check *check)
 {
     uint64_t first_step = check->steps;
+    uint32_t first_run = check->runs, cut_runs = 0;
     for (uint64_t fruitless = 0; may_search_on(check, check->steps - first_step, fruitless);
          fruitless++) {
+        if (!check->agreed && cut_runs == check->runs - first_run && cut_runs >= CUT_RUNS_IN_A_ROW)
+            lengthen_runs(&check->effort);
         choose_search_inputs(check);
-        if (!record_next_run(check))
+        bool is_useful = record_next_run(check);
+        cut_runs += check->before.steps > check->effort.run_steps;
+        if (!is_useful)
             continue;
         if (!compare_run(check))
             return false;
