@@ -10,7 +10,7 @@
 static Relation integer_relation(const Node *node, uint64_t x, uint64_t y)
 {
     uint64_t bias = (uint64_t)node->is_signed << (node->x_width - 1);
-    return RELATION_LESS << (((x ^ bias) >= (y ^ bias)) + ((x ^ bias) > (y ^ bias)));
+    return (Relation)(RELATION_LESS << (((x ^ bias) >= (y ^ bias)) + ((x ^ bias) > (y ^ bias))));
 }
 
 static uint64_t extended(const Node *node, uint64_t x)
