@@ -182,11 +182,6 @@ static uint32_t count_deaths(const Pressure *pressure, const Reg *reg, uint32_t 
     enum { MOST_WORDS = 32 };
     uint32_t deaths[MOST_WORDS], last = first;
     int words = reg_words(reg);
-    if (words == 1) {
-        last = last_position(pressure, reg);
-        changes[last]--;
-        return last;
-    }
     for (int word = 0; word < words; word++)
         deaths[word] = first;
     FOR_EACH_USE (use, reg) {

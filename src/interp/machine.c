@@ -443,23 +443,16 @@ void machine_write(Machine *machine, Place place, uint64_t lanes, const Wave *wa
 
 Bits machine_get(Machine *machine, Operand operand)
 {
-    Place place = place_of(machine, operand);
-    if (place.storage != STORAGE_VECTOR)
-        return read_scalar(machine, place, 64);
     Wave wave;
-    machine_read(machine, place, first_active_lane(machine), 64, &wave);
+    machine_read(machine, place_of(machine, operand), first_active_lane(machine), 64, &wave);
     return wave_at(&wave, 0);
 }
 
 void machine_fill(Machine *machine, Place place, Bits bits)
 {
-    if (place.storage == STORAGE_SCALAR) {
-        write_scalar(machine, place, bits);
-        return;
-    }
     Wave wave;
     wave_set(&wave, 0, bits);
-    machine_write(machine, place, machine->exec, &wave);
+    machine_write(machine, place, lanes_for(machine, place), &wave);
 }
 
 InputKey machine_input_key(const Machine *machine, Place place)
@@ -473,48 +466,32 @@ void machine_note_input(Machine *machine, Place place, InputKey key)
         machine->registers->cells[place.first / 2].input_key = key;
 }
 
-static void copy_vector_word(Machine *machine, uint64_t to, uint64_t from, const Slots *slots)
+/* `slots` is NULL for a scalar. */
+static void copy_cell(Machine *machine, uint64_t to, uint64_t from, const Slots *slots)
 {
-    const Cell *source = open_cell(machine, from, slots);
-    Cell *cell = claim_cell(machine, to, slots->lanes, slots->capacity);
-    cell->may_be_undefined |= source->may_be_undefined;
-    FOR_EACH_GROUP (first, slots->last_rank) {
-        Word group[GROUP_LANES];
-        gather_group(source->words, slots, first, group);
-        scatter_group(cell->words, slots, first, group);
+    Cell *cells = machine->registers->cells;
+    InputKey key = cells[from].input_key;
+    if (slots) {
+        const Cell *source = open_cell(machine, from, slots);
+        Cell *cell = claim_cell(machine, to, slots->lanes, slots->capacity);
+        cell->may_be_undefined |= source->may_be_undefined;
+        FOR_EACH_GROUP (first, slots->last_rank) {
+            Word group[GROUP_LANES];
+            gather_group(source->words, slots, first, group);
+            scatter_group(cell->words, slots, first, group);
+        }
+    } else {
+        write_scalar_word(machine, to, open_cell(machine, from, NULL)->scalar);
     }
-}
-
-static void broadcast_word(Machine *machine, uint64_t to, Word word, const Slots *slots)
-{
-    Cell *cell = claim_cell(machine, to, slots->lanes, slots->capacity);
-    cell->may_be_undefined |= bits_of(word, 0).undefined != 0;
-    Word group[GROUP_LANES];
-    for (size_t i = 0; i < GROUP_LANES; i++)
-        group[i] = word;
-    FOR_EACH_GROUP (first, slots->last_rank)
-        scatter_group(cell->words, slots, first, group);
+    cells[to].input_key = key;
 }
 
 OUT_OF_LINE static void convert_word(Machine *machine, Place to, Place from, uint64_t lanes)
 {
+    InputKey key = machine_input_key(machine, from);
     Wave wave;
     machine_read(machine, from, lanes, 32, &wave);
     machine_write(machine, to, lanes, &wave);
-}
-
-/* Each place is a word at most. `slots` is NULL if `to` is a scalar. */
-static void move_word(Machine *machine, Place to, Place from, uint64_t lanes, const Slots *slots)
-{
-    InputKey key = machine_input_key(machine, from);
-    if (to.halves == 1 || from.halves == 1 || (from.storage == STORAGE_VECTOR && !slots))
-        convert_word(machine, to, from, lanes);
-    else if (from.storage == STORAGE_VECTOR)
-        copy_vector_word(machine, to.first / 2, from.first / 2, slots);
-    else if (slots)
-        broadcast_word(machine, to.first / 2, read_scalar_word(machine, from), slots);
-    else
-        write_scalar_word(machine, to.first / 2, read_scalar_word(machine, from));
     machine_note_input(machine, to, key);
 }
 
@@ -524,11 +501,16 @@ HOT_PATH void machine_move(Machine *machine, Place to, Place from, uint64_t lane
         return;
     const Slots *slots = to.storage == STORAGE_VECTOR ? slots_of(machine, lanes) : NULL;
     unsigned words = (to.halves + 1) / 2;
+    unsigned alike = from.storage == to.storage ? MIN(from.halves, to.halves) / 2 : 0;
     /* Physical tuples may overlap, so copy away from the end that would be overwritten. */
     bool backward = from.first < to.first;
     for (unsigned i = 0; i < words; i++) {
-        unsigned half = 2 * (backward ? words - 1 - i : i);
-        move_word(machine, place_part(to, half, 2), place_part(from, half, 2), lanes, slots);
+        unsigned word = backward ? words - 1 - i : i;
+        if (word < alike)
+            copy_cell(machine, to.first / 2 + word, from.first / 2 + word, slots);
+        else
+            convert_word(machine, place_part(to, 2 * word, 2), place_part(from, 2 * word, 2),
+                         lanes);
     }
 }
 

@@ -103,23 +103,13 @@ static const Row marks[] = {
     {"SI_RESTORE_S32_FROM_VGPR", .flags = FAMILY_RESTORE_FROM_LANE},
 };
 
-static bool is_in_pattern(char c)
-{
-    return c && c != ' ';
-}
-
 bool name_matches(Text name, const char *patterns)
 {
-    for (const char *at = patterns; *at; at += *at == ' ') {
-        size_t same = 0;
-        while (same < name.length && is_in_pattern(at[same]) && at[same] != '*' &&
-               at[same] == name.start[same])
-            same++;
-        at += same;
-        if (*at == '*' || (same == name.length && !is_in_pattern(*at)))
+    for (Text rest = text_of(patterns); rest.length;) {
+        Text pattern = text_split(&rest, ' ');
+        if (text_strip_suffix(&pattern, TEXT("*")) ? text_starts_with(name, pattern)
+                                                   : text_equal(name, pattern))
             return true;
-        while (is_in_pattern(*at))
-            at++;
     }
     return false;
 }

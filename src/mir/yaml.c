@@ -80,12 +80,6 @@ static void close_bracket(Yaml *yaml)
 bool yaml_skip_punctuation(Yaml *yaml)
 {
     Scanner *in = &yaml->parser->in;
-    if (yaml->depth == 1 && scan_accept(in, " }\n  - { ")) { /* as llc parts registers */
-        in->line++;
-        yaml->items++;
-        yaml->indent = 2;
-        yaml->opened = (Location){in->at - strlen("{ "), in->line};
-    }
     for (;;) {
         char c = *in->at;
         if (c == '\n' || c == '#') {

@@ -6,11 +6,10 @@
 
 /* ---- One node in one lane ---- */
 
-/* It has no branch, since the values are often random. */
 static Relation integer_relation(const Node *node, uint64_t x, uint64_t y)
 {
     uint64_t bias = (uint64_t)node->is_signed << (node->x_width - 1);
-    return (Relation)(RELATION_LESS << (((x ^ bias) >= (y ^ bias)) + ((x ^ bias) > (y ^ bias))));
+    return (x ^ bias) < (y ^ bias) ? RELATION_LESS : x == y ? RELATION_EQUAL : RELATION_GREATER;
 }
 
 static uint64_t extended(const Node *node, uint64_t x)
